@@ -1,0 +1,1 @@
+"""One runnable module for each published figure: `python -m benchmarks.NAME`."""

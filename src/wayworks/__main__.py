@@ -1,0 +1,3 @@
+from wayworks.cli import main
+
+main()

@@ -1,0 +1,43 @@
+"""The `wayworks` command. Heavy libraries load inside the commands, so that `--help` is instant."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from wayworks import InputError, __version__
+from wayworks.common.console import warn
+from wayworks.terminal.cli import app as terminal
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.add_typer(terminal, name="terminal")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"wayworks {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _wayworks(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Forecasts and decisions from the files that you already have. Try: wayworks terminal demo"""
+
+
+def main() -> None:
+    """Run the command. Bad input exits with status 2, and a failing disk with status 1."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        app(prog_name="wayworks")
+    except InputError as error:
+        warn(f"Error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        warn(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""What the parts share: readers, result folders, the report page and parallel runs."""

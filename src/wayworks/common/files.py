@@ -1,0 +1,47 @@
+"""Users' files as bytes and as text, and our own cache folder."""
+
+import os
+from pathlib import Path
+
+import chardet
+from platformdirs import user_cache_path
+
+from wayworks.common.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+MAX_FILE_MB = 300
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030")
+
+
+def cache_folder() -> Path:
+    """Where compiled kernels and the chart scripts are kept. It is safe to delete."""
+    return user_cache_path("wayworks")
+
+
+def read_bytes(path: PathLike, *, most_mb: int = MAX_FILE_MB) -> bytes:
+    """The whole file, unless it is missing, empty or too large."""
+    try:
+        with Path(path).open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > most_mb * 10**6
+            data = b"" if too_large else file.read(most_mb * 10**6 + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the file's name and folder.") from error
+    if too_large or len(data) > most_mb * 10**6:
+        raise InputError(f"{path}: the file is over the limit of {most_mb} MB. Export only what you need.")
+    if not data:
+        raise InputError(f"{path}: the file is empty. Export or save it again.")
+    return data
+
+
+def decode(data: bytes, *, name: str, encoding: str | None = None) -> str:
+    """Text from bytes, in the given encoding or the detected one."""
+    found = encoding or chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data))["encoding"]
+    if found is None:
+        raise InputError(f"{name}: this is not a text file. Save it as CSV or as an Excel workbook.")
+    try:
+        return data.decode(found).removeprefix("\ufeff")
+    except (UnicodeError, LookupError) as error:
+        raise InputError(
+            f"{name}: it cannot be read as {found}. Save it as UTF-8, or name its --encoding."
+        ) from error

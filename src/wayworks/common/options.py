@@ -1,0 +1,43 @@
+"""Command-line options that mean the same in every part."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from wayworks.common.errors import InputError, quoted
+
+READING = "Reading tables"
+
+Out = Annotated[Path, Option(metavar="DIR", help="Folder for the results.")]
+Seed = Annotated[int, Option(help="The same seed gives the same result.")]
+Threads = Annotated[int | None, Option(help="Cores to use.", show_default="all")]
+Columns = Annotated[
+    list[str] | None,
+    Option(
+        "--column",
+        metavar="NAME=HEADER",
+        help="Read a column whose header is not recognised. NAME= ignores one. Repeatable.",
+        rich_help_panel=READING,
+    ),
+]
+DateOrder = Annotated[
+    str | None, Option(metavar="dmy|mdy|ymd", help="How to read 01/02/2026.", rich_help_panel=READING)
+]
+Encoding = Annotated[
+    str | None, Option(help="Text encoding, such as cp1251.", show_default="detected", rich_help_panel=READING)
+]
+Sheet = Annotated[
+    str | None, Option(help="Worksheet to read, if several hold a table.", rich_help_panel=READING)
+]
+
+
+def column_headers(pairs: list[str] | None) -> dict[str, str]:
+    """Turn repeated `--column NAME=HEADER` options into a mapping."""
+    headers = {}
+    for pair in pairs or []:
+        name, equals, header = pair.partition("=")
+        if not equals:
+            raise InputError(f'--column {quoted(pair)} has no "=". Write it as --column NAME=HEADER.')
+        headers[name.strip().lower()] = header.strip()
+    return headers

@@ -1,0 +1,80 @@
+"""TOML files into frozen pydantic models, with errors that name the place."""
+
+import tomllib
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from wayworks.common.errors import InputError, quoted, suggestion
+from wayworks.common.files import PathLike, decode, read_bytes
+
+MAX_SETTINGS_MB = 5
+
+
+class Settings(BaseModel):
+    """A table of a settings file. Unknown keys are refused, with the nearest known one."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        allow_inf_nan=False,
+        str_strip_whitespace=True,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"the key {quoted(key)} is not known here. {suggestion(key, cls.model_fields)}")
+        return given
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Read and check a TOML file."""
+        text = decode(read_bytes(path, most_mb=MAX_SETTINGS_MB), name=str(path))
+        try:
+            given = tomllib.loads("\n".join(text.splitlines()))
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                f"{path}: this is not valid TOML: {error}. Check the quotes, commas and brackets there."
+            ) from error
+        return cls.checked(given, name=str(path))
+
+    @classmethod
+    def checked(cls, given: dict[str, Any], *, name: str) -> Self:
+        """Check plain values, and report the first fault as an `InputError`."""
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise InputError(f"{', '.join([name, *_place(given, fault['loc'])])}: {explain(fault)}") from None
+
+
+def explain(fault: Any) -> str:
+    """One of pydantic's faults as a problem and its remedy."""
+    if fault["type"] == "value_error":
+        return str(fault["ctx"]["error"])
+    if fault["type"] == "missing":
+        return "this is missing. Add it."
+    if fault["type"] == "too_short":
+        return f"there are too few. Give at least {fault['ctx']['min_length']}."
+    if fault["type"] == "too_long":
+        return f"there are too many. Give at most {fault['ctx']['max_length']:,}."
+    wanted = fault["msg"].replace("Input", "It").replace("valid tuple", "list in [brackets]")
+    return f"{quoted(fault['input'])} cannot be used. {wanted}."
+
+
+def _place(given: Any, keys: tuple[int | str, ...]) -> list[str]:
+    """The way to a value, with list entries called by their names."""
+    words: list[str] = []
+    for key in keys:
+        if isinstance(key, int):
+            given = given[key] if isinstance(given, list) and key < len(given) else None
+            name = given.get("name") if isinstance(given, dict) else None
+            words[-1] += f" {quoted(name)}" if name else f" entry {key + 1}"
+        else:
+            given = given.get(key) if isinstance(given, dict) else None
+            words.append(key)
+    return words

@@ -1,0 +1,22 @@
+"""The one table reader: CSV, workbooks and data frames, as people really save them."""
+
+from wayworks.common.tables.dates import holds_date, read_dates
+from wayworks.common.tables.headers import Column, any_order
+from wayworks.common.tables.moments import read_moments
+from wayworks.common.tables.reader import Source, read_table
+from wayworks.common.tables.table import Reading, Table
+from wayworks.common.tables.values import read_flags, read_numbers
+
+__all__ = [
+    "Column",
+    "Reading",
+    "Source",
+    "Table",
+    "any_order",
+    "holds_date",
+    "read_dates",
+    "read_flags",
+    "read_moments",
+    "read_numbers",
+    "read_table",
+]

@@ -1,0 +1,68 @@
+"""Knowing a column by its header, whatever the case, spacing, accents or bracketed unit."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+_FORMAT_HINT = re.compile(r"\b(?:[dmy]{1,4}[-/. ]?){2}[dmy]{2,4}\b|\bhh?[:.]?mm(?::?ss)?\b|\b24 ?h\b")
+_BRACKETS = re.compile(r"\(.*?\)|\[.*?\]")
+_LONGEST_HEADER = 80
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column that a part can use.
+
+    Each pattern must match a whole header, in lower case and with only its letters and digits left.
+    The best pattern comes first. A header serves the first column that wants it.
+    """
+
+    name: str
+    patterns: tuple[str, ...]
+
+
+def any_order(*needed: str, also: str) -> str:
+    """A pattern for headers made of one word from each `needed` group, and any from `also`."""
+    return "".join(f"(?=.*(?:{words}))" for words in needed) + f"(?:{'|'.join([*needed, also])}){{1,7}}"
+
+
+def folded(text: str) -> str:
+    """Lower case, without accents or full-width forms."""
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def squashed(text: str) -> str:
+    """Only the folded letters and digits."""
+    return re.sub(r"[\W_]", "", folded(text))
+
+
+def match_headers(
+    cells: Sequence[str], columns: Sequence[Column], chosen: Mapping[str, str]
+) -> dict[str, list[int]]:
+    """For each column that a row holds, the positions that fit it best: more than one is a tie."""
+    free = {i: cell for i, cell in enumerate(cells) if cell.strip()}
+    found = {}
+    for name, header in chosen.items():
+        exact = [i for i, cell in free.items() if cell.strip() == header]
+        close = [i for i, cell in free.items() if squashed(cell) == squashed(header)]
+        if header and (positions := exact or close):
+            found[name] = positions
+            del free[positions[0]]
+    spellings = {i: _spelling(cell, columns) for i, cell in free.items() if len(cell) <= _LONGEST_HEADER}
+    for column in columns:
+        for pattern in () if column.name in chosen else column.patterns:
+            if positions := [i for i, spelling in spellings.items() if re.fullmatch(pattern, spelling)]:
+                found[column.name] = positions
+                spellings = {i: spelling for i, spelling in spellings.items() if i not in positions}
+                break
+    return found
+
+
+def _spelling(header: str, columns: Sequence[Column]) -> str:
+    """The header with its bracketed part if a column knows it so, as in `STD (UTC)`, and else without."""
+    words = _FORMAT_HINT.sub("", folded(header)).replace("#", "no")
+    whole, bare = squashed(words), squashed(_BRACKETS.sub("", words))
+    patterns = (pattern for column in columns for pattern in column.patterns)
+    return whole if whole == bare or any(re.fullmatch(pattern, whole) for pattern in patterns) else bare

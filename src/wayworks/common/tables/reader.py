@@ -1,0 +1,165 @@
+"""From a file or a data frame to a `Table`: find the header, keep the known columns, set the notes aside."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from operator import itemgetter
+from typing import Any, Protocol
+
+import polars as pl
+
+from wayworks.common.errors import InputError, listed, quoted, suggestion
+from wayworks.common.files import PathLike, decode, read_bytes
+from wayworks.common.tables.dates import ORDERS
+from wayworks.common.tables.grids import WORKBOOK_SIGNATURES, Grid, text_grids, workbook_grids
+from wayworks.common.tables.headers import Column, match_headers
+from wayworks.common.tables.notes import FILLED, FIRST, find_notes
+from wayworks.common.tables.table import ROW, Reading, Table
+
+MAX_ROWS = 2_000_000
+
+
+class PandasFrame(Protocol):
+    def to_csv(self, *args: Any, **kwargs: Any) -> Any: ...
+
+
+Source = PathLike | pl.DataFrame | PandasFrame
+
+
+@dataclass(frozen=True)
+class _Header:
+    grid: Grid
+    row: int
+    cells: list[str]
+    positions: dict[str, list[int]]
+
+
+def read_table(source: Source, columns: Sequence[Column], *, keys: Sequence[str], reading: Reading) -> Table:
+    """Read the known columns of a table. It must have at least one of `keys`; errors ask for the first."""
+    _check_reading(reading, columns)
+    name, grids = _open(source, reading)
+    header = _find_header(name, grids, columns, keys, reading)
+    if len(grids) > 1 and header.grid.sheet:
+        name += f", sheet {quoted(header.grid.sheet)}"
+    positions = _settle(name, header, reading)
+    headers = {column: header.cells[position].strip() for column, position in positions.items()}
+
+    cells, empty_rows = _collect(name, header, positions)
+    if cells.height:
+        is_note = find_notes(cells, headers, [key for key in keys if key in headers])
+        cells, notes = cells.filter(~is_note), cells.filter(is_note)
+    else:
+        notes = cells
+    if not cells.height:
+        raise InputError(f"{name}: there is no data below the header in row {header.row}. Export it again.")
+    _check_width(name, cells, header)
+    titles = [(row, " ".join(filter(None, texts))) for row, texts in header.grid.top if row < header.row]
+    return Table(
+        name=name,
+        cells=cells.select(ROW, *headers),
+        headers=headers,
+        unused=_unused(header, positions, cells[ROW][0]),
+        notes=(*(title for title in titles if title[1]), *notes.select(ROW, FIRST).rows()),
+        empty_rows=empty_rows + sum(not text for _, text in titles),
+        date_order=reading.date_order,
+    )
+
+
+def _check_reading(reading: Reading, columns: Sequence[Column]) -> None:
+    names = [column.name for column in columns]
+    for name in reading.columns:
+        if name not in names:
+            raise InputError(f"--column: no column is called {quoted(name)}. {suggestion(name, names)}")
+    if reading.date_order not in (None, *ORDERS):
+        raise InputError(f"--date-order {quoted(reading.date_order)} is not known. Use dmy, mdy or ymd.")
+
+
+def _open(source: Source, reading: Reading) -> tuple[str, list[Grid]]:
+    if isinstance(source, str | os.PathLike):
+        name, data = str(source), read_bytes(source)
+        if data.startswith(WORKBOOK_SIGNATURES):
+            return name, workbook_grids(data, name, reading.sheet)
+        return name, text_grids(decode(data, name=name, encoding=reading.encoding), name)
+    text = source.write_csv() if isinstance(source, pl.DataFrame) else source.to_csv(index=False)
+    return "the data frame", text_grids(text, "the data frame")[:1]
+
+
+def _find_header(
+    name: str, grids: list[Grid], columns: Sequence[Column], keys: Sequence[str], reading: Reading
+) -> _Header:
+    """The first row with the most known columns. A line such as `Date, 1 June` above it has fewer."""
+    best = []
+    for grid in grids:
+        rows = [_Header(grid, row, cells, match_headers(cells, columns, reading.columns)) for row, cells in grid.top]
+        if keyed := [each for each in rows if each.positions.keys() & keys]:
+            best.append(max(keyed, key=lambda each: len(each.positions)))
+    if not best:
+        widest = max((cells for grid in grids for _, cells in grid.top), key=_filled, default=[])
+        raise InputError(
+            f"{name}: no {keys[0]} column was found among {listed(map(quoted, filter(None, widest)), 12) or 'its rows'}. "
+            f"Add a header row, or name the column with --column {keys[0]}=HEADER."
+        )
+    header = max(best, key=lambda each: len(each.positions))
+    rivals = [each.grid.sheet for each in best if 2 * len(each.positions) > len(header.positions)]
+    if header.grid.sheet and len(rivals) > 1:
+        raise InputError(f"{name}: the sheets {listed(map(quoted, rivals))} each hold a table. Choose with --sheet.")
+    return header
+
+
+def _filled(cells: list[str]) -> int:
+    return len(cells) - cells.count("")
+
+
+def _settle(name: str, header: _Header, reading: Reading) -> dict[str, int]:
+    """One position for each column, or a question."""
+    for column, text in reading.columns.items():
+        if text and column not in header.positions:
+            raise InputError(f"{name} has no column {quoted(text)}. {suggestion(text, filter(None, header.cells))}")
+    for column, positions in header.positions.items():
+        if len(positions) > 1:
+            raise InputError(
+                f"{name}, row {header.row}: the columns {listed(quoted(header.cells[i]) for i in positions)} could "
+                f"each be the {column}. Rename one, or choose with --column {column}=HEADER."
+            )
+    return {column: positions[0] for column, positions in header.positions.items()}
+
+
+def _unused(header: _Header, positions: dict[str, int], first_row: int) -> dict[str, str]:
+    values = next((cells for row, cells in header.grid.top if row >= first_row), [])
+    pairs = enumerate(zip_longest(header.cells, values, fillvalue=""))
+    return {text.strip(): value.strip() for i, (text, value) in pairs if text and i not in positions.values()}
+
+
+def _collect(name: str, header: _Header, positions: dict[str, int]) -> tuple[pl.DataFrame, int]:
+    """The known cells of each row that is not empty, and the count of those that are."""
+    width, known = len(header.cells), itemgetter(*positions.values(), 0)
+    kept, empty_rows = [], 0
+    for row, cells in header.grid.below(header.row):
+        if row > MAX_ROWS:
+            raise InputError(f"{name}: the table is over the limit of {MAX_ROWS:,} rows. Export a shorter period.")
+        if not (first := next(filter(str.strip, cells), None)):
+            empty_rows += 1
+            continue
+        overflows = len(cells) > width and any(map(str.strip, cells[width:]))
+        cells += [""] * (width - len(cells))
+        kept.append((row, _filled(cells), overflows, first, *known(cells)[:-1]))
+    schema = {ROW: pl.Int64, FILLED: pl.Int64, "overflows": pl.Boolean} | dict.fromkeys([FIRST, *positions], pl.String)
+    table = pl.DataFrame(kept, schema=schema, orient="row")
+    return table.with_columns(_tidied(table[column]) for column in (FIRST, *positions)), empty_rows
+
+
+def _tidied(texts: pl.Series) -> pl.Series:
+    """Plain characters, single spaces, and null for nothing."""
+    distinct = texts.unique()
+    plain = distinct.str.normalize("NFKC").str.replace_all(r"\x1b\[[\d;]*m|[\u200b\ufeff]", "")
+    plain = plain.str.replace_all("[\u2010-\u2015\u2212]", "-").str.replace_all(r"\s+", " ").str.strip_chars()
+    return texts.replace(distinct, plain.replace("", None))
+
+
+def _check_width(name: str, cells: pl.DataFrame, header: _Header) -> None:
+    if cells["overflows"].any():
+        raise InputError(
+            f"{name}, row {cells.filter('overflows')[ROW][0]}: there are more cells than the header's "
+            f"{len(header.cells)}, so they may have shifted. Put quotes around text that holds the separator."
+        )

@@ -1,0 +1,87 @@
+"""A table's known columns as tidy text, with what an error needs to point at a cell."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NoReturn, Self
+
+import polars as pl
+
+from wayworks.common.errors import InputError, quoted
+
+ROW = "row"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """What the user says about a file where it cannot speak for itself."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)  # our name -> their header; "" ignores it
+    date_order: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    """The data rows of one file."""
+
+    name: str
+    cells: pl.DataFrame  # `row` as the user counts it, then a text column for each one found; empty is null
+    headers: Mapping[str, str]  # our name -> the header as written
+    unused: Mapping[str, str] = field(default_factory=dict)  # the other headers, each with its first value
+    notes: tuple[tuple[int, str], ...] = ()  # titles, footers and the like, with their rows
+    empty_rows: int = 0
+    date_order: str | None = None
+
+    def __contains__(self, column: str) -> bool:
+        """Whether the column is there and holds anything."""
+        return column in self.headers and self.cells[column].is_not_null().any()
+
+    def __len__(self) -> int:
+        return self.cells.height
+
+    def __getitem__(self, column: str) -> pl.Series:
+        """A column's text, all null if the file lacks it."""
+        if column in self.headers:
+            return self.cells[column]
+        return pl.repeat(None, len(self), dtype=pl.String, eager=True).alias(column)
+
+    def renamed(self, column: str, role: str, texts: pl.Series | None = None) -> Self:
+        """Give a column, or texts made from it, the role that its values reveal, unless another has it."""
+        if role in self:
+            return self
+        cells = self.cells.with_columns((self[column] if texts is None else texts).alias(role))
+        headers = {role if name == column else name: text for name, text in self.headers.items() if name != role}
+        return replace(self, cells=cells, headers=headers)
+
+    def convert(
+        self, column: str, parse: Callable[[str], Any], dtype: Any, *, part: pl.Series | None = None
+    ) -> pl.Series:
+        """Parse each distinct text of a column, or of a part of it, once.
+
+        `parse` refuses a text with a `ValueError` that ends the sentence `"text" ...`.
+        """
+        texts = self[column] if part is None else part
+        distinct = texts.drop_nulls().unique(maintain_order=True)
+        values = []
+        for text in distinct:
+            try:
+                values.append(parse(text))
+            except ValueError as error:
+                self.fail(column, texts == text, str(error))
+        parsed = pl.Series(values, dtype=dtype)
+        return texts.replace_strict(distinct, parsed, default=None, return_dtype=dtype).alias(column)
+
+    def refuse(self, column: str, faulty: pl.Series, problem: str) -> None:
+        """Stop at the first faulty row, if there is one."""
+        if faulty.any():
+            self.fail(column, faulty, problem)
+
+    def fail(self, column: str, faulty: pl.Series, problem: str) -> NoReturn:
+        """Stop at the first faulty row, naming the file, row, column and value."""
+        index = faulty.arg_true()[0]
+        text = self[column][index]
+        raise InputError(
+            f"{self.name}, row {self.cells[ROW][index]}, column {quoted(self.headers[column])}: "
+            f"{'the empty cell' if text is None else quoted(text)} {problem}"
+        )

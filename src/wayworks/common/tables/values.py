@@ -1,0 +1,60 @@
+"""Numbers and yes-or-no cells, in any country's spelling."""
+
+import re
+from functools import partial
+
+import polars as pl
+
+from wayworks.common.tables.table import Table
+
+NOTHING = re.compile(r"-+|\?|n/?a|#n/a|nan|nat|null|none|unknown|tb[acd]", re.IGNORECASE)
+
+_YES = {"y", "yes", "true", "t", "x", "1", "ja", "oui", "si", "wahr", "vrai"}
+_NO = {"n", "no", "false", "f", "0", "nein", "nee", "non", "falsch", "faux"}
+_PLAIN = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,3})?")
+_GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([ ,.'\u2019])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
+
+
+def read_numbers(table: Table, column: str, *, most: float, whole: bool = False, units: str = "") -> pl.Series:
+    """Numbers from 0 to `most`. `units` is a pattern for the words that may follow one."""
+    return table.convert(column, partial(parse_number, most=most, whole=whole, units=units), pl.Float64)
+
+
+def parse_number(text: str, *, most: float, whole: bool = False, units: str = "") -> float | None:
+    """The one reading that the column allows: `1.250` seats can only be 1250, and `180.000` only 180."""
+    if NOTHING.fullmatch(text):
+        return None
+    digits = re.sub(rf" ?(?:{units})$", "", text.lower())
+    readings = set()
+    if _PLAIN.fullmatch(digits):
+        readings.add(float(digits.replace(",", ".")))
+    if grouped := _GROUPED.fullmatch(digits):
+        readings.add(float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}"))
+    fitting = sorted(each for each in readings if 0 <= each <= most and (each.is_integer() or not whole))
+    if len(fitting) > 1:
+        raise ValueError(f"could be {fitting[0]:g} or {fitting[1]:g}. Write it without a thousands mark.")
+    if not fitting:
+        raise ValueError(f"is not a {'whole ' * whole}number from 0 to {most:,.0f}. Correct it, or leave it empty.")
+    return fitting[0]
+
+
+def without_number_format(text: str) -> str:
+    """A code that a spreadsheet took for a number, as its digits: `945.0`, `9.45E+02` and `1,736`."""
+    if re.fullmatch(r"\d+[.,]0+|\d(?:[.,]\d+)?[eE]\+0?\d|\d[.,]\d+[eE]\d", text):
+        number = float(text.replace(",", "."))
+        return str(int(number)) if number.is_integer() else text
+    return re.sub(r"\D", "", text) if re.fullmatch(r"\d[ ,.]\d{3}", text) else text
+
+
+def read_flags(table: Table, column: str, *, yes: str = "") -> pl.Series:
+    """True or false for each row; empty is false. `yes` is a pattern for the column's own word for true."""
+    return table.convert(column, partial(_parse_flag, yes=yes), pl.Boolean).fill_null(False)
+
+
+def _parse_flag(text: str, *, yes: str) -> bool:
+    word = without_number_format(text.lower().rstrip("."))
+    if word in _NO or NOTHING.fullmatch(word):
+        return False
+    if word in _YES or re.fullmatch(yes, word):
+        return True
+    raise ValueError("is neither yes nor no. Write yes, no, 1 or 0.")

@@ -1,0 +1,58 @@
+"""The passengers expected on each flight, and when they reach the terminal."""
+
+import hashlib
+
+import numpy as np
+import polars as pl
+from scipy.special import ndtr, ndtri
+
+from wayworks.terminal.layout import Passengers
+
+_PEAK_WINDOW_MIN = 20
+_HIGH_LEVEL = float(ndtri(0.9))
+
+
+def expect_passengers(flights: pl.DataFrame, habits: Passengers) -> pl.DataFrame:
+    """Add `originating`, `connecting`, whether they are `known`, the median `show_up_min`, and a `key`.
+
+    Seats give seats x load factor passengers, of whom the originating share pass security. A passengers
+    column is used as it is: all of them pass security, less those in a connecting column.
+    """
+    known = pl.col("passengers").is_not_null()
+    total = pl.col("passengers").fill_null(pl.col("seats") * habits.load_factor)
+    usual = pl.when(known).then(0).otherwise(total * (1 - habits.originating_share))
+    connecting = pl.min_horizontal(pl.col("connecting").fill_null(usual), total)
+    clock = flights["departure"].dt
+    hours = (clock.hour() + clock.minute() / 60).to_numpy()
+    return flights.with_columns(
+        originating=total - connecting,
+        connecting=connecting,
+        known=known,
+        show_up_min=pl.Series(np.interp(hours, habits.show_up_hours, habits.show_up_median_min, period=24)),
+        key=_keys(flights),
+    )
+
+
+def _keys(flights: pl.DataFrame) -> pl.Series:
+    """A number that names a flight whatever else is in the schedule, to seed its passengers."""
+    names = ("departure", "carrier", "flight", "destination")
+    twin = pl.int_range(pl.len()).over(names)
+    labels = flights.select(pl.concat_str(*names, twin, separator="|", ignore_nulls=True)).to_series()
+    digests = b"".join(hashlib.blake2b(label.encode(), digest_size=8).digest() for label in labels)
+    return pl.Series(np.frombuffer(digests, "<u8"))
+
+
+def peak_entries_per_hour(flights: pl.DataFrame, habits: Passengers) -> float:
+    """The busiest 20 minutes' rate of people entering, at the top of the band for the level."""
+    spread = np.where(flights["known"], habits.known_level_spread, habits.level_spread)
+    people = flights["originating"].to_numpy() * np.exp(spread * _HIGH_LEVEL)
+    departs_min = flights["departure"].dt.epoch("s").to_numpy() // 60
+    departs_min = departs_min - departs_min.min() + habits.earliest_show_up_min
+    median = flights["show_up_min"].to_numpy()
+    first, last = (ndtr(np.log(edge / median) / habits.show_up_spread) for edge in (habits.latest_show_up_min, habits.earliest_show_up_min))
+    entries = np.zeros(departs_min.max() + 1)
+    shares = (np.arange(50) + 0.5) / 50
+    for share in shares:
+        early_min = median * np.exp(habits.show_up_spread * ndtri(first + share * (last - first)))
+        np.add.at(entries, departs_min - early_min.astype(int), people / len(shares))
+    return float(np.convolve(entries, np.ones(_PEAK_WINDOW_MIN)).max() * 60 / _PEAK_WINDOW_MIN)

@@ -1,0 +1,147 @@
+"""One run's travelling parties.
+
+Each party's random stream depends only on the run, its flight and its number on that flight. Two scenarios
+therefore differ by what was changed, and not by noise.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy.special import ndtri
+
+from wayworks.common.compiled import Record, kernel, step
+from wayworks.common.streams import branch, fraction, pick, random_bits
+from wayworks.terminal.demand.levels import Draw
+from wayworks.terminal.layout import Passengers
+
+PARTY = np.dtype(
+    [
+        ("stream", "u8"),
+        ("flight", "u4"),
+        ("enters_s", "i4"),
+        ("pace_s_m", "f4"),
+        ("size", "u1"),
+        ("connecting", "?"),
+        ("checked_in", "?"),
+        ("fast_track", "?"),
+    ],
+    align=True,
+)
+_LOAD = np.dtype(
+    [
+        ("key", "u8"),
+        ("hour", "i8"),
+        ("departs_s", "i8"),
+        ("originating", "f8"),
+        ("connecting", "f8"),
+        ("show_up_min", "f8"),
+        ("known", "?"),
+    ],
+    align=True,
+)
+_QUANTILES = (np.arange(4096) + 0.5) / 4096
+_NORMAL = ndtri(_QUANTILES)
+
+
+class Demand(NamedTuple):
+    """Some flights' expected passengers and their habits, as the kernels read them."""
+
+    loads: np.ndarray
+    normal: np.ndarray  # these three are tables of quantiles
+    earliness: np.ndarray  # as a multiple of the median
+    party_sizes: np.ndarray
+    flight_load_spread: float
+    show_up_spread: float
+    show_up_shift_spread: float
+    latest_min: float
+    earliest_min: float
+    online_share: float
+    fast_track_share: float
+    slowest_m_s: float
+    fastest_m_s: float
+
+
+def prepare_demand(flights: pl.DataFrame, departs_s: np.ndarray, habits: Passengers) -> Demand:
+    """The demand for flights from `expect_passengers`, which leave at `departs_s` on the run's clock."""
+    loads = np.zeros(flights.height, _LOAD)
+    for name in ("key", "originating", "connecting", "show_up_min", "known"):
+        loads[name] = flights[name].to_numpy()
+    loads["departs_s"], loads["hour"] = departs_s, flights["departure"].dt.epoch("s").to_numpy() // 3600
+    sizes = 1 + np.searchsorted(np.cumsum(habits.party_size_shares) / sum(habits.party_size_shares), _QUANTILES)
+    numbers = (
+        habits.flight_load_spread,
+        habits.show_up_spread,
+        habits.show_up_shift_spread,
+        habits.latest_show_up_min,
+        habits.earliest_show_up_min,
+        habits.online_checkin_share,
+        habits.fast_track_share,
+        *habits.walking_speed_m_s,
+    )
+    earliness = np.exp(habits.show_up_spread * _NORMAL)
+    return Demand(loads, _NORMAL, earliness, sizes.astype(np.uint8), *map(float, numbers))
+
+
+def draw_parties(demand: Demand, draw: Draw) -> np.ndarray:
+    """The parties of one run, flight by flight."""
+    counts = np.empty((len(demand.loads), 2), np.int64)
+    _count_passengers(demand, np.uint64(draw.seed), float(draw.guessed_level), float(draw.known_level), counts)
+    parties = np.empty(counts.sum(), PARTY)
+    return parties[: _form_parties(demand, np.uint64(draw.seed), counts, parties)]
+
+
+@kernel
+def _count_passengers(demand: Demand, seed: np.uint64, guessed: float, known: float, counts: np.ndarray) -> None:
+    """Each flight's originating and connecting passengers, rounded up or down by chance."""
+    for flight, load in enumerate(demand.loads):
+        bits = branch(seed, load.key)
+        spread = demand.flight_load_spread
+        own_luck = math.exp(spread * pick(demand.normal, fraction(bits, 0)) - spread**2 / 2)
+        level = known if load.known else guessed * own_luck
+        counts[flight, 0] = int(load.originating * level + fraction(bits, 1))
+        counts[flight, 1] = int(load.connecting * level + fraction(bits, 2))
+
+
+@kernel
+def _form_parties(demand: Demand, seed: np.uint64, counts: np.ndarray, parties: np.ndarray) -> int:
+    formed = 0
+    for flight, load in enumerate(demand.loads):
+        median_min = _shifted_median(demand, seed, load)
+        latest, earliest = _share_later(demand, median_min, demand.latest_min), _share_later(demand, median_min, demand.earliest_min)
+        for connecting in range(2):
+            stream, unplaced, first = branch(branch(seed, load.key), connecting), counts[flight, connecting], formed
+            while unplaced:
+                party = parties[formed]
+                party.stream, party.flight, party.connecting = branch(stream, formed - first), flight, connecting
+                bits = random_bits(party)
+                party.size = min(pick(demand.party_sizes, fraction(bits, 0)), unplaced)
+                early_min = median_min * pick(demand.earliness, latest + fraction(bits, 1) * (earliest - latest))
+                party.enters_s = load.departs_s - int(60 * min(max(early_min, demand.latest_min), demand.earliest_min))
+                _draw_habits(demand, party)
+                unplaced -= party.size
+                formed += 1
+    return formed
+
+
+@step
+def _shifted_median(demand: Demand, seed: np.uint64, load: Record) -> float:
+    """Traffic and weather make everyone who flies in the same hour come earlier or later together."""
+    shift = pick(demand.normal, fraction(branch(seed, load.hour), 0))
+    return load.show_up_min * math.exp(demand.show_up_shift_spread * shift)
+
+
+@step
+def _share_later(demand: Demand, median_min: float, early_min: float) -> float:
+    """The lognormal's share that comes with less than `early_min` in hand."""
+    score = math.log(early_min / median_min) / demand.show_up_spread
+    return min(0.5 * math.erfc(-score / math.sqrt(2)), 1 - 1e-9)
+
+
+@step
+def _draw_habits(demand: Demand, party: Record) -> None:
+    bits = random_bits(party)
+    party.checked_in = fraction(bits, 0) < demand.online_share
+    party.fast_track = fraction(bits, 1) < demand.fast_track_share
+    party.pace_s_m = 1 / (demand.slowest_m_s + fraction(bits, 2) * (demand.fastest_m_s - demand.slowest_m_s))

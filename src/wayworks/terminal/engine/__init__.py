@@ -1,0 +1,8 @@
+"""The agent-based engine. `loop.py` is the place to start reading."""
+
+from wayworks.terminal.engine.day import Day, prepare_day
+from wayworks.terminal.engine.gates import assign_gates
+from wayworks.terminal.engine.model import Model, build_model
+from wayworks.terminal.engine.run import Outcome, simulate, simulate_with_log
+
+__all__ = ["Day", "Model", "Outcome", "assign_gates", "build_model", "prepare_day", "simulate", "simulate_with_log"]

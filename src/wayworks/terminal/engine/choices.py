@@ -1,0 +1,72 @@
+"""Where a party goes next: the policy table picks the activity, and walking and queueing pick the place."""
+
+import numpy as np
+
+from wayworks.common.compiled import Record, step
+from wayworks.common.streams import fraction, random_bits
+from wayworks.terminal.behaviour.states import ACTIONS, AIRSIDE, TO_CHECK_IN, state_number
+from wayworks.terminal.engine.records import NEVER, PATIENCE_S, SHORTLIST, TASTE_S, Run, free_until_s
+from wayworks.terminal.layout.kinds import REST, SHOP
+
+
+@step
+def choose(run: Run, agent: Record, now: int) -> tuple[int, int, int]:
+    """The state, the action and the place. The state is -1 where there is no choice."""
+    flight = run.plan.flights[agent.flight]
+    onward = int(flight.gate) if agent.stage == AIRSIDE else best_process(run, agent)
+    if now >= free_until_s(run, agent) or agent.joined_s != NEVER:
+        return -1, int(run.stations[onward].kind), onward
+    state = _observe(run, agent, onward, flight.departs_s - now)
+    action = _draw_action(run, agent, state)
+    place = onward if action < SHOP else _best_amenity(run, agent, action)
+    if place == run.site.nowhere and agent.stage == AIRSIDE:
+        place = _best_amenity(run, agent, REST)
+    return state, action, onward if place == run.site.nowhere else place
+
+
+@step
+def _observe(run: Run, agent: Record, onward: int, left_s: int) -> int:
+    here = run.stations[agent.place]
+    process_s = 0.0 if agent.stage == AIRSIDE else run.stations[onward].delay_s
+    food_s, toilet_s = run.stations[here.nearest_food].delay_s, run.stations[here.nearest_toilet].delay_s
+    return state_number(agent.stage, left_s, here.nearest_kind, process_s, food_s, toilet_s)
+
+
+@step
+def _draw_action(run: Run, agent: Record, state: int) -> int:
+    luck = fraction(random_bits(agent), 0)
+    action = 0
+    for below in range(ACTIONS - 1):
+        action += luck > run.site.thresholds[state, below]
+    return action
+
+
+@step
+def best_process(run: Run, agent: Record) -> int:
+    """The check-in group or the lanes that get a party on soonest, among those that it may use."""
+    site, flight = run.site, run.plan.flights[agent.flight]
+    at_desks = agent.stage == TO_CHECK_IN
+    best, least_s = site.nowhere, np.inf
+    for place in range(0, site.first_lane) if at_desks else range(site.first_lane, site.processes):
+        station = run.stations[place]
+        allowed = run.plan.desks[flight.airline, place] if at_desks else agent.fast_track >= station.fast_track
+        metres = site.metres[agent.place, place] + (0 if at_desks else site.metres[place, flight.gate])
+        cost_s = metres * agent.pace_s_m + station.delay_s + TASTE_S * fraction(random_bits(agent), 0)
+        cost_s -= TASTE_S * station.fast_track  # those who have fast track use it, other things being equal
+        if allowed & (cost_s < least_s):
+            best, least_s = place, cost_s
+    return best
+
+
+@step
+def _best_amenity(run: Run, agent: Record, kind: int) -> int:
+    """The amenity with the least detour and wait, or nowhere if all nearby are closed or overrun."""
+    pier, tastes = run.plan.flights[agent.flight].pier, random_bits(agent)
+    best, least_s = run.site.nowhere, np.inf
+    for rank in range(SHORTLIST):
+        choice = run.site.shortlists[agent.place, pier, kind - SHOP, rank]
+        delay_s = run.stations[choice.place].delay_s
+        cost_s = choice.detour_m * agent.pace_s_m + delay_s + TASTE_S * fraction(tastes, rank)
+        if (delay_s <= PATIENCE_S) & (cost_s < least_s):
+            best, least_s = int(choice.place), cost_s
+    return best

@@ -1,0 +1,91 @@
+"""One calendar day on the engine's clock: its flights, rosters and intervals."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from wayworks.terminal.engine.gates import serving
+from wayworks.terminal.engine.model import Model
+from wayworks.terminal.engine.records import FLIGHT, NEVER, ROSTER_CHANGE, Plan
+
+_WARM_UP_S = 2 * 3600  # flights that left this long before midnight may still have shaped the queues
+_LONGEST_BOARDING_S = 45 * 60
+_RUN_OUT_S = 30 * 60  # after the last gate closes, for those who are still walking or being served
+
+
+@dataclass(frozen=True)
+class Day:
+    """Days run apart, each with the flights around it whose passengers are in the terminal that day."""
+
+    date: dt.date
+    times: pl.Series  # the start of each interval
+    interval_s: int
+    flights: pl.DataFrame
+    plan: Plan
+
+
+def prepare_day(model: Model, flights: pl.DataFrame, date: dt.date, *, interval_min: int) -> Day:
+    """Pick the day's flights from those of `assign_gates`, and set the clock to the first possible entry."""
+    timezone, habits, interval_s = model.terminal.timezone, model.terminal.passengers, 60 * interval_min
+    midnights = pl.Series([date, date + dt.timedelta(days=1)]).cast(pl.Datetime("us"))
+    start_s, end_s = _instants_s(midnights, timezone)
+    flights = flights.filter((pl.col("departure").dt.date() - date).dt.total_days().is_between(-2, 1))
+    departs_s = _instants_s(flights["departure"], timezone)
+    delay_s, earliest_s = 60 * flights["delay_min"].to_numpy(), 60 * habits.earliest_show_up_min
+    present = (departs_s + delay_s >= start_s - _WARM_UP_S) & (departs_s - earliest_s < end_s)
+    flights, departs_s, delay_s = flights.filter(present), departs_s[present], delay_s[present]
+
+    zero_s = (departs_s.min() if present.any() else start_s) - earliest_s
+    records, desks = _flight_records(model, flights)
+    records["departs_s"] = departs_s - zero_s
+    records["closes_s"] = records["departs_s"] + delay_s - 60 * habits.gate_closes_min
+    minutes_s = zero_s + np.arange(0, records["closes_s"].max(initial=0) + _RUN_OUT_S, 60)
+    times_s = np.arange(start_s, end_s, interval_s)
+    in_day = (start_s <= minutes_s) & (minutes_s < end_s)
+    slots = np.where(in_day, (minutes_s - start_s) // interval_s, len(times_s)).astype(np.uint16)
+    plan = Plan(records, desks, _roster(model, _local(minutes_s, timezone)), slots)
+    return Day(date, _local(times_s, timezone), interval_s, flights, plan)
+
+
+def minute_of_day(times: pl.Series) -> np.ndarray:
+    """What the clock on the wall shows, in minutes."""
+    return (times.dt.hour().cast(pl.Int32) * 60 + times.dt.minute()).to_numpy()
+
+
+def _instants_s(local: pl.Series, timezone: str | None) -> np.ndarray:
+    """A time that the clocks repeat is the first of the two, and one that they skip is an hour later."""
+    if timezone:
+        on_time, hour_later = (
+            times.dt.replace_time_zone(timezone, ambiguous="earliest", non_existent="null")
+            for times in (local, local.dt.offset_by("1h"))
+        )
+        local = on_time.fill_null(hour_later)
+    return local.dt.epoch("s").to_numpy()
+
+
+def _local(instants_s: np.ndarray, timezone: str | None) -> pl.Series:
+    times = pl.Series("time", instants_s * 10**6).cast(pl.Datetime("us"))
+    return times.dt.replace_time_zone("UTC").dt.convert_time_zone(timezone) if timezone else times
+
+
+def _flight_records(model: Model, flights: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The fields that need no clock, and the check-in groups of each airline."""
+    carriers, airlines = np.unique(flights["carrier"].fill_null("").to_numpy(), return_inverse=True)
+    listed = [group.airlines for group in model.terminal.checkin]
+    desks = np.array([serving(listed, carrier) for carrier in carriers], bool).reshape(len(carriers), len(listed))
+    records = np.zeros(flights.height, FLIGHT)
+    records["gate"], records["airline"] = flights["gate_place"].to_numpy(), airlines
+    gates = model.stations[records["gate"]]
+    records["pier"] = np.searchsorted(model.piers, gates["zone"])
+    passengers = (flights["originating"] + flights["connecting"]).to_numpy()
+    records["boarding_s"] = np.minimum(passengers * gates["service_s"], _LONGEST_BOARDING_S)
+    return records, desks
+
+
+def _roster(model: Model, minutes: pl.Series) -> np.ndarray:
+    """Every change in the number open, starting from all closed."""
+    opened = np.array([place.opening for place in model.places]).T[minute_of_day(minutes)]
+    minute, place = np.nonzero(np.diff(opened, axis=0, prepend=0))
+    return np.array([*zip(60 * minute, place, opened[minute, place], strict=True), (NEVER, 0, 0)], ROSTER_CHANGE)

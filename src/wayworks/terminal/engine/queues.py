@@ -1,0 +1,134 @@
+"""First come, first served at every place, with rosters and with people who give up."""
+
+from wayworks.common.compiled import Record, step
+from wayworks.common.streams import fraction, pick, random_bits
+from wayworks.terminal.engine.choices import best_process
+from wayworks.terminal.engine.recording import count_wait, is_logged, logged
+from wayworks.terminal.engine.records import CLOSED_S, NEVER, NOBODY, Run, book, free_until_s
+from wayworks.terminal.layout.kinds import SECURITY, SHOP, TOILET
+
+
+@step
+def join(run: Run, who: int, now: int) -> None:
+    """Start at once if there is room, or go to the back of the queue."""
+    agent = run.agents[who]
+    station = run.stations[agent.place]
+    if station.kind <= SECURITY:
+        agent.joined_s = min(agent.joined_s, now)
+    if station.head == NOBODY and _has_room(station, agent):
+        _start(run, station, who, now)
+    else:
+        _append(run, station, who)
+        _estimate_delay(station)
+
+
+@step
+def serve_queue(run: Run, station: Record, now: int) -> None:
+    """Start as many from the front as there is room for."""
+    while station.head != NOBODY and _has_room(station, run.agents[station.head]):
+        who = station.head
+        station.head = run.links[who]
+        station.queued -= run.agents[who].size
+        _start(run, station, who, now)
+    _estimate_delay(station)
+
+
+@step
+def change_rosters(run: Run, done: int, now: int) -> int:
+    """Make the changes that are due, and count them. A lane that closes finishes its party first."""
+    while run.plan.roster[done].time_s <= now:
+        change = run.plan.roster[done]
+        run.stations[change.place].open = change.open
+        serve_queue(run, run.stations[change.place], now)
+        done += 1
+    return done
+
+
+@step
+def review_queues(run: Run, now: int) -> None:
+    """Let go of those who are out of time, or who wait at a closed place while they could do better."""
+    for place in range(len(run.stations)):
+        station = run.stations[place]
+        if station.head != NOBODY and (station.first_give_up_s <= now or station.open == 0):
+            who = station.head
+            station.head, station.queued, station.first_give_up_s = NOBODY, 0, NEVER
+            while who != NOBODY:
+                behind = run.links[who]
+                if _stays(run, station, run.agents[who], now):
+                    _append(run, station, who)
+                else:
+                    book(run, run.finishes, who, now)
+                who = behind
+            serve_queue(run, station, now)
+
+
+@step
+def _stays(run: Run, station: Record, agent: Record, now: int) -> bool:
+    if now >= _give_up_s(run, station, agent):
+        return False
+    if station.open == 0 and station.kind <= SECURITY:
+        return run.stations[best_process(run, agent)].open == 0
+    return station.open > 0 or not _is_amenity(station)
+
+
+@step
+def _is_amenity(station: Record) -> bool:
+    return SHOP <= station.kind <= TOILET
+
+
+@step
+def _give_up_s(run: Run, station: Record, agent: Record) -> int:
+    return free_until_s(run, agent) if _is_amenity(station) else run.plan.flights[agent.flight].closes_s
+
+
+@step
+def _places_needed(station: Record, agent: Record) -> int:
+    """A party shares one desk or lane. At an amenity it takes a place each, or all that there are."""
+    return max(1, min(agent.size, station.open)) if _is_amenity(station) else 1
+
+
+@step
+def _has_room(station: Record, agent: Record) -> bool:
+    return station.busy + _places_needed(station, agent) <= station.open
+
+
+@step
+def _append(run: Run, station: Record, who: int) -> None:
+    if station.head == NOBODY:
+        station.head = who
+    else:
+        run.links[station.tail] = who
+    station.tail, run.links[who] = who, NOBODY
+    station.queued += run.agents[who].size
+    station.first_give_up_s = min(station.first_give_up_s, _give_up_s(run, station, run.agents[who]))
+
+
+@step
+def _estimate_delay(station: Record) -> None:
+    station.delay_s = station.queued * station.service_s / station.open if station.open else CLOSED_S
+
+
+@step
+def _start(run: Run, station: Record, who: int, now: int) -> None:
+    agent = run.agents[who]
+    agent.holds = _places_needed(station, agent)
+    station.busy += agent.holds
+    ends_s = now + _draw_service_s(run, station, agent)
+    if _is_amenity(station):
+        ends_s = min(ends_s, free_until_s(run, agent))
+    elif station.kind <= SECURITY:
+        count_wait(run, agent, now)
+    book(run, run.finishes, who, max(ends_s, now + 1))
+    if is_logged(run, who):
+        logged(run, who).started_s = now
+
+
+@step
+def _draw_service_s(run: Run, station: Record, agent: Record) -> int:
+    """Members who have no place of their own take turns. Rounding by chance keeps the mean."""
+    shape, bits = run.site.service_shapes[station.shape], random_bits(agent)
+    services, done = pick(shape, fraction(bits, 0)), agent.holds
+    while done < agent.size:
+        services += pick(shape, fraction(random_bits(agent), 0))
+        done += agent.holds
+    return int(services * station.service_s + fraction(bits, 1))

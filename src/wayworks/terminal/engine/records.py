@@ -1,0 +1,156 @@
+"""The engine's data. Its clock counts whole seconds, and its agents are travelling parties."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wayworks.common.compiled import Record, step
+from wayworks.terminal.behaviour.states import AIRSIDE
+
+NOBODY = -1  # ends a linked list of agents
+NEVER = 2**31 - 1
+CLOSED_S = 1e6  # the expected wait at a closed place
+SHORTLIST = 4  # the amenities of one kind that a party weighs up
+TASTE_S = 60.0  # a party likes each place up to this much more or less, at random
+PATIENCE_S = 600.0  # nobody sets out for an amenity with a longer expected wait
+CENSUS_S = 30  # people and queues are counted this often
+WAIT_BINS = 128  # bin k holds the waits from k**2 to (k + 1)**2 seconds
+
+
+def _record(**fields: str) -> np.dtype:
+    return np.dtype(list(fields.items()), align=True)
+
+
+AGENT = _record(
+    stream="u8",
+    flight="u4",
+    joined_s="i4",  # when it first queued for its present process, or NEVER
+    pace_s_m="f4",
+    place="u2",  # where it is, or is walking to
+    size="u1",
+    stage="u1",
+    holds="u1",  # how many of the place's desks, lanes or seats it takes up
+    fast_track="?",
+)
+STATION = _record(
+    service_s="f4",
+    delay_s="f4",  # the wait that a newcomer expects
+    open="i4",
+    busy="i4",
+    queued="i4",  # people
+    head="i4",
+    tail="i4",
+    first_give_up_s="i4",  # nobody in the queue gives up before this
+    zone="u2",
+    shape="u2",  # its row of `Site.service_shapes`
+    nearest_food="u2",
+    nearest_toilet="u2",
+    nearest_kind="u1",
+    kind="u1",
+    fast_track="?",
+    walk_through="?",  # an entrance with no check and no closing time
+)
+FLIGHT = _record(
+    departs_s="i4",  # as scheduled, which is what passengers plan by
+    closes_s="i4",  # with any delay
+    boarding_s="i4",  # how long boarding takes; it ends as the gate closes
+    gate="u2",
+    pier="u2",  # the gate's zone, numbered among those that have gates
+    airline="u2",  # its row of `Plan.desks`
+)
+CHOICE = _record(place="u2", detour_m="u2")
+CROSSING = _record(zone="u2", share="f4")
+ROSTER_CHANGE = _record(time_s="i4", place="i4", open="i4")
+TALLY = _record(waited_s="i8", arrived="i4", served="i4", over_limit="i4", queue_census="i4")
+BOARDING = _record(passengers="i4", boarded="i4", missed="i4")
+DECISION = _record(
+    party="i4",
+    time_s="i4",
+    state="i2",  # -1 where the clock left no choice
+    action="i2",
+    place="i4",
+    arrived_s="i4",  # these three are -1 for what never happened
+    started_s="i4",
+    left_s="i4",
+)
+
+
+class Site(NamedTuple):
+    """What no run changes. Check-in groups are the first places, and lanes follow them."""
+
+    metres: np.ndarray  # [from place, to place]
+    shortlists: np.ndarray  # CHOICE [place, pier, kind of amenity, SHORTLIST]
+    routes: np.ndarray  # [from zone, to zone, first and last]: a slice of `crossings`
+    crossings: np.ndarray
+    entrances: np.ndarray  # a table of quantiles
+    transfer_gates: np.ndarray  # [pier]: a table of the gates where connecting passengers land
+    service_shapes: np.ndarray  # tables of quantiles, each with a mean of 1
+    thresholds: np.ndarray  # [state, action]: cumulative probabilities
+    wait_limits_s: np.ndarray  # [kind of process]
+    first_lane: int
+    processes: int  # check-in groups and lanes together
+    nowhere: int  # a place that is always closed
+    hurry_s: int
+    go_to_gate_s: int
+
+
+class Plan(NamedTuple):
+    """What one day fixes for all its runs."""
+
+    flights: np.ndarray
+    desks: np.ndarray  # [airline, check-in group]: whether it serves that airline
+    roster: np.ndarray  # in order of time, and ending with one that never comes
+    slots: np.ndarray  # [minute]: its interval of the day, or a spare last one
+
+
+class Measures(NamedTuple):
+    """What a run records."""
+
+    tallies: np.ndarray  # [interval, process]
+    waits: np.ndarray  # [interval, process, bin]
+    moves: np.ndarray  # [census, zone]: people in, less people out
+    census: np.ndarray  # [interval, zone]: people, added up over its censuses
+    boardings: np.ndarray  # [flight]
+
+
+class Log(NamedTuple):
+    """Decisions, if asked for: `latest` is empty otherwise."""
+
+    decisions: np.ndarray
+    latest: np.ndarray  # [agent]: its row of `decisions`; the extra last entry counts the rows
+
+
+class Run(NamedTuple):
+    """Everything that the steps share."""
+
+    site: Site
+    plan: Plan
+    agents: np.ndarray
+    stations: np.ndarray
+    links: np.ndarray  # [agent]: the next in its queue, or in its second of a calendar
+    arrivals: np.ndarray  # [second]: the first agent that reaches a place then
+    finishes: np.ndarray  # [second]: the first agent that is done with a place then
+    measures: Measures
+    log: Log
+
+
+@step
+def book(run: Run, calendar: np.ndarray, who: int, time_s: int) -> None:
+    """Put an agent in a calendar. Every gate has closed by the last second, so later times go there."""
+    second = min(time_s, len(calendar) - 1)
+    run.links[who], calendar[second] = calendar[second], who
+
+
+@step
+def take(run: Run, calendar: np.ndarray, now: int) -> int:
+    """Remove one of the agents that are booked for this second."""
+    who = calendar[now]
+    calendar[now] = run.links[who]
+    return who
+
+
+@step
+def free_until_s(run: Run, agent: Record) -> int:
+    """When a party must get on with check-in and security or, airside, go to its gate."""
+    margin_s = run.site.go_to_gate_s if agent.stage == AIRSIDE else run.site.hurry_s
+    return run.plan.flights[agent.flight].departs_s - margin_s

@@ -1,0 +1,6 @@
+"""The built-in example, at the size of Li and Gao's study. Its airlines, flights and layout are synthetic."""
+
+from pathlib import Path
+
+SCHEDULE = Path(__file__).with_name("schedule.csv")
+TERMINAL = Path(__file__).with_name("terminal.toml")

@@ -1,0 +1,9 @@
+"""The terminal: its file, its places, and the walks between them."""
+
+from wayworks.terminal.layout.assumed import assume_layout
+from wayworks.terminal.layout.assumptions import Passengers, ServiceLevels
+from wayworks.terminal.layout.places import Place, list_places
+from wayworks.terminal.layout.terminal import Terminal
+from wayworks.terminal.layout.walks import Walks, find_walks
+
+__all__ = ["Passengers", "Place", "ServiceLevels", "Terminal", "Walks", "assume_layout", "find_walks", "list_places"]

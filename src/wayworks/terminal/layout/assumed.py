@@ -1,0 +1,58 @@
+"""A plain terminal for users who have no terminal file, sized once to the busiest time that it must serve."""
+
+from math import ceil
+from typing import Any
+
+from wayworks.terminal.layout.terminal import Terminal
+
+LANE_PER_HOUR = 150
+_DESK_PER_HOUR = 40
+_GATES_PER_PIER = 6
+
+# For each 1,000 people who enter or connect in the peak hour.
+_LANDSIDE_PLACES = {"shops": 15, "rest_areas": 40, "restaurants": 35, "toilets": 15}
+_AIRSIDE_PLACES = {"shops": 160, "rest_areas": 520, "restaurants": 300, "toilets": 70}
+_FLOOR_M2 = {"hall": 500, "checkin": 250, "security": 250, "concourse": 1300, "gates": 1500}
+
+
+def assume_layout(terminal: Terminal, *, peak_per_hour: float) -> Terminal:
+    """Add one hall, one checkpoint and two piers, for a peak of people entering per hour."""
+    peak = max(peak_per_hour, 100)
+    scale = peak / terminal.passengers.originating_share / 1000
+    at_desks = peak * (1 - terminal.passengers.online_checkin_share)
+
+    def zone(name: str, kind: str, corner: tuple[int, int], size: tuple[int, int], share: float = 1) -> dict[str, Any]:
+        return {"name": name, "kind": kind, "corner": corner, "size": size, "area_m2": ceil(_FLOOR_M2[kind] * scale * share)}
+
+    def amenity(section: str, zone: str, places: float) -> dict[str, Any]:
+        return {"name": f"{zone}, {section.replace('_', ' ')}", "zone": zone, "capacity": max(4, ceil(places * scale))}
+
+    piers = {"West gates": 0, "East gates": 200}
+    layout = {
+        "zones": [
+            zone("Departure hall", "hall", (100, 0), (100, 25)),
+            zone("Check-in", "checkin", (100, 25), (45, 30)),
+            zone("Security", "security", (150, 25), (50, 30)),
+            zone("Concourse", "concourse", (100, 55), (100, 40)),
+            *(zone(name, "gates", (x, 60), (100, 30), share=0.5) for name, x in piers.items()),
+        ],
+        "walkways": [{"between": ("Departure hall", name)} for name in ("Check-in", "Security")]
+        + [{"between": ("Concourse", name)} for name in ("Security", *piers)],
+        "entrances": [{"name": "Entrance", "zone": "Departure hall", "position": (150, 0)}],
+        "checkin": [{"name": "Check-in", "zone": "Check-in", "desks": ceil(at_desks / _DESK_PER_HOUR) + 1}],
+        "checkpoints": [
+            {"name": "Security", "zone": "Security", "lanes": ceil(peak / LANE_PER_HOUR), "passengers_per_lane_hour": LANE_PER_HOUR}
+        ],
+        "gates": [
+            {"name": f"{name[0]}{i + 1}", "zone": name, "position": (x + 10 + 16 * i, 90)}
+            for i in range(_GATES_PER_PIER)
+            for name, x in piers.items()
+        ],
+    }
+    for section, places in _AIRSIDE_PLACES.items():
+        layout[section] = [
+            amenity(section, "Departure hall", _LANDSIDE_PLACES[section]),
+            amenity(section, "Concourse", places * 0.6),
+            *(amenity(section, name, places * 0.25) for name in piers),
+        ]
+    return Terminal.checked({**dict(terminal), **layout}, name="the assumed terminal")

@@ -1,0 +1,72 @@
+"""The terminal file's `[passengers]` and `[service_levels]`, with their defaults."""
+
+from itertools import pairwise
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from wayworks.common.settings import Settings
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Spread = Annotated[float, Field(ge=0, le=1)]  # a standard deviation of the logarithm
+Minutes = Annotated[int, Field(ge=0, le=600)]
+Speed = Annotated[float, Field(ge=0.3, le=3)]
+Limit = Annotated[float, Field(gt=0, le=600)]
+
+
+class Passengers(Settings):
+    """How many come, when, and how they travel."""
+
+    load_factor: Annotated[float, Field(gt=0, le=1)] = 0.82
+    originating_share: Annotated[float, Field(gt=0, le=1)] = 0.9
+    level_spread: Spread = 0.3
+    known_level_spread: Spread = 0.05
+    flight_load_spread: Spread = 0.12
+
+    show_up_hours: tuple[Annotated[float, Field(ge=0, le=24)], ...] = Field((5, 8, 12, 17, 22), min_length=1)
+    show_up_median_min: tuple[Annotated[float, Field(gt=0)], ...] = (75, 90, 100, 100, 100)
+    show_up_spread: Annotated[float, Field(ge=0.05, le=1)] = 0.38
+    show_up_shift_spread: Annotated[float, Field(ge=0, le=0.3)] = 0.1
+    latest_show_up_min: Minutes = 40
+    earliest_show_up_min: Minutes = 300
+
+    party_size_shares: tuple[Share, ...] = Field((0.62, 0.27, 0.06, 0.05), min_length=1, max_length=20)
+    online_checkin_share: Share = 0.65
+    fast_track_share: Share = 0.12
+    walking_speed_m_s: tuple[Speed, Speed] = (1.2, 1.36)
+
+    hurry_min: Minutes = 60
+    go_to_gate_min: Minutes = 35
+    gate_closes_min: Minutes = 10
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len(self.show_up_hours) != len(self.show_up_median_min):
+            raise ValueError("show_up_median_min must give one median for each of show_up_hours.")
+        if any(earlier >= later for earlier, later in pairwise(self.show_up_hours)):
+            raise ValueError("show_up_hours must rise. Put them in order.")
+        if not all(self.latest_show_up_min < each < self.earliest_show_up_min for each in self.show_up_median_min):
+            raise ValueError("each of show_up_median_min must lie between latest_show_up_min and earliest_show_up_min.")
+        if abs(sum(self.party_size_shares) - 1) > 0.02:
+            raise ValueError(f"party_size_shares add up to {sum(self.party_size_shares):g}. Make that 1.")
+        if not self.gate_closes_min < self.go_to_gate_min <= self.hurry_min:
+            raise ValueError("gate_closes_min, go_to_gate_min and hurry_min must rise in that order.")
+        if self.latest_show_up_min <= self.gate_closes_min:
+            raise ValueError("latest_show_up_min must be more than gate_closes_min.")
+        return self
+
+
+class ServiceLevels(Settings):
+    """The longest wait for 95% of passengers, and the least floor for each person."""
+
+    security_wait_min: Limit = 10
+    checkin_wait_min: Limit = 20
+    hall_m2: Limit = 2.0
+    checkin_m2: Limit = 1.3
+    security_m2: Limit = 1.0
+    concourse_m2: Limit = 2.0
+    gates_m2: Limit = 1.2
+
+    def least_m2(self, zone_kind: str) -> float:
+        """The least floor area per person in a kind of zone."""
+        return getattr(self, f"{zone_kind}_m2")
