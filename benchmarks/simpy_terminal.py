@@ -81,7 +81,10 @@ class Floor:
         for one, other in combinations(self.doors, 2):
             if set(one) & set(other) and self.is_airside(one) == self.is_airside(other):
                 metres = math.dist(self.doors[one], self.doors[other])
-                self.between[one, other], self.between[other, one] = (metres, [one, other]), (metres, [other, one])
+                self.between[one, other], self.between[other, one] = (
+                    (metres, [one, other]),
+                    (metres, [other, one]),
+                )
         for via, one, other in product(self.doors, repeat=3):
             if (one, via) in self.between and (via, other) in self.between:
                 (first_m, first), (second_m, second) = self.between[one, via], self.between[via, other]
@@ -92,7 +95,8 @@ class Floor:
     def door(self, one: str, other: str) -> Point:
         a, b = self.zones[one], self.zones[other]
         x, y = (
-            (max(a.corner[i], b.corner[i]) + min(a.corner[i] + a.size[i], b.corner[i] + b.size[i])) / 2 for i in (0, 1)
+            (max(a.corner[i], b.corner[i]) + min(a.corner[i] + a.size[i], b.corner[i] + b.size[i])) / 2
+            for i in (0, 1)
         )
         return x, y
 
@@ -159,7 +163,9 @@ class TerminalModel:
             service_s = 3600 / point.passengers_per_lane_hour
             self.add(point, "security", point.lanes, service_s)
             if point.fast_track_lanes:
-                self.add(point, "security", point.fast_track_lanes, service_s, "fast_track_open").fast_track = True
+                self.add(
+                    point, "security", point.fast_track_lanes, service_s, "fast_track_open"
+                ).fast_track = True
         for kind in AMENITIES:
             for amenity in getattr(terminal, kind):
                 self.add(amenity, kind, amenity.capacity, 60 * (amenity.stay_min or STAY_MIN[kind]))
@@ -220,8 +226,13 @@ class TerminalModel:
                 stage, start = 2, draw.choice(self.spots["gates"])
             else:
                 stage = int(draw.random() < habits.online_checkin_share)
-                start = draw.choices(self.spots["entrances"], [door.share for door in self.terminal.entrances])[0]
-            speed, fast_track = draw.uniform(*habits.walking_speed_m_s), draw.random() < habits.fast_track_share
+                start = draw.choices(
+                    self.spots["entrances"], [door.share for door in self.terminal.entrances]
+                )[0]
+            speed, fast_track = (
+                draw.uniform(*habits.walking_speed_m_s),
+                draw.random() < habits.fast_track_share,
+            )
             party = Party(flight, size, speed, fast_track, stage, start)
             self.env.process(self.travel(party, flight.departs_s - 60 * early_min))
 
@@ -284,7 +295,10 @@ class TerminalModel:
             return
         spot.busy += places
         shape = spot.variation**-2
-        stay_s = sum(self.random.gammavariate(shape, spot.service_s / shape) for _ in range(math.ceil(party.size / places)))
+        stay_s = sum(
+            self.random.gammavariate(shape, spot.service_s / shape)
+            for _ in range(math.ceil(party.size / places))
+        )
         yield self.env.timeout(max(0, min(stay_s, give_up_s - self.env.now)) if is_amenity else stay_s)
         spot.busy -= places
         if (reopened := min(places, spot.open - spot.busy - spot.free.level)) > 0:
@@ -294,7 +308,9 @@ class TerminalModel:
             self.served[self.interval(), spot.kind] += party.size
 
     def free_until_s(self, party: Party) -> float:
-        return party.flight.departs_s - 60 * (self.habits.go_to_gate_min if party.stage == 2 else self.habits.hurry_min)
+        return party.flight.departs_s - 60 * (
+            self.habits.go_to_gate_min if party.stage == 2 else self.habits.hurry_min
+        )
 
     def choose(self, party: Party) -> Spot:
         onward = party.flight.gate if party.stage == 2 else self.best_process(party)
@@ -323,7 +339,9 @@ class TerminalModel:
     def nearest(self, party: Party, kinds: tuple[str, ...]) -> Spot:
         if (party.at, kinds) not in self.neighbours:
             others = [spot for spot in self.same_side(party, kinds) if spot is not party.at]
-            self.neighbours[party.at, kinds] = min(others, key=lambda spot: self.floor.walk(party.at, spot)[0])
+            self.neighbours[party.at, kinds] = min(
+                others, key=lambda spot: self.floor.walk(party.at, spot)[0]
+            )
         return self.neighbours[party.at, kinds]
 
     def cost_s(self, party: Party, metres: float, spot: Spot) -> float:
@@ -335,8 +353,12 @@ class TerminalModel:
             return self.cost_s(party, self.floor.walk(party.at, spot)[0] + onward_m, spot)
 
         if party.stage == 0:
-            return min((spot for spot in self.spots["checkin"] if party.flight.airline in spot.airlines), key=cost_s)
-        return min((spot for spot in self.spots["security"] if party.fast_track or not spot.fast_track), key=cost_s)
+            return min(
+                (spot for spot in self.spots["checkin"] if party.flight.airline in spot.airlines), key=cost_s
+            )
+        return min(
+            (spot for spot in self.spots["security"] if party.fast_track or not spot.fast_track), key=cost_s
+        )
 
     def best_amenity(self, party: Party, kind: str) -> Spot | None:
         key = party.at, party.flight.gate.zone, kind

@@ -25,7 +25,8 @@ DateOrder = Annotated[
     str | None, Option(metavar="dmy|mdy|ymd", help="How to read 01/02/2026.", rich_help_panel=READING)
 ]
 Encoding = Annotated[
-    str | None, Option(help="Text encoding, such as cp1251.", show_default="detected", rich_help_panel=READING)
+    str | None,
+    Option(help="Text encoding, such as cp1251.", show_default="detected", rich_help_panel=READING),
 ]
 Sheet = Annotated[
     str | None, Option(help="Worksheet to read, if several hold a table.", rich_help_panel=READING)

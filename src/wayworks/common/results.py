@@ -15,7 +15,7 @@ from wayworks import __version__
 from wayworks.common.errors import InputError
 from wayworks.common.files import PathLike
 
-SUMMARY = "summary.json"
+SUMMARY, REPORT = "summary.json", "report.html"
 _ELSEWHERE = "Move it, or choose another folder with --out."
 
 

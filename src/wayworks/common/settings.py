@@ -27,7 +27,9 @@ class Settings(BaseModel):
     def _refuse_unknown_keys(cls, given: Any) -> Any:
         for key in given if isinstance(given, dict) else ():
             if key not in cls.model_fields:
-                raise ValueError(f"the key {quoted(key)} is not known here. {suggestion(key, cls.model_fields)}")
+                raise ValueError(
+                    f"the key {quoted(key)} is not known here. {suggestion(key, cls.model_fields)}"
+                )
         return given
 
     @classmethod
@@ -49,10 +51,25 @@ class Settings(BaseModel):
             return cls.model_validate(given)
         except ValidationError as error:
             fault = error.errors()[0]
-            raise InputError(f"{', '.join([name, *_place(given, fault['loc'])])}: {explain(fault)}") from None
+            raise InputError(
+                f"{', '.join([name, *_place(given, fault['loc'])])}: {_explain(fault)}"
+            ) from None
 
 
-def explain(fault: Any) -> str:
+class Options(Settings):
+    """A command's options, whether they come from the command line or from Python."""
+
+    @classmethod
+    def given(cls, **options: Any) -> Self:
+        """Check the options, and report the first fault under its name on the command line."""
+        try:
+            return cls.model_validate(options)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise InputError(f"--{str(fault['loc'][0]).replace('_', '-')}: {_explain(fault)}") from None
+
+
+def _explain(fault: Any) -> str:
     """One of pydantic's faults as a problem and its remedy."""
     if fault["type"] == "value_error":
         return str(fault["ctx"]["error"])

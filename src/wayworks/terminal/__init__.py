@@ -1,0 +1,25 @@
+"""Forecast passenger flow, queues and crowding in an airport terminal from its flight schedule.
+
+>>> from wayworks import terminal
+>>> result = terminal.forecast("schedule.csv", terminal="terminal.toml")
+>>> result.save("results")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from wayworks.terminal.api import Behaviour, Forecast, Terminal, demo, forecast, init
+
+__all__ = ["Behaviour", "Forecast", "Terminal", "demo", "forecast", "init"]
+
+
+def __getattr__(name: str) -> Any:
+    """Load the API on first use, so that the command line starts without it."""
+    if name in __all__:
+        return getattr(import_module("wayworks.terminal.api"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -27,7 +27,9 @@ def read_dates(table: Table, *columns: str, parts: Mapping[str, pl.Series] | Non
     """Date columns that share one order. `parts` gives the text to read in place of a column's own."""
     texts = {name: (parts or {}).get(name, table[name]).str.replace(_TIME_AFTER, "") for name in columns}
     order = table.date_order or _stated_order(table, columns) or _fitting_order(table, texts)
-    return [table.convert(name, partial(parse_date, order=order), pl.Date, part=texts[name]) for name in columns]
+    return [
+        table.convert(name, partial(parse_date, order=order), pl.Date, part=texts[name]) for name in columns
+    ]
 
 
 def parse_date(text: str, order: str | None = None) -> dt.date:

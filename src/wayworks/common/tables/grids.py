@@ -74,7 +74,9 @@ def workbook_grids(data: bytes, name: str, sheet: str | None) -> list[Grid]:
         if sheet is not None:
             titles = [title for title in workbook.sheet_names if title.lower() == sheet.lower()]
             if not titles:
-                raise InputError(f"{name} has no sheet {quoted(sheet)}. {suggestion(sheet, workbook.sheet_names)}")
+                raise InputError(
+                    f"{name} has no sheet {quoted(sheet)}. {suggestion(sheet, workbook.sheet_names)}"
+                )
         sheets = [workbook.get_sheet_by_name(title, load_merged_cells=False) for title in titles]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
@@ -91,7 +93,9 @@ def _check_unpacked_size(data: bytes, name: str) -> None:
     if data.startswith(WORKBOOK_SIGNATURES[0]):
         unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
         if unpacked > MAX_UNPACKED_MB * 10**6:
-            raise InputError(f"{name}: the workbook unpacks to over {MAX_UNPACKED_MB:,} MB. Save the table alone.")
+            raise InputError(
+                f"{name}: the workbook unpacks to over {MAX_UNPACKED_MB:,} MB. Save the table alone."
+            )
 
 
 def _sheet_rows(sheet: CalamineSheet, after: int) -> Rows:

@@ -37,8 +37,12 @@ def read_moments(table: Table, column: str) -> pl.DataFrame:
     day_share = ("0" + serial["time"].fill_null("")).str.replace(",", ".").cast(pl.Float64)
     minutes = table.convert(column, partial(parse_clock, style=_number_style(times)), pl.Int32, part=times)
     if serial["time"].is_not_null().any():
-        minutes = minutes.fill_null((day_share * DAY_MIN).round().cast(pl.Int32).set(serial["date"].is_null(), None))
-    (dates,) = read_dates(table, column, parts={column: date.set(date.str.contains(_NO_DATE).fill_null(False), None)})
+        minutes = minutes.fill_null(
+            (day_share * DAY_MIN).round().cast(pl.Int32).set(serial["date"].is_null(), None)
+        )
+    (dates,) = read_dates(
+        table, column, parts={column: date.set(date.str.contains(_NO_DATE).fill_null(False), None)}
+    )
     offsets = table.convert(column, parse_offset, pl.Int32, part=zoned["zone"])
     return pl.DataFrame({"date": dates, "minute": minutes, "offset_min": offsets})
 
@@ -56,7 +60,12 @@ def parse_clock(text: str, *, style: str | None = None) -> int:
         if found["half"]:
             hour = hour % 12 + 12 * (found["half"] == "p")
         if valid:
-            return int(found["days"] or 0) * DAY_MIN + hour * 60 + minute + round(float(found["second"] or 0) / 60)
+            return (
+                int(found["days"] or 0) * DAY_MIN
+                + hour * 60
+                + minute
+                + round(float(found["second"] or 0) / 60)
+            )
     raise ValueError("is not a time of day. Write it like 06:05.")
 
 

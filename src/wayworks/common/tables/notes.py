@@ -31,7 +31,9 @@ def find_notes(cells: pl.DataFrame, headers: Mapping[str, str], keys: Sequence[s
         | (first.str.contains(_LABEL) & (filled <= 2))
         | (first.str.contains(_PROSE) & (filled == 1) & ~first.str.contains(r"\d:\d\d\s*(?i:[ap]m)?$"))
         | pl.all_horizontal(pl.col(key).eq_missing(" ".join(headers[key].split())) for key in keys),
-        keyed=pl.any_horizontal(pl.col(key).str.contains(_STARTS_AS_A_VALUE) for key in keys).fill_null(False),
+        keyed=pl.any_horizontal(pl.col(key).str.contains(_STARTS_AS_A_VALUE) for key in keys).fill_null(
+            False
+        ),
     )
     doubtful = ~marks["note"] & ~marks["keyed"]
     if not doubtful.any():

@@ -91,7 +91,10 @@ def _find_header(
     """The first row with the most known columns. A line such as `Date, 1 June` above it has fewer."""
     best = []
     for grid in grids:
-        rows = [_Header(grid, row, cells, match_headers(cells, columns, reading.columns)) for row, cells in grid.top]
+        rows = [
+            _Header(grid, row, cells, match_headers(cells, columns, reading.columns))
+            for row, cells in grid.top
+        ]
         if keyed := [each for each in rows if each.positions.keys() & keys]:
             best.append(max(keyed, key=lambda each: len(each.positions)))
     if not best:
@@ -103,7 +106,9 @@ def _find_header(
     header = max(best, key=lambda each: len(each.positions))
     rivals = [each.grid.sheet for each in best if 2 * len(each.positions) > len(header.positions)]
     if header.grid.sheet and len(rivals) > 1:
-        raise InputError(f"{name}: the sheets {listed(map(quoted, rivals))} each hold a table. Choose with --sheet.")
+        raise InputError(
+            f"{name}: the sheets {listed(map(quoted, rivals))} each hold a table. Choose with --sheet."
+        )
     return header
 
 
@@ -115,7 +120,9 @@ def _settle(name: str, header: _Header, reading: Reading) -> dict[str, int]:
     """One position for each column, or a question."""
     for column, text in reading.columns.items():
         if text and column not in header.positions:
-            raise InputError(f"{name} has no column {quoted(text)}. {suggestion(text, filter(None, header.cells))}")
+            raise InputError(
+                f"{name} has no column {quoted(text)}. {suggestion(text, filter(None, header.cells))}"
+            )
     for column, positions in header.positions.items():
         if len(positions) > 1:
             raise InputError(
@@ -137,14 +144,18 @@ def _collect(name: str, header: _Header, positions: dict[str, int]) -> tuple[pl.
     kept, empty_rows = [], 0
     for row, cells in header.grid.below(header.row):
         if row > MAX_ROWS:
-            raise InputError(f"{name}: the table is over the limit of {MAX_ROWS:,} rows. Export a shorter period.")
+            raise InputError(
+                f"{name}: the table is over the limit of {MAX_ROWS:,} rows. Export a shorter period."
+            )
         if not (first := next(filter(str.strip, cells), None)):
             empty_rows += 1
             continue
         overflows = len(cells) > width and any(map(str.strip, cells[width:]))
         cells += [""] * (width - len(cells))
         kept.append((row, _filled(cells), overflows, first, *known(cells)[:-1]))
-    schema = {ROW: pl.Int64, FILLED: pl.Int64, "overflows": pl.Boolean} | dict.fromkeys([FIRST, *positions], pl.String)
+    schema = {ROW: pl.Int64, FILLED: pl.Int64, "overflows": pl.Boolean} | dict.fromkeys(
+        [FIRST, *positions], pl.String
+    )
     table = pl.DataFrame(kept, schema=schema, orient="row")
     return table.with_columns(_tidied(table[column]) for column in (FIRST, *positions)), empty_rows
 

@@ -51,7 +51,9 @@ class Table:
         if role in self:
             return self
         cells = self.cells.with_columns((self[column] if texts is None else texts).alias(role))
-        headers = {role if name == column else name: text for name, text in self.headers.items() if name != role}
+        headers = {
+            role if name == column else name: text for name, text in self.headers.items() if name != role
+        }
         return replace(self, cells=cells, headers=headers)
 
     def convert(

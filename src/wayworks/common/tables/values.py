@@ -15,7 +15,9 @@ _PLAIN = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,3})?")
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([ ,.'\u2019])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 
 
-def read_numbers(table: Table, column: str, *, most: float, whole: bool = False, units: str = "") -> pl.Series:
+def read_numbers(
+    table: Table, column: str, *, most: float, whole: bool = False, units: str = ""
+) -> pl.Series:
     """Numbers from 0 to `most`. `units` is a pattern for the words that may follow one."""
     return table.convert(column, partial(parse_number, most=most, whole=whole, units=units), pl.Float64)
 
@@ -34,7 +36,9 @@ def parse_number(text: str, *, most: float, whole: bool = False, units: str = ""
     if len(fitting) > 1:
         raise ValueError(f"could be {fitting[0]:g} or {fitting[1]:g}. Write it without a thousands mark.")
     if not fitting:
-        raise ValueError(f"is not a {'whole ' * whole}number from 0 to {most:,.0f}. Correct it, or leave it empty.")
+        raise ValueError(
+            f"is not a {'whole ' * whole}number from 0 to {most:,.0f}. Correct it, or leave it empty."
+        )
     return fitting[0]
 
 

@@ -14,7 +14,11 @@ from wayworks.terminal.layout.kinds import AMENITIES, CHECKIN, FOOD, SECURITY, S
 _KIND, _FORMAT = "terminal behaviour", 1
 
 # The built-in rule's weights for shop, rest, food and toilet, against 1 for going on to the next process.
-_APPEAL = {TO_CHECK_IN: (0.01, 0.01, 0.01, 0.04), TO_SECURITY: (0.04, 0.03, 0.04, 0.07), AIRSIDE: (3, 3.5, 2, 2.2)}
+_APPEAL = {
+    TO_CHECK_IN: (0.01, 0.01, 0.01, 0.04),
+    TO_SECURITY: (0.04, 0.03, 0.04, 0.07),
+    AIRSIDE: (3, 3.5, 2, 2.2),
+}
 _LEISURE = (0.2, 0.4, 0.7, 1, 1, 1.2, 1.5, 2)  # how time in hand favours a meal, or any stop before security
 _NEAREST = 1.4
 _BUSY_PROCESS = 0.7
@@ -30,10 +34,18 @@ class Behaviour:
 
     def __post_init__(self) -> None:
         table = self.probabilities
-        if table.shape != (STATES, ACTIONS) or not (table >= 0).all() or not np.allclose(table.sum(axis=1), 1):
-            raise InputError(f"A behaviour needs {STATES} rows of {ACTIONS} probabilities, each row adding up to 1.")
+        if (
+            table.shape != (STATES, ACTIONS)
+            or not (table >= 0).all()
+            or not np.allclose(table.sum(axis=1), 1)
+        ):
+            raise InputError(
+                f"A behaviour needs {STATES} rows of {ACTIONS} probabilities, each row adding up to 1."
+            )
         if table[~_allowed()].any():
-            raise InputError("A behaviour may choose check-in or security only at that stage. Set the others to 0.")
+            raise InputError(
+                "A behaviour may choose check-in or security only at that stage. Set the others to 0."
+            )
 
     @classmethod
     def built_in(cls) -> Self:
@@ -54,7 +66,13 @@ class Behaviour:
 
     def save(self, path: PathLike) -> None:
         """Write a model file."""
-        save_model(path, {"probabilities": self.probabilities}, kind=_KIND, version=_FORMAT, details={"name": self.name})
+        save_model(
+            path,
+            {"probabilities": self.probabilities},
+            kind=_KIND,
+            version=_FORMAT,
+            details={"name": self.name},
+        )
 
     @classmethod
     def load(cls, path: PathLike) -> Self:

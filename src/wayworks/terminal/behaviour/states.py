@@ -17,7 +17,9 @@ ACTIONS = 6
 
 
 @step
-def state_number(stage: int, left_s: int, nearest: int, process_s: float, food_s: float, toilet_s: float) -> int:
+def state_number(
+    stage: int, left_s: int, nearest: int, process_s: float, food_s: float, toilet_s: float
+) -> int:
     """The row for a situation, in the order of `STATE_SHAPE`."""
     period = 0
     for edge in MINUTES_LEFT_EDGES:

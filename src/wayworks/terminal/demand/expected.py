@@ -1,15 +1,19 @@
 """The passengers expected on each flight, and when they reach the terminal."""
 
+import datetime as dt
 import hashlib
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 from scipy.special import ndtr, ndtri
 
+from wayworks.common.errors import InputError
 from wayworks.terminal.layout import Passengers
 
 _PEAK_WINDOW_MIN = 20
 _HIGH_LEVEL = float(ndtri(0.9))
+_SHARES = (np.arange(50) + 0.5) / 50
 
 
 def expect_passengers(flights: pl.DataFrame, habits: Passengers) -> pl.DataFrame:
@@ -42,17 +46,39 @@ def _keys(flights: pl.DataFrame) -> pl.Series:
     return pl.Series(np.frombuffer(digests, "<u8"))
 
 
+def scale_to_total(
+    flights: pl.DataFrame, habits: Passengers, *, passengers: float, first: dt.date, last: dt.date
+) -> pl.DataFrame:
+    """Scale all flights alike, so that a known number enter the terminal from `first` to `last`."""
+    start, end = np.array([first, last + dt.timedelta(days=1)], "datetime64[m]").astype(int)
+    originating = flights["originating"].to_numpy()
+    expected = np.mean(
+        [originating[(start <= at) & (at < end)].sum() for at in _entries_min(flights, habits)]
+    )
+    if not expected:
+        raise InputError("--daily-passengers: the schedule has nobody to scale. Check its passengers column.")
+    return flights.with_columns(pl.col("originating", "connecting") * passengers / expected, known=True)
+
+
 def peak_entries_per_hour(flights: pl.DataFrame, habits: Passengers) -> float:
     """The busiest 20 minutes' rate of people entering, at the top of the band for the level."""
     spread = np.where(flights["known"], habits.known_level_spread, habits.level_spread)
-    people = flights["originating"].to_numpy() * np.exp(spread * _HIGH_LEVEL)
+    people = flights["originating"].to_numpy() * np.exp(spread * _HIGH_LEVEL) / len(_SHARES)
     departs_min = flights["departure"].dt.epoch("s").to_numpy() // 60
-    departs_min = departs_min - departs_min.min() + habits.earliest_show_up_min
-    median = flights["show_up_min"].to_numpy()
-    first, last = (ndtr(np.log(edge / median) / habits.show_up_spread) for edge in (habits.latest_show_up_min, habits.earliest_show_up_min))
-    entries = np.zeros(departs_min.max() + 1)
-    shares = (np.arange(50) + 0.5) / 50
-    for share in shares:
-        early_min = median * np.exp(habits.show_up_spread * ndtri(first + share * (last - first)))
-        np.add.at(entries, departs_min - early_min.astype(int), people / len(shares))
+    zero = departs_min.min() - habits.earliest_show_up_min
+    entries = sum(
+        np.bincount(at - zero, people, departs_min.max() - zero) for at in _entries_min(flights, habits)
+    )
     return float(np.convolve(entries, np.ones(_PEAK_WINDOW_MIN)).max() * 60 / _PEAK_WINDOW_MIN)
+
+
+def _entries_min(flights: pl.DataFrame, habits: Passengers) -> Iterator[np.ndarray]:
+    """For each equal share of a flight's passengers, the minute since 1970 at which they enter."""
+    departs_min = flights["departure"].dt.epoch("s").to_numpy() // 60
+    median, spread = flights["show_up_min"].to_numpy(), habits.show_up_spread
+    latest = ndtr(np.log(habits.latest_show_up_min / median) / spread)
+    earliest = ndtr(np.log(habits.earliest_show_up_min / median) / spread)
+    for share in _SHARES:
+        yield departs_min - (median * np.exp(spread * ndtri(latest + share * (earliest - latest)))).astype(
+            int
+        )

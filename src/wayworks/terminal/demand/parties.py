@@ -69,7 +69,9 @@ def prepare_demand(flights: pl.DataFrame, departs_s: np.ndarray, habits: Passeng
     for name in ("key", "originating", "connecting", "show_up_min", "known"):
         loads[name] = flights[name].to_numpy()
     loads["departs_s"], loads["hour"] = departs_s, flights["departure"].dt.epoch("s").to_numpy() // 3600
-    sizes = 1 + np.searchsorted(np.cumsum(habits.party_size_shares) / sum(habits.party_size_shares), _QUANTILES)
+    sizes = 1 + np.searchsorted(
+        np.cumsum(habits.party_size_shares) / sum(habits.party_size_shares), _QUANTILES
+    )
     numbers = (
         habits.flight_load_spread,
         habits.show_up_spread,
@@ -87,13 +89,17 @@ def prepare_demand(flights: pl.DataFrame, departs_s: np.ndarray, habits: Passeng
 def draw_parties(demand: Demand, draw: Draw) -> np.ndarray:
     """The parties of one run, flight by flight."""
     counts = np.empty((len(demand.loads), 2), np.int64)
-    _count_passengers(demand, np.uint64(draw.seed), float(draw.guessed_level), float(draw.known_level), counts)
+    _count_passengers(
+        demand, np.uint64(draw.seed), float(draw.guessed_level), float(draw.known_level), counts
+    )
     parties = np.empty(counts.sum(), PARTY)
     return parties[: _form_parties(demand, np.uint64(draw.seed), counts, parties)]
 
 
 @kernel
-def _count_passengers(demand: Demand, seed: np.uint64, guessed: float, known: float, counts: np.ndarray) -> None:
+def _count_passengers(
+    demand: Demand, seed: np.uint64, guessed: float, known: float, counts: np.ndarray
+) -> None:
     """Each flight's originating and connecting passengers, rounded up or down by chance."""
     for flight, load in enumerate(demand.loads):
         bits = branch(seed, load.key)
@@ -109,16 +115,31 @@ def _form_parties(demand: Demand, seed: np.uint64, counts: np.ndarray, parties: 
     formed = 0
     for flight, load in enumerate(demand.loads):
         median_min = _shifted_median(demand, seed, load)
-        latest, earliest = _share_later(demand, median_min, demand.latest_min), _share_later(demand, median_min, demand.earliest_min)
+        latest, earliest = (
+            _share_later(demand, median_min, demand.latest_min),
+            _share_later(demand, median_min, demand.earliest_min),
+        )
         for connecting in range(2):
-            stream, unplaced, first = branch(branch(seed, load.key), connecting), counts[flight, connecting], formed
+            stream, unplaced, first = (
+                branch(branch(seed, load.key), connecting),
+                counts[flight, connecting],
+                formed,
+            )
             while unplaced:
                 party = parties[formed]
-                party.stream, party.flight, party.connecting = branch(stream, formed - first), flight, connecting
+                party.stream, party.flight, party.connecting = (
+                    branch(stream, formed - first),
+                    flight,
+                    connecting,
+                )
                 bits = random_bits(party)
                 party.size = min(pick(demand.party_sizes, fraction(bits, 0)), unplaced)
-                early_min = median_min * pick(demand.earliness, latest + fraction(bits, 1) * (earliest - latest))
-                party.enters_s = load.departs_s - int(60 * min(max(early_min, demand.latest_min), demand.earliest_min))
+                early_min = median_min * pick(
+                    demand.earliness, latest + fraction(bits, 1) * (earliest - latest)
+                )
+                party.enters_s = load.departs_s - int(
+                    60 * min(max(early_min, demand.latest_min), demand.earliest_min)
+                )
                 _draw_habits(demand, party)
                 unplaced -= party.size
                 formed += 1

@@ -5,4 +5,13 @@ from wayworks.terminal.engine.gates import assign_gates
 from wayworks.terminal.engine.model import Model, build_model
 from wayworks.terminal.engine.run import Outcome, simulate, simulate_with_log
 
-__all__ = ["Day", "Model", "Outcome", "assign_gates", "build_model", "prepare_day", "simulate", "simulate_with_log"]
+__all__ = [
+    "Day",
+    "Model",
+    "Outcome",
+    "assign_gates",
+    "build_model",
+    "prepare_day",
+    "simulate",
+    "simulate_with_log",
+]

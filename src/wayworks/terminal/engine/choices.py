@@ -49,7 +49,9 @@ def best_process(run: Run, agent: Record) -> int:
     best, least_s = site.nowhere, np.inf
     for place in range(0, site.first_lane) if at_desks else range(site.first_lane, site.processes):
         station = run.stations[place]
-        allowed = run.plan.desks[flight.airline, place] if at_desks else agent.fast_track >= station.fast_track
+        allowed = (
+            run.plan.desks[flight.airline, place] if at_desks else agent.fast_track >= station.fast_track
+        )
         metres = site.metres[agent.place, place] + (0 if at_desks else site.metres[place, flight.gate])
         cost_s = metres * agent.pace_s_m + station.delay_s + TASTE_S * fraction(random_bits(agent), 0)
         cost_s -= TASTE_S * station.fast_track  # those who have fast track use it, other things being equal

@@ -74,7 +74,9 @@ def _flight_records(model: Model, flights: pl.DataFrame) -> tuple[np.ndarray, np
     """The fields that need no clock, and the check-in groups of each airline."""
     carriers, airlines = np.unique(flights["carrier"].fill_null("").to_numpy(), return_inverse=True)
     listed = [group.airlines for group in model.terminal.checkin]
-    desks = np.array([serving(listed, carrier) for carrier in carriers], bool).reshape(len(carriers), len(listed))
+    desks = np.array([serving(listed, carrier) for carrier in carriers], bool).reshape(
+        len(carriers), len(listed)
+    )
     records = np.zeros(flights.height, FLIGHT)
     records["gate"], records["airline"] = flights["gate_place"].to_numpy(), airlines
     gates = model.stations[records["gate"]]
@@ -88,4 +90,6 @@ def _roster(model: Model, minutes: pl.Series) -> np.ndarray:
     """Every change in the number open, starting from all closed."""
     opened = np.array([place.opening for place in model.places]).T[minute_of_day(minutes)]
     minute, place = np.nonzero(np.diff(opened, axis=0, prepend=0))
-    return np.array([*zip(60 * minute, place, opened[minute, place], strict=True), (NEVER, 0, 0)], ROSTER_CHANGE)
+    return np.array(
+        [*zip(60 * minute, place, opened[minute, place], strict=True), (NEVER, 0, 0)], ROSTER_CHANGE
+    )

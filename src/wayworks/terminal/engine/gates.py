@@ -22,13 +22,18 @@ def assign_gates(model: Model, flights: pl.DataFrame) -> pl.DataFrame:
     gates, numbers = model.terminal.gates, np.array(model.numbers(GATE))
     by_name = {_gate_name(gate.name): index for index, gate in enumerate(gates)}
     named = {name: by_name.get(_gate_name(name)) for name in flights["gate"].drop_nulls().unique()}
-    usual = {carrier: serving([gate.airlines for gate in gates], carrier) for carrier in flights["carrier"].unique()}
+    usual = {
+        carrier: serving([gate.airlines for gate in gates], carrier)
+        for carrier in flights["carrier"].unique()
+    }
     max_seats = np.array([gate.max_seats for gate in gates])
     closed = np.array([model.places[number].opening == 0 for number in numbers]).T
     minute = (pl.col("departure").dt.epoch("s") // 60 - _LAST_CALL_MIN) % len(closed)
 
     last_use, chosen = np.zeros(len(gates), int), []
-    for turn, (name, carrier, seats, at) in enumerate(flights.select("gate", "carrier", "seats", minute).rows(), 1):
+    for turn, (name, carrier, seats, at) in enumerate(
+        flights.select("gate", "carrier", "seats", minute).rows(), 1
+    ):
         index = named.get(name)
         if index is None:
             index = np.lexsort((last_use, ~usual[carrier], max_seats < seats, closed[at]))[0]

@@ -6,10 +6,29 @@ import numpy as np
 from scipy.special import gammaincinv
 
 from wayworks.terminal.behaviour import Behaviour
-from wayworks.terminal.engine.records import CHOICE, CLOSED_S, CROSSING, NEVER, NOBODY, SHORTLIST, STATION, Site
+from wayworks.terminal.engine.records import (
+    CHOICE,
+    CLOSED_S,
+    CROSSING,
+    NEVER,
+    NOBODY,
+    SHORTLIST,
+    STATION,
+    Site,
+)
 from wayworks.terminal.layout import Place, Terminal, Walks, find_walks, list_places
 from wayworks.terminal.layout.facilities import UNLIMITED
-from wayworks.terminal.layout.kinds import AMENITIES, CHECKIN, ENTRANCE, FOOD, GATE, NOTHING, SECURITY, SHOP, TOILET
+from wayworks.terminal.layout.kinds import (
+    AMENITIES,
+    CHECKIN,
+    ENTRANCE,
+    FOOD,
+    GATE,
+    NOTHING,
+    SECURITY,
+    SHOP,
+    TOILET,
+)
 
 _QUANTILES = (np.arange(1024) + 0.5) / 1024
 _ONWARD_WEIGHT = 0.5  # in choosing an amenity, the walk on from it to the gate counts half
@@ -48,7 +67,9 @@ def build_model(terminal: Terminal, behaviour: Behaviour) -> Model:
         shortlists=_shortlists(nearby, _metres_to_piers(walks, kinds, airside, piers), kinds),
         routes=routes,
         crossings=crossings,
-        entrances=np.flatnonzero(kinds == ENTRANCE)[np.searchsorted(door_shares / door_shares[-1], _QUANTILES)],
+        entrances=np.flatnonzero(kinds == ENTRANCE)[
+            np.searchsorted(door_shares / door_shares[-1], _QUANTILES)
+        ],
         transfer_gates=np.array([_transfer_gates(walks, kinds, pier) for pier in piers]),
         service_shapes=np.array([_service_shape(variation) for variation in variations], np.float32),
         thresholds=behaviour.probabilities.cumsum(axis=1).astype(np.float32),

@@ -4,3 +4,4 @@ from pathlib import Path
 
 SCHEDULE = Path(__file__).with_name("schedule.csv")
 TERMINAL = Path(__file__).with_name("terminal.toml")
+DATE = "2027-06-15"

@@ -6,4 +6,13 @@ from wayworks.terminal.layout.places import Place, list_places
 from wayworks.terminal.layout.terminal import Terminal
 from wayworks.terminal.layout.walks import Walks, find_walks
 
-__all__ = ["Passengers", "Place", "ServiceLevels", "Terminal", "Walks", "assume_layout", "find_walks", "list_places"]
+__all__ = [
+    "Passengers",
+    "Place",
+    "ServiceLevels",
+    "Terminal",
+    "Walks",
+    "assume_layout",
+    "find_walks",
+    "list_places",
+]

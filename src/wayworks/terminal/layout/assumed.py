@@ -21,11 +21,23 @@ def assume_layout(terminal: Terminal, *, peak_per_hour: float) -> Terminal:
     scale = peak / terminal.passengers.originating_share / 1000
     at_desks = peak * (1 - terminal.passengers.online_checkin_share)
 
-    def zone(name: str, kind: str, corner: tuple[int, int], size: tuple[int, int], share: float = 1) -> dict[str, Any]:
-        return {"name": name, "kind": kind, "corner": corner, "size": size, "area_m2": ceil(_FLOOR_M2[kind] * scale * share)}
+    def zone(
+        name: str, kind: str, corner: tuple[int, int], size: tuple[int, int], share: float = 1
+    ) -> dict[str, Any]:
+        return {
+            "name": name,
+            "kind": kind,
+            "corner": corner,
+            "size": size,
+            "area_m2": ceil(_FLOOR_M2[kind] * scale * share),
+        }
 
     def amenity(section: str, zone: str, places: float) -> dict[str, Any]:
-        return {"name": f"{zone}, {section.replace('_', ' ')}", "zone": zone, "capacity": max(4, ceil(places * scale))}
+        return {
+            "name": f"{zone}, {section.replace('_', ' ')}",
+            "zone": zone,
+            "capacity": max(4, ceil(places * scale)),
+        }
 
     piers = {"West gates": 0, "East gates": 200}
     layout = {
@@ -41,7 +53,12 @@ def assume_layout(terminal: Terminal, *, peak_per_hour: float) -> Terminal:
         "entrances": [{"name": "Entrance", "zone": "Departure hall", "position": (150, 0)}],
         "checkin": [{"name": "Check-in", "zone": "Check-in", "desks": ceil(at_desks / _DESK_PER_HOUR) + 1}],
         "checkpoints": [
-            {"name": "Security", "zone": "Security", "lanes": ceil(peak / LANE_PER_HOUR), "passengers_per_lane_hour": LANE_PER_HOUR}
+            {
+                "name": "Security",
+                "zone": "Security",
+                "lanes": ceil(peak / LANE_PER_HOUR),
+                "passengers_per_lane_hour": LANE_PER_HOUR,
+            }
         ],
         "gates": [
             {"name": f"{name[0]}{i + 1}", "zone": name, "position": (x + 10 + 16 * i, 90)}

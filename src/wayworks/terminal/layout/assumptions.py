@@ -45,8 +45,12 @@ class Passengers(Settings):
             raise ValueError("show_up_median_min must give one median for each of show_up_hours.")
         if any(earlier >= later for earlier, later in pairwise(self.show_up_hours)):
             raise ValueError("show_up_hours must rise. Put them in order.")
-        if not all(self.latest_show_up_min < each < self.earliest_show_up_min for each in self.show_up_median_min):
-            raise ValueError("each of show_up_median_min must lie between latest_show_up_min and earliest_show_up_min.")
+        if not all(
+            self.latest_show_up_min < each < self.earliest_show_up_min for each in self.show_up_median_min
+        ):
+            raise ValueError(
+                "each of show_up_median_min must lie between latest_show_up_min and earliest_show_up_min."
+            )
         if abs(sum(self.party_size_shares) - 1) > 0.02:
             raise ValueError(f"party_size_shares add up to {sum(self.party_size_shares):g}. Make that 1.")
         if not self.gate_closes_min < self.go_to_gate_min <= self.hurry_min:

@@ -56,7 +56,10 @@ class Zone(Settings):
         return self.corner[0] + self.size[0] / 2, self.corner[1] + self.size[1] / 2
 
     def holds(self, point: Point) -> bool:
-        return all(-0.01 <= at - low <= size + 0.01 for at, low, size in zip(point, self.corner, self.size, strict=True))
+        return all(
+            -0.01 <= at - low <= size + 0.01
+            for at, low, size in zip(point, self.corner, self.size, strict=True)
+        )
 
 
 class Walkway(Settings):
@@ -112,7 +115,9 @@ class Facility(Settings):
             if covered[shift.minutes].any():
                 raise ValueError(f"shift {number} of the roster overlaps an earlier one. Change its times.")
             if (shift.open or 0) > self.installed:
-                raise ValueError(f"shift {number} opens {shift.open}, but there are only {self.installed}. Open fewer.")
+                raise ValueError(
+                    f"shift {number} opens {shift.open}, but there are only {self.installed}. Open fewer."
+                )
             covered[shift.minutes] = True
         return self
 
@@ -160,7 +165,9 @@ class Checkpoint(Facility):
     def _check_fast_track(self) -> Self:
         for number, shift in enumerate(self.roster or (), 1):
             if (shift.fast_track_open or 0) > self.fast_track_lanes:
-                raise ValueError(f"shift {number} opens more than the {self.fast_track_lanes} fast_track_lanes. Open fewer.")
+                raise ValueError(
+                    f"shift {number} opens more than the {self.fast_track_lanes} fast_track_lanes. Open fewer."
+                )
         return self
 
 

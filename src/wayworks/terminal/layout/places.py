@@ -43,12 +43,22 @@ def list_places(terminal: Terminal) -> list[Place]:
 
     places = [place(group, CHECKIN, group.service_s, group.variation) for group in terminal.checkin]
     for checkpoint in terminal.checkpoints:
-        places.append(place(checkpoint, SECURITY, 3600 / checkpoint.passengers_per_lane_hour, checkpoint.variation))
+        places.append(
+            place(checkpoint, SECURITY, 3600 / checkpoint.passengers_per_lane_hour, checkpoint.variation)
+        )
         if checkpoint.fast_track_lanes:
             opening = checkpoint.opening("fast_track_open", checkpoint.fast_track_lanes)
             places.append(replace(places[-1], opening=opening, fast_track=True))
-    sections = {SHOP: terminal.shops, REST: terminal.rest_areas, FOOD: terminal.restaurants, TOILET: terminal.toilets}
+    sections = {
+        SHOP: terminal.shops,
+        REST: terminal.rest_areas,
+        FOOD: terminal.restaurants,
+        TOILET: terminal.toilets,
+    }
     for kind, amenities in sections.items():
-        places += [place(each, kind, 60 * (each.stay_min or USUAL_STAY_MIN[kind]), each.variation) for each in amenities]
+        places += [
+            place(each, kind, 60 * (each.stay_min or USUAL_STAY_MIN[kind]), each.variation)
+            for each in amenities
+        ]
     places += [place(gate, GATE, gate.boarding_s) for gate in terminal.gates]
     return places + [place(door, ENTRANCE, door.service_s, door.variation) for door in terminal.entrances]

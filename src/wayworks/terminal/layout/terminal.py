@@ -28,7 +28,12 @@ MAX_FACILITIES = 1500
 
 _SECTIONS = ("entrances", "checkin", "checkpoints", "shops", "restaurants", "rest_areas", "toilets", "gates")
 _LANDSIDE = ("hall", "checkin", "security")
-_ZONE_KINDS = {"entrances": _LANDSIDE, "checkin": _LANDSIDE, "checkpoints": ("security",), "gates": ("gates", "concourse")}
+_ZONE_KINDS = {
+    "entrances": _LANDSIDE,
+    "checkin": _LANDSIDE,
+    "checkpoints": ("security",),
+    "gates": ("gates", "concourse"),
+}
 
 
 def _known_timezone(name: str) -> str:
@@ -78,7 +83,9 @@ class Terminal(Settings):
     def _check_layout(self) -> Self:
         count = sum(1 for _ in self.facilities())
         if count > MAX_FACILITIES:
-            raise ValueError(f"there are {count:,} facilities, over the limit of {MAX_FACILITIES:,}. Merge neighbours.")
+            raise ValueError(
+                f"there are {count:,} facilities, over the limit of {MAX_FACILITIES:,}. Merge neighbours."
+            )
         if count or self.zones or self.walkways:
             _check_names(self)
             _check_facilities(self)
@@ -90,7 +97,9 @@ class Terminal(Settings):
 def _check_names(terminal: Terminal) -> None:
     for section in ("zones", "entrances", "checkpoints", "gates"):
         if not getattr(terminal, section):
-            raise ValueError(f"the layout has no {section}. Add at least one; `wayworks terminal init` writes an example.")
+            raise ValueError(
+                f"the layout has no {section}. Add at least one; `wayworks terminal init` writes an example."
+            )
     for section in ("zones", *_SECTIONS):
         for name, count in Counter(each.name for each in getattr(terminal, section)).items():
             if count > 1:
@@ -109,19 +118,27 @@ def _check_facilities(terminal: Terminal) -> None:
         place = f"{section} {quoted(facility.name)}"
         zone = _zone(terminal, facility.zone, place)
         if zone.kind not in (kinds := _ZONE_KINDS.get(section, (zone.kind,))):
-            raise ValueError(f"{place}: {quoted(zone.name)} is a {zone.kind} zone. Use one of kind {' or '.join(kinds)}.")
+            raise ValueError(
+                f"{place}: {quoted(zone.name)} is a {zone.kind} zone. Use one of kind {' or '.join(kinds)}."
+            )
         if facility.position and not zone.holds(facility.position):
-            raise ValueError(f"{place}: its position is outside {quoted(zone.name)}. Move it, or leave the position out.")
+            raise ValueError(
+                f"{place}: its position is outside {quoted(zone.name)}. Move it, or leave the position out."
+            )
 
 
 def _check_walkways(terminal: Terminal) -> None:
     for number, walkway in enumerate(terminal.walkways, 1):
         place = f"walkways entry {number}"
-        one, other = sorted((_zone(terminal, name, place) for name in walkway.between), key=lambda zone: zone.airside)
+        one, other = sorted(
+            (_zone(terminal, name, place) for name in walkway.between), key=lambda zone: zone.airside
+        )
         if one is other:
             raise ValueError(f"{place}: it joins {quoted(one.name)} to itself. Name two zones.")
         if one.airside != other.airside and one.kind != "security":
-            raise ValueError(f"{place}: it leads from {quoted(one.name)} to airside past security. Start it from a security zone.")
+            raise ValueError(
+                f"{place}: it leads from {quoted(one.name)} to airside past security. Start it from a security zone."
+            )
 
 
 def _check_reach(terminal: Terminal) -> None:
@@ -139,7 +156,9 @@ def _spread(terminal: Terminal, start: set[str], allowed: set[str]) -> set[str]:
     """The zones that walkways lead to from `start`, through `allowed` ones."""
     reached, fresh = set(start), start
     while fresh:
-        joined = {name for walkway in terminal.walkways if fresh & set(walkway.between) for name in walkway.between}
+        joined = {
+            name for walkway in terminal.walkways if fresh & set(walkway.between) for name in walkway.between
+        }
         fresh = (joined & allowed) - reached
         reached |= fresh
     return reached

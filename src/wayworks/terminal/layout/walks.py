@@ -19,7 +19,9 @@ class Walks:
 
     metres: np.ndarray  # [from place, to place]
     to_zone: np.ndarray  # [from place, to the middle of a zone]
-    crossings: dict[tuple[int, int], list[tuple[int, float]]]  # (from, to zone) -> (zone entered, share walked)
+    crossings: dict[
+        tuple[int, int], list[tuple[int, float]]
+    ]  # (from, to zone) -> (zone entered, share walked)
 
 
 def walkway_position(walkway: Walkway, one: Zone, other: Zone) -> Point:
@@ -39,7 +41,10 @@ def find_walks(terminal: Terminal, places: list[Place]) -> Walks:
     points = np.array(
         [place.position for place in places]
         + [zone.centre for zone in zones]
-        + [walkway_position(walkway, zones[a], zones[b]) for walkway, (a, b) in zip(terminal.walkways, doors, strict=True)]
+        + [
+            walkway_position(walkway, zones[a], zones[b])
+            for walkway, (a, b) in zip(terminal.walkways, doors, strict=True)
+        ]
     )
     extra = np.array([0.0] * len(own_zone) + [walkway.extra_m / 2 for walkway in terminal.walkways])
     straight = np.linalg.norm(points[:, None] - points, axis=2) + extra[:, None] + extra + _LEAST_M
@@ -52,12 +57,16 @@ def find_walks(terminal: Terminal, places: list[Place]) -> Walks:
         for node, (a, b) in enumerate(doors, len(own_zone)):
             member[node, [a, b]] = (zones[a].airside or zones[b].airside) == airside
         shares_zone = member.astype(np.float32) @ member.T > 0
-        found, before = dijkstra(straight * shares_zone, indices=range(len(own_zone)), return_predecessors=True)
+        found, before = dijkstra(
+            straight * shares_zone, indices=range(len(own_zone)), return_predecessors=True
+        )
         targets = np.flatnonzero([zones[zone].airside == airside for zone in own_zone])
         metres[:, targets] = found[:, targets]
         for start, end in product(range(len(places), len(own_zone)), targets[targets >= len(places)]):
             if start != end and np.isfinite(found[start, end]):
-                crossings[own_zone[start], own_zone[end]] = _crossings(_path(before[start], end), found[start], member)
+                crossings[own_zone[start], own_zone[end]] = _crossings(
+                    _path(before[start], end), found[start], member
+                )
     return Walks(metres[: len(places), : len(places)], metres[: len(places), len(places) :], crossings)
 
 

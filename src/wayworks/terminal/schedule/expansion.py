@@ -42,7 +42,9 @@ def mark_duplicates(flights: pl.DataFrame) -> pl.DataFrame:
     numbered = kept & pl.col("flight").is_not_null()
 
     def leave_out(table: pl.DataFrame, duplicate: pl.Expr, reason: str) -> pl.DataFrame:
-        return table.with_columns(left_out=pl.when(numbered & duplicate).then(pl.lit(reason)).otherwise("left_out"))
+        return table.with_columns(
+            left_out=pl.when(numbered & duplicate).then(pl.lit(reason)).otherwise("left_out")
+        )
 
     repeat = ~pl.struct(kept, "carrier", "flight", "departure").is_last_distinct()
     flights = leave_out(flights, repeat, REPEAT)
@@ -59,5 +61,7 @@ def mark_duplicates(flights: pl.DataFrame) -> pl.DataFrame:
     # Boards list codeshares unmarked, but two flights cannot share a time, a destination and a gate.
     for shared in ("gate", "registration"):
         twin = ~pl.struct(kept, "cancelled", shared, *slot).is_first_distinct()
-        flights = leave_out(flights, twin & pl.col(shared).is_not_null() & pl.col("destination").is_not_null(), CODESHARE)
+        flights = leave_out(
+            flights, twin & pl.col(shared).is_not_null() & pl.col("destination").is_not_null(), CODESHARE
+        )
     return flights

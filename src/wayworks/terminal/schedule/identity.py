@@ -16,7 +16,9 @@ def read_identity(table: Table) -> dict[str, pl.Series]:
     named, operator = (table.convert(column, _carrier, pl.String) for column in ("carrier", "operator"))
     codes = named.set(named.str.len_chars().fill_null(0) > 3, None)
     carrier = codes.fill_null(prefix).fill_null(named).fill_null(operator)
-    origin, destination = (table.convert(column, airport_code, pl.String) for column in ("origin", "destination"))
+    origin, destination = (
+        table.convert(column, airport_code, pl.String) for column in ("origin", "destination")
+    )
     origin = origin.fill_null(table.convert("route", lambda text: _route(text)[0], pl.String))
     if "arriving_flight" in table:  # a row is then a turnaround, and its origin is the arrival's
         origin = origin.clear(len(table))

@@ -45,6 +45,14 @@ class Schedule:
             .sort("departure", "carrier", "flight", "destination", "seats", "passengers")
         )
 
+    def first_flight_day(self) -> dt.date | None:
+        """A weekly pattern may first fly some days after its period starts."""
+        if self.first_day is None:
+            return None
+        fortnight = self.departures(self.first_day, self.first_day + dt.timedelta(days=14))
+        flown = fortnight.filter(pl.col("left_out").is_null())["departure"]
+        return flown[0].date() if len(flown) else self.first_day
+
     def undated_left_out(self) -> dict[str, int]:
         """The rows that no day's departures account for: other airports' legs, and rows with no time."""
         undated = self.legs.filter((pl.col("left_out") == OTHER_AIRPORT) | pl.col("minute").is_null())
@@ -71,7 +79,9 @@ def read_schedule(
         .when(pl.col("seats") == 0).then(pl.when(pl.col("seats_from") == "the aircraft type").then(pl.lit(CARGO)).otherwise(pl.lit(NO_SEATS)))
     )  # fmt: skip
     elsewhere = reason.eq_missing(OTHER_AIRPORT)
-    legs = fill_seats(legs.with_columns(left_out=pl.when(elsewhere).then(reason).otherwise(pl.coalesce("left_out", reason))))
+    legs = fill_seats(
+        legs.with_columns(left_out=pl.when(elsewhere).then(reason).otherwise(pl.coalesce("left_out", reason)))
+    )
 
     flown = legs.filter(pl.col("left_out").is_null() & pl.col("minute").is_not_null())
     if flown.is_empty():
@@ -81,7 +91,10 @@ def read_schedule(
             f"{names}: the times are in UTC, and local time is needed. "
             "Add --timezone, like --timezone Europe/Oslo, or set timezone in the terminal file."
         )
-    first, last = (flown.select(local_departure(pl.col(end), timezone).dt.date()).to_series() for end in ("first_day", "last_day"))
+    first, last = (
+        flown.select(local_departure(pl.col(end), timezone).dt.date()).to_series()
+        for end in ("first_day", "last_day")
+    )
     return Schedule(
         legs=legs,
         airport=airport,
@@ -109,8 +122,12 @@ def _choose_airport(legs: pl.DataFrame, wanted: str | None, names: str) -> str |
     departing = legs.filter(pl.col("left_out").is_null())["origin"].drop_nulls()
     origins = [name for name, _ in sorted(departing.value_counts().rows(), key=lambda row: (-row[1], row[0]))]
     if wanted is None and len(origins) > 1:
-        raise InputError(f"{names}: flights leave from {listed(origins)}. Choose yours, like --airport {origins[0]}.")
+        raise InputError(
+            f"{names}: flights leave from {listed(origins)}. Choose yours, like --airport {origins[0]}."
+        )
     airport = airport_code(wanted.strip()) if wanted else next(iter(origins), None)
     if origins and airport not in origins:
-        raise InputError(f"{names}: no flight leaves from {quoted(wanted)}. Give --airport as one of {listed(origins)}.")
+        raise InputError(
+            f"{names}: no flight leaves from {quoted(wanted)}. Give --airport as one of {listed(origins)}."
+        )
     return airport

@@ -36,7 +36,11 @@ def fill_seats(legs: pl.DataFrame) -> pl.DataFrame:
         known.median(),
     )
     guess = pl.max_horizontal(similar.fill_null(DEFAULT_SEATS), "passengers").round().cast(pl.Int32)
-    source = pl.when(similar.is_null()).then(pl.lit(f"a default of {DEFAULT_SEATS}")).otherwise(pl.lit("similar flights"))
+    source = (
+        pl.when(similar.is_null())
+        .then(pl.lit(f"a default of {DEFAULT_SEATS}"))
+        .otherwise(pl.lit("similar flights"))
+    )
     return legs.with_columns(pl.col("seats").fill_null(guess), pl.col("seats_from").fill_null(source))
 
 

@@ -57,7 +57,9 @@ def read_ssim(text: str, name: str) -> LegFile:
     first, last = (table.convert(field, _parse_period_end, pl.Date) for field in ("first_day", "last_day"))
     table.refuse("last_day", last < first, "is before the first date. Correct one of them.")
     every_weeks = table.convert("every_weeks", _parse_rate, pl.Int32).fill_null(1)
-    table.refuse("first_day", first.is_null() & (every_weeks > 1), "leaves the fortnights open. Give the date.")
+    table.refuse(
+        "first_day", first.is_null() & (every_weeks > 1), "leaves the fortnights open. Give the date."
+    )
     variation = table.convert("variation", parse_offset, pl.Int32)
     identity = read_identity(table)
     marketed = table["disclosure"].is_in(["L", "Z"]).fill_null(False)
@@ -85,21 +87,31 @@ def _leg_records(text: str, name: str) -> tuple[Table, pl.Series]:
         lines = [lines[0][at : at + _RECORD_LENGTH] for at in range(0, len(lines[0]), _RECORD_LENGTH)]
     line = pl.col("line")
     records = pl.DataFrame({"line": lines}).with_row_index(ROW, 1)
-    records = records.with_columns(mode=pl.when(line.str.starts_with("2")).then(line.str.slice(1, 1)).forward_fill())
+    records = records.with_columns(
+        mode=pl.when(line.str.starts_with("2")).then(line.str.slice(1, 1)).forward_fill()
+    )
     legs = records.filter(line.str.contains(r"^\s*3"))
     if legs.is_empty():
         raise InputError(f"{name}: the SSIM file has no flight leg records. Export it again.")
     faults = {
-        "the leg record is cut short or shifted": ~line.str.starts_with("3") | (line.str.len_chars() < _SHORTEST_LEG),
-        "no carrier record above says whether times are local or UTC": ~pl.col("mode").is_in(["L", "U"]).fill_null(False),
+        "the leg record is cut short or shifted": ~line.str.starts_with("3")
+        | (line.str.len_chars() < _SHORTEST_LEG),
+        "no carrier record above says whether times are local or UTC": ~pl.col("mode")
+        .is_in(["L", "U"])
+        .fill_null(False),
     }
     for problem, faulty in faults.items():
         if (rows := legs.filter(faulty)[ROW]).len():
             raise InputError(f"{name}, row {rows[0]}: {problem}. Export the whole file again.")
     cells = legs.select(
         ROW,
-        *(line.str.slice(a - 1, b - a + 1).str.strip_chars().replace("", None).alias(field) for field, (a, b) in _LEG_FIELDS.items()),
-    ).with_columns(cabin=pl.when(pl.col("cabin").str.contains(r"^[A-Z]\d")).then("cabin").otherwise("booking_classes"))
+        *(
+            line.str.slice(a - 1, b - a + 1).str.strip_chars().replace("", None).alias(field)
+            for field, (a, b) in _LEG_FIELDS.items()
+        ),
+    ).with_columns(
+        cabin=pl.when(pl.col("cabin").str.contains(r"^[A-Z]\d")).then("cabin").otherwise("booking_classes")
+    )
     headers = {field: f"{field}, characters {a}-{b}" for field, (a, b) in _LEG_FIELDS.items()}
     return Table(name=name, cells=cells, headers=headers), legs["mode"] == "U"
 

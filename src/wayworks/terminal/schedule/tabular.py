@@ -23,15 +23,23 @@ def read_tabular(source: Source, *, date: dt.date | None, reading: Reading) -> L
         column: read_numbers(table, column, most=MAX_PER_FLIGHT, units="pax|passengers?")
         for column in ("passengers", "connecting")
     }
-    table.refuse("connecting", loads["connecting"] > loads["passengers"], "is more than the flight's passengers, which include them. Correct one.")
+    table.refuse(
+        "connecting",
+        loads["connecting"] > loads["passengers"],
+        "is more than the flight's passengers, which include them. Correct one.",
+    )
     legs = make_legs(**traffic, **identity, **timing, **loads, **stated_seats(table))
     return LegFile(table.name, legs, _notes(table))
 
 
 def _notes(table: Table) -> tuple[str, ...]:
-    notes = [f"{counted(len(table), 'row')} read, with departure times from {quoted(table.headers[time_column(table)])}."]
+    notes = [
+        f"{counted(len(table), 'row')} read, with departure times from {quoted(table.headers[time_column(table)])}."
+    ]
     if table.notes or table.empty_rows:
-        notes.append(f"Skipped: {counted(len(table.notes), 'title or note row')} and {counted(table.empty_rows, 'empty row')}.")
+        notes.append(
+            f"Skipped: {counted(len(table.notes), 'title or note row')} and {counted(table.empty_rows, 'empty row')}."
+        )
     if table.unused:
         notes.append(f"Columns not used: {listed(map(quoted, table.unused), 12)}.")
     return tuple(notes)

@@ -18,14 +18,20 @@ _UTC_NOTE = re.compile(r"^(?!.*local).*\btimes\b\D{0,25}\b(?:utc|gmt|zulu)\b(?! 
 _MOST_EARLY_MIN = 3 * 60  # an estimate further ahead of the schedule than this is on the next day
 
 
-def read_timing(table: Table, *, needed: pl.Series, date: dt.date | None, reading: Reading) -> dict[str, pl.Series]:
+def read_timing(
+    table: Table, *, needed: pl.Series, date: dt.date | None, reading: Reading
+) -> dict[str, pl.Series]:
     """The timing fields of each leg. Rows that are not `needed` may lack a time."""
     table = _with_day_column(table)
     column = time_column(table)
     moments = read_moments(table, column)
     table.refuse(column, needed & moments["minute"].is_null(), "has no time of day. Write one like 06:05.")
     clock = _clock(table, column, moments["offset_min"])
-    if "first_day" in table and not moments["date"].is_not_null().any() and not any(each in table for each in DATES):
+    if (
+        "first_day" in table
+        and not moments["date"].is_not_null().any()
+        and not any(each in table for each in DATES)
+    ):
         days = _periods(table, needed)
     else:
         days = _dates(table, column, moments["date"], needed) or _undated(table, needed, date, reading)
@@ -63,7 +69,10 @@ def _clock(table: Table, column: str, offsets: pl.Series) -> dict[str, pl.Series
         unknown = table[column].str.contains(r"(?i)(?:z|utc)$").fill_null(False)
     else:
         unknown = offsets.is_not_null()
-    return {"offset_min": offsets, "to_local_min": pl.zeros(len(table), pl.Int32, eager=True).set(unknown, None)}
+    return {
+        "offset_min": offsets,
+        "to_local_min": pl.zeros(len(table), pl.Int32, eager=True).set(unknown, None),
+    }
 
 
 def _dates(table: Table, time: str, own: pl.Series, needed: pl.Series) -> dict[str, pl.Series] | None:
@@ -82,7 +91,11 @@ def _dates(table: Table, time: str, own: pl.Series, needed: pl.Series) -> dict[s
             )
         dates = own.fill_null(read_dates(table, column)[0])
     table.refuse(column or time, needed & dates.is_null(), "has no date. Give every row its date.")
-    return {"first_day": dates, "last_day": dates, "local_date": own.is_null() & (utc and column == "date_local")}
+    return {
+        "first_day": dates,
+        "last_day": dates,
+        "local_date": own.is_null() & (utc and column == "date_local"),
+    }
 
 
 def _periods(table: Table, needed: pl.Series) -> dict[str, pl.Series]:
@@ -101,7 +114,9 @@ def _periods(table: Table, needed: pl.Series) -> dict[str, pl.Series]:
 
 
 def _weekdays(table: Table, needed: pl.Series) -> pl.Series:
-    table.refuse("weekdays", needed & table["weekdays"].is_null(), "has no weekdays. Write them like 1.3.5.7.")
+    table.refuse(
+        "weekdays", needed & table["weekdays"].is_null(), "has no weekdays. Write them like 1.3.5.7."
+    )
     return table.convert("weekdays", parse_weekdays, pl.Int32)
 
 
@@ -115,9 +130,13 @@ def _undated(table: Table, needed: pl.Series, date: dt.date | None, reading: Rea
             )
     for row, note in table.notes:
         if table.cells[ROW][0] < row < table.cells[ROW][-1] and holds_date(note):
-            raise InputError(f"{table.name}, row {row}: {quoted(note)} starts another day. Put the dates in a column.")
+            raise InputError(
+                f"{table.name}, row {row}: {quoted(note)} starts another day. Put the dates in a column."
+            )
     if date is None:
-        raise InputError(f"{table.name} has times but no dates. Say which day it is with --date, like --date 2026-06-30.")
+        raise InputError(
+            f"{table.name} has times but no dates. Say which day it is with --date, like --date 2026-06-30."
+        )
     if "weekdays" in table:
         return {"weekdays": _weekdays(table, needed)}
     return dict.fromkeys(("first_day", "last_day"), pl.repeat(date, len(table), eager=True))
@@ -130,7 +149,11 @@ def _delays(table: Table, time: str, scheduled: pl.DataFrame) -> pl.Series:
         return pl.zeros(len(table), pl.Int32, eager=True)
     timed = pl.when(pl.col(column).str.contains(r"\d")).then(column)
     estimated = read_moments(replace(table, cells=table.cells.with_columns(timed)), column)
-    minutes = estimated["minute"] - scheduled["minute"] - (estimated["offset_min"] - scheduled["offset_min"]).fill_null(0)
+    minutes = (
+        estimated["minute"]
+        - scheduled["minute"]
+        - (estimated["offset_min"] - scheduled["offset_min"]).fill_null(0)
+    )
     dated = minutes + (estimated["date"] - scheduled["date"]).dt.total_minutes()
     wrapped = (minutes + _MOST_EARLY_MIN) % DAY_MIN - _MOST_EARLY_MIN
     return dated.fill_null(wrapped).fill_null(0).clip(0, DAY_MIN)

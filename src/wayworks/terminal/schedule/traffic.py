@@ -35,7 +35,9 @@ def read_traffic(table: Table) -> dict[str, pl.Series]:
     reasons = pl.DataFrame(
         {
             "arrives": table.convert("direction", _arrives, pl.Boolean).fill_null(_only_arrives(table)),
-            "cargo": read_flags(table, "cargo", yes="cargo|freight|freighter") if _is_flag(table["cargo"]) else False,
+            "cargo": read_flags(table, "cargo", yes="cargo|freight|freighter")
+            if _is_flag(table["cargo"])
+            else False,
             "service": table.convert("service", _service_left_out, pl.String),
         }
     )
@@ -51,7 +53,10 @@ def read_traffic(table: Table) -> dict[str, pl.Series]:
 def _only_arrives(table: Table) -> pl.Series:
     """Rows with only an arrival time, in a file that mixes the two. Elsewhere a missing time is a fault."""
     times = pl.DataFrame([table[column] for column in TIMES])
-    departs, arrives = times.select(pl.any_horizontal(pl.all().is_not_null())).to_series(), table["arrival"].is_not_null()
+    departs, arrives = (
+        times.select(pl.any_horizontal(pl.all().is_not_null())).to_series(),
+        table["arrival"].is_not_null(),
+    )
     mixed = "arriving_flight" in table or (departs & ~arrives).any()
     return arrives & ~departs & mixed
 
@@ -64,7 +69,9 @@ def _is_flag(cargo: pl.Series) -> bool:
 def _arrives(text: str) -> bool:
     word = squashed(text)
     if not _ARRIVES.fullmatch(word) and not _DEPARTS.fullmatch(word):
-        raise ValueError("is neither an arrival nor a departure. Write A or D, or ignore it with --column direction=")
+        raise ValueError(
+            "is neither an arrival nor a departure. Write A or D, or ignore it with --column direction="
+        )
     return _ARRIVES.fullmatch(word) is not None
 
 

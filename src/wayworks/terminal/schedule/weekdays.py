@@ -33,7 +33,9 @@ def _listed_days(text: str) -> int:
             in_range = not by_position
         elif word not in ("0", "and"):
             day = _day(word)
-            days += [(days[-1] + i) % 7 for i in range((day - days[-1]) % 7 + 1)] if in_range and days else [day]
+            days += (
+                [(days[-1] + i) % 7 for i in range((day - days[-1]) % 7 + 1)] if in_range and days else [day]
+            )
             in_range = False
     return _bits(days)
 

@@ -1,0 +1,59 @@
+"""Rendering a part's template, with everything that users wrote kept as text."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from wayworks import __version__
+from wayworks.common.files import cache_folder
+from wayworks.common.report.theme import CHART_CONFIG
+
+
+@dataclass(frozen=True)
+class Headline:
+    """A finding in words, for the top of a report and for a command's summary."""
+
+    topic: str
+    text: str
+    tone: Literal["plain", "good", "bad", "caution"] = "plain"
+
+
+def render_page(package: str, template: str, **context: Any) -> str:
+    """Fill a template of `package` that extends `page.html`. Charts are Vega-Lite specifications."""
+    environment = Environment(
+        loader=ChoiceLoader(
+            [PackageLoader(name, "templates") for name in (package, "wayworks.common.report")]
+        ),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters["number"] = lambda value, decimals=0: f"{value:,.{decimals}f}"
+    environment.filters["percent"] = lambda share: f"{share:.0%}"
+    shared = {"chart_scripts": Markup(_chart_scripts()), "chart_config": CHART_CONFIG, "version": __version__}
+    return environment.get_template(template).render(**shared, **context)
+
+
+def _chart_scripts() -> str:
+    """Vega as one script. Bundling it takes longer than a whole forecast, so it is kept in the cache."""
+    kept = cache_folder() / f"vega-{version('vl-convert-python')}.js"
+    with suppress(OSError):
+        return kept.read_text(encoding="utf-8")
+    from vl_convert import javascript_bundle
+
+    script = javascript_bundle().replace("</script", r"<\/script")  # pyright: ignore[reportCallIssue]
+    with suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=kept.parent) as scratch:
+            draft = Path(scratch, kept.name)
+            draft.write_text(script, encoding="utf-8")
+            draft.replace(kept)
+    return script

@@ -1,0 +1,57 @@
+"""The forecast's report page. It stays small however many days were forecast."""
+
+import datetime as dt
+from functools import partial
+
+import polars as pl
+
+from wayworks.common.report import render_page
+from wayworks.terminal.report import charts, wording
+from wayworks.terminal.report.floor import floor_plan
+from wayworks.terminal.report.headlines import find_headlines, flights_at_risk, title_of
+from wayworks.terminal.report.timeline import Timeline
+from wayworks.terminal.workflow import Result
+
+_MOST_DAYS_IN_DETAIL = 7
+_MOST_CHECKPOINTS = 4
+
+
+def forecast_page(result: Result) -> str:
+    """Flow and waits cover up to a week, and crowding one day. Beyond that, the busiest day stands for all."""
+    summary, dated = result.summary, result.days.height > 1
+    busiest: dt.date = result.days["date"][result.days["passengers"].arg_max() or 0]
+    one_day = Timeline.while_in_use(result.zones.filter(pl.col("time").dt.date() == busiest))
+    many_days = result.days.height > _MOST_DAYS_IN_DETAIL
+    timeline = one_day if many_days else Timeline.while_in_use(result.zones)
+    limit_min = result.terminal.service_levels.security_wait_min
+    return render_page(
+        "wayworks.terminal.report",
+        "forecast.html",
+        title=title_of(result),
+        headlines=find_headlines(result),
+        assumptions=summary["assumptions"],
+        layout_assumed=summary["layout_assumed"],
+        busiest_day=wording.day_name(busiest) if dated else None,
+        daily=charts.daily_chart(result.days) if many_days else None,
+        flow=charts.flow_chart(result.security, timeline, summary["interval_min"]),
+        lanes=charts.lanes_chart(result.security, timeline, with_roster=not summary["layout_assumed"]),
+        waits={
+            name: charts.wait_chart(rows, timeline, limit_min)
+            for name, rows in _longest_waits(result).items()
+        },
+        checkpoints=len(result.terminal.checkpoints),
+        heat_map=charts.heat_map(result.zones, one_day),
+        fullness=list(zip(charts.FULLNESS_NAMES, charts.FULLNESS_COLOURS, strict=True)),
+        floor=floor_plan(result.terminal, result.zones, one_day),
+        failures=result.failures.sort("people_over", descending=True, maintain_order=True),
+        flights=flights_at_risk(result),
+        moment=partial(wording.moment, dated=dated),
+        spell=partial(wording.spell, dated=dated),
+    )
+
+
+def _longest_waits(result: Result) -> dict[str, pl.DataFrame]:
+    """The rows of the checkpoints with the longest waits, in the terminal file's order."""
+    worst = result.checkpoints.group_by("checkpoint", maintain_order=True).agg(pl.col("wait_p95_min").max())
+    shown = worst.filter(pl.col("wait_p95_min").rank("ordinal", descending=True) <= _MOST_CHECKPOINTS)
+    return {name: result.checkpoints.filter(pl.col("checkpoint") == name) for name in shown["checkpoint"]}

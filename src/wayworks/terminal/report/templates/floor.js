@@ -1,0 +1,27 @@
+{
+  const floor = document.getElementById("floor");
+  const frames = JSON.parse(floor.querySelector("script").textContent);
+  const colours = {{ fullness|map("last")|list|tojson }};
+  const [slider, clock, button] = ["input", "output", "button"].map(tag => floor.querySelector(tag));
+  let timer = null;
+
+  const show = () => {
+    const step = slider.valueAsNumber;
+    clock.textContent = slider.ariaValueText = frames.labels[step];
+    floor.querySelectorAll(".zone").forEach((zone, number) => {
+      zone.style.background = colours[frames.fullness[step][number]];
+      zone.querySelector("b").textContent = frames.people[step][number].toLocaleString("en");
+    });
+  };
+  const advance = () => {
+    slider.value = (slider.valueAsNumber + 1) % frames.labels.length;
+    show();
+  };
+
+  slider.addEventListener("input", show);
+  button.addEventListener("click", () => {
+    timer = timer ? clearInterval(timer) : setInterval(advance, 200);
+    button.textContent = timer ? "Pause" : "Play";
+  });
+  show();
+}

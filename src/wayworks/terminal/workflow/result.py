@@ -1,0 +1,84 @@
+"""A forecast's tables and its summary."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wayworks.terminal.layout import Terminal
+from wayworks.terminal.workflow.assumptions import list_assumptions, seat_sources
+from wayworks.terminal.workflow.failures import find_failures
+from wayworks.terminal.workflow.runs import run_days
+from wayworks.terminal.workflow.statistics import with_band
+from wayworks.terminal.workflow.study import Study
+from wayworks.terminal.workflow.tables import security_totals, tabulate
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Result:
+    """Times are local, and label the start of their interval. `docs/results.md` explains each column."""
+
+    security: pl.DataFrame
+    checkpoints: pl.DataFrame
+    checkin: pl.DataFrame
+    zones: pl.DataFrame
+    flights: pl.DataFrame
+    days: pl.DataFrame
+    failures: pl.DataFrame
+    summary: Mapping[str, Any]
+    terminal: Terminal  # as simulated, so with the assumed layout if none was given
+
+
+def run_forecast(study: Study) -> Result:
+    """Run every day, keeping only its rows of the tables."""
+    parts, totals = defaultdict(list), np.zeros(study.options.runs)
+    for day, runs in run_days(study):
+        totals += security_totals(study.model, runs)
+        for name, table in tabulate(study.model, day, runs).items():
+            parts[name].append(table)
+    tables = {name: pl.concat(days) for name, days in parts.items()}
+    terminal = study.model.terminal
+    tables["failures"] = find_failures(tables, terminal.service_levels, study.options.interval)
+    return Result(**tables, summary=_summarise(study, tables, totals), terminal=terminal)
+
+
+def _summarise(study: Study, tables: Mapping[str, pl.DataFrame], totals: np.ndarray) -> dict[str, Any]:
+    security, flights, terminal = tables["security"], tables["flights"], study.model.terminal
+    peak = security.row(security["passengers"].arg_max() or 0, named=True)
+    in_use = pl.col("arrivals") >= 1  # one stray passenger in a hundred runs does not make the worst wait
+    worst = (
+        tables["checkpoints"]
+        .sort(in_use, "wait_p95_min", descending=True, maintain_order=True)
+        .row(0, named=True)
+    )
+    return {
+        "airport": study.schedule.airport,
+        "terminal": terminal.name,
+        "date": study.dates[0].isoformat(),
+        "days": len(study.dates),
+        "flights": flights.height,
+        "seats": flights["seats"].sum(),
+        **{name: round(float(value), 1) for name, value in with_band("passengers", totals).items()},
+        "departing_passengers": round(flights["passengers"].sum(), 1),
+        "missed": round(flights["missed"].sum(), 1),
+        "peak": _cited(peak, "passengers", "passengers_p10", "passengers_p90"),
+        "worst_wait": _cited(worst, "checkpoint", "wait_mean_min", "wait_p95_min"),
+        "failures": tables["failures"].height,
+        "level_guessed": not study.departing["known"].all(),
+        "layout_assumed": study.assumed_layout,
+        "date_assumed": study.options.date is None,
+        "left_out": study.left_out,
+        "seats_from": seat_sources(study),
+        "interval_min": study.options.interval,
+        "runs": study.options.runs,
+        "seed": study.options.seed,
+        "assumptions": list_assumptions(study),
+        "settings": terminal.model_dump(mode="json", include={"timezone", "passengers", "service_levels"}),
+    }
+
+
+def _cited(row: Mapping[str, Any], *columns: str) -> dict[str, Any]:
+    return {"time": f"{row['time']:%Y-%m-%d %H:%M}", **{name: row[name] for name in columns}}
