@@ -19,15 +19,18 @@ from wayworks.common.files import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # one element of a structured array, whose fields Numba reads as attributes
+Records = Any  # such an array
 
 _PACKAGE = Path(__file__).parents[1]
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
+_NUMBA: Any = config  # its settings are made at import, where no type checker sees them
 _kernels: set[object] = set()
 
 
 def step(function: Function) -> Function:
     """Compile a small function into the kernels that call it."""
-    return cast(Function, njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, njit(**_OPTIONS, **_INLINED)(function))
 
 
 def kernel(function: Function) -> Function:
@@ -36,12 +39,12 @@ def kernel(function: Function) -> Function:
     Numba's own cache misses edits to a step in another file, so the folder is named after the source.
     """
     part = Path(inspect.getfile(function)).relative_to(_PACKAGE).parts[0]
-    chosen = config.CACHE_DIR  # pyright: ignore[reportAttributeAccessIssue]
-    vars(config)["CACHE_DIR"] = str(Path(chosen or cache_folder()) / f"{part}-{_fingerprint(part)}")
+    chosen = _NUMBA.CACHE_DIR
+    _NUMBA.CACHE_DIR = str(Path(chosen or cache_folder()) / f"{part}-{_fingerprint(part)}")
     try:
         compiled = njit(cache=True, nogil=True, **_OPTIONS)(function)
     finally:
-        vars(config)["CACHE_DIR"] = chosen
+        _NUMBA.CACHE_DIR = chosen
     _kernels.add(compiled)
     return cast(Function, compiled)
 

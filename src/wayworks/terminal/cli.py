@@ -35,9 +35,8 @@ def init(folder: Annotated[Path, Argument(metavar="DIR", help="Where to write th
     from wayworks.terminal import api
 
     schedule, terminal = (shlex.quote(path.as_posix()) for path in api.init(folder))
-    say(
-        f"Wrote {schedule} and {terminal}. Next:\n  wayworks terminal forecast {schedule} --terminal {terminal}"
-    )
+    say(f"Wrote {schedule} and {terminal}. Next:")
+    say(f"  wayworks terminal forecast {schedule} --terminal {terminal}")
 
 
 @app.command()

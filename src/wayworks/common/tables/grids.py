@@ -80,7 +80,7 @@ def workbook_grids(data: bytes, name: str, sheet: str | None) -> list[Grid]:
         sheets = [workbook.get_sheet_by_name(title, load_merged_cells=False) for title in titles]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
-            f"{name}: the workbook cannot be opened ({error}). Save it again as xlsx or CSV, with no password."
+            f"{name}: the workbook cannot be opened ({error}). Save it as xlsx or CSV, with no password."
         ) from error
     return [
         Grid(each.name, list(islice(_sheet_rows(each, 0), HEADER_WITHIN_ROWS)), partial(_sheet_rows, each))

@@ -26,7 +26,7 @@ _CLOCK = re.compile(
 
 
 def read_moments(table: Table, column: str) -> pl.DataFrame:
-    """Each cell's `date`, `minute` from that day's start, and `offset_min` from UTC. Null where not written."""
+    """Each cell's `date`, `minute` from that day's start, and `offset_min` from UTC, or null if unwritten."""
     text = table[column]
     split, serial = text.str.extract_groups(_DATE_THEN_TIME).struct, text.str.extract_groups(_SERIAL).struct
     date = split["date"].fill_null(serial["date"])

@@ -1,4 +1,4 @@
-"""Telling data from the notes around it. In doubt a row is data, so that it is read or refused, never lost."""
+"""Telling data from the notes around it. In doubt a row is data, so it is read or refused, never lost."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,10 @@ FIRST, FILLED = "first cell", "filled cells"
 
 _STARTS_AS_A_VALUE = r"(?i)^(?:[a-z]{3,9}\.?,? ){0,2}\d"
 _PROSE = r"\p{L}{2,}[\s:]+\p{L}{2,}|^(?:```|#|[-=*_]{3})|^\p{L}+:|^(?i:page|end) "
-_TOTAL = r"(?i)^(?:(?:grand|sub|daily|day)[ -]?)?(?:totals?|totaal|totale|sum|summe|gesamt|合计|总计)(?: flights| seats)?:?$"
+_TOTAL = (
+    r"(?i)^(?:(?:grand|sub|daily|day)[ -]?)?"
+    r"(?:totals?|totaal|totale|sum|summe|gesamt|合计|总计)(?: flights| seats| passengers)?:?$"
+)
 _LABEL = r"(?i):$|^(?:source|notes?|exported|generated|printed|created|updated|last updated|page)\b"
 _UNIT = re.compile(r"(?:[dmyhs]+|local|lt|time|date|text|24h|min|minutes)*")
 

@@ -99,8 +99,9 @@ def _find_header(
             best.append(max(keyed, key=lambda each: len(each.positions)))
     if not best:
         widest = max((cells for grid in grids for _, cells in grid.top), key=_filled, default=[])
+        seen = listed(map(quoted, filter(None, widest)), 12) or "its rows"
         raise InputError(
-            f"{name}: no {keys[0]} column was found among {listed(map(quoted, filter(None, widest)), 12) or 'its rows'}. "
+            f"{name}: no {keys[0]} column was found among {seen}. "
             f"Add a header row, or name the column with --column {keys[0]}=HEADER."
         )
     header = max(best, key=lambda each: len(each.positions))
@@ -125,9 +126,10 @@ def _settle(name: str, header: _Header, reading: Reading) -> dict[str, int]:
             )
     for column, positions in header.positions.items():
         if len(positions) > 1:
+            rivals = listed(quoted(header.cells[i]) for i in positions)
             raise InputError(
-                f"{name}, row {header.row}: the columns {listed(quoted(header.cells[i]) for i in positions)} could "
-                f"each be the {column}. Rename one, or choose with --column {column}=HEADER."
+                f"{name}, row {header.row}: the columns {rivals} could each "
+                f"be the {column}. Rename one, or choose with --column {column}=HEADER."
             )
     return {column: positions[0] for column, positions in header.positions.items()}
 

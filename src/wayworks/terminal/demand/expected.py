@@ -57,7 +57,9 @@ def scale_to_total(
     )
     if not expected:
         raise InputError("--daily-passengers: the schedule has nobody to scale. Check its passengers column.")
-    return flights.with_columns(pl.col("originating", "connecting") * passengers / expected, known=True)
+    return flights.with_columns(
+        pl.col("originating", "connecting") * passengers / float(expected), known=True
+    )
 
 
 def peak_entries_per_hour(flights: pl.DataFrame, habits: Passengers) -> float:
@@ -66,9 +68,9 @@ def peak_entries_per_hour(flights: pl.DataFrame, habits: Passengers) -> float:
     people = flights["originating"].to_numpy() * np.exp(spread * _HIGH_LEVEL) / len(_SHARES)
     departs_min = flights["departure"].dt.epoch("s").to_numpy() // 60
     zero = departs_min.min() - habits.earliest_show_up_min
-    entries = sum(
-        np.bincount(at - zero, people, departs_min.max() - zero) for at in _entries_min(flights, habits)
-    )
+    entries = np.zeros(departs_min.max() - zero)
+    for at in _entries_min(flights, habits):
+        np.add.at(entries, at - zero, people)
     return float(np.convolve(entries, np.ones(_PEAK_WINDOW_MIN)).max() * 60 / _PEAK_WINDOW_MIN)
 
 

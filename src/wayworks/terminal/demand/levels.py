@@ -18,7 +18,7 @@ class Draw:
 
 
 def draw_levels(habits: Passengers, *, runs: int, seed: int) -> list[Draw]:
-    """Lognormal levels with a mean of exactly 1, at evenly spaced quantiles so that few runs give the band."""
+    """Lognormal levels with a mean of 1, at evenly spaced quantiles so that few runs give the band."""
     scores = ndtri((np.arange(runs) + 0.5) / runs)
     guessed, known = (np.exp(spread * scores) for spread in (habits.level_spread, habits.known_level_spread))
     seeds = np.random.SeedSequence(seed).generate_state(runs, np.uint64)

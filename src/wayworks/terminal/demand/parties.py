@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtri
 
-from wayworks.common.compiled import Record, kernel, step
+from wayworks.common.compiled import Record, Records, kernel, step
 from wayworks.common.streams import branch, fraction, pick, random_bits
 from wayworks.terminal.demand.levels import Draw
 from wayworks.terminal.layout import Passengers
@@ -48,7 +48,7 @@ _NORMAL = ndtri(_QUANTILES)
 class Demand(NamedTuple):
     """Some flights' expected passengers and their habits, as the kernels read them."""
 
-    loads: np.ndarray
+    loads: Records
     normal: np.ndarray  # these three are tables of quantiles
     earliness: np.ndarray  # as a multiple of the median
     party_sizes: np.ndarray
@@ -111,7 +111,7 @@ def _count_passengers(
 
 
 @kernel
-def _form_parties(demand: Demand, seed: np.uint64, counts: np.ndarray, parties: np.ndarray) -> int:
+def _form_parties(demand: Demand, seed: np.uint64, counts: np.ndarray, parties: Records) -> int:
     formed = 0
     for flight, load in enumerate(demand.loads):
         median_min = _shifted_median(demand, seed, load)

@@ -18,7 +18,7 @@ def serving(airlines: list[tuple[str, ...]], carrier: str | None) -> np.ndarray:
 
 
 def assign_gates(model: Model, flights: pl.DataFrame) -> pl.DataFrame:
-    """Add `gate_place`: the schedule's gate if the terminal has it, or the suitable one unused for longest."""
+    """Add `gate_place`: the schedule's gate if the terminal has it, or a suitable one unused for longest."""
     gates, numbers = model.terminal.gates, np.array(model.numbers(GATE))
     by_name = {_gate_name(gate.name): index for index, gate in enumerate(gates)}
     named = {name: by_name.get(_gate_name(name)) for name in flights["gate"].drop_nulls().unique()}

@@ -88,10 +88,10 @@ def _release(run: Run, agent: Record, now: int) -> None:
 @step
 def _walk(run: Run, agent: Record, place: int, now: int) -> int:
     """Set off, and return the time of arrival."""
-    walk_s = max(1, int(run.site.metres[agent.place, place] * agent.pace_s_m + 0.5))
-    count_walk(run, agent, place, now, walk_s)
+    arrives_s = now + max(1, int(run.site.metres[agent.place, place] * agent.pace_s_m + 0.5))
+    count_walk(run, agent, place, arrives_s)
     agent.place = place
-    return now + walk_s
+    return arrives_s
 
 
 @step

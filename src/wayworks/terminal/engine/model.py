@@ -60,13 +60,11 @@ def build_model(terminal: Terminal, behaviour: Behaviour) -> Model:
     door_shares = np.cumsum([entrance.share for entrance in terminal.entrances])
     leaves_airside = airside | (kinds == SECURITY)  # whether one is airside when done with a place
     nearby = np.where(leaves_airside[:, None] == airside, walks.metres, np.inf)
-    routes, crossings = _routes(walks, len(terminal.zones))
     levels, habits = terminal.service_levels, terminal.passengers
     site = Site(
         metres=walks.metres.astype(np.float32),
         shortlists=_shortlists(nearby, _metres_to_piers(walks, kinds, airside, piers), kinds),
-        routes=routes,
-        crossings=crossings,
+        crossings=_crossings(walks),
         entrances=np.flatnonzero(kinds == ENTRANCE)[
             np.searchsorted(door_shares / door_shares[-1], _QUANTILES)
         ],
@@ -89,12 +87,11 @@ def _service_shape(variation: float) -> np.ndarray:
     return quantiles / quantiles.mean()
 
 
-def _routes(walks: Walks, zones: int) -> tuple[np.ndarray, np.ndarray]:
-    routes, crossings = np.zeros((zones, zones, 2), np.uint32), []
-    for pair, on_the_way in walks.crossings.items():
-        routes[pair] = len(crossings), len(crossings) + len(on_the_way)
-        crossings += on_the_way
-    return routes, np.array(crossings, CROSSING)
+def _crossings(walks: Walks) -> np.ndarray:
+    crossings = np.zeros(walks.next_node.T.shape, CROSSING)
+    crossings["walkway"], crossings["left_m"] = walks.next_node.T, walks.left_m.T
+    crossings["zone_sum"] = walks.zone_sums[walks.next_node.T]
+    return crossings
 
 
 def _transfer_gates(walks: Walks, kinds: np.ndarray, pier: int) -> np.ndarray:

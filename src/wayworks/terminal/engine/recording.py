@@ -23,15 +23,15 @@ def count_exit(run: Run, agent: Record, time_s: int) -> None:
 
 
 @step
-def count_walk(run: Run, agent: Record, target: int, now: int, walk_s: int) -> None:
+def count_walk(run: Run, agent: Record, target: int, arrives_s: int) -> None:
     """Move a party through each zone on its way."""
-    zone, last_zone = run.stations[agent.place].zone, run.stations[target].zone
-    for index in range(run.site.routes[zone, last_zone, 0], run.site.routes[zone, last_zone, 1]):
-        crossing = run.site.crossings[index]
-        census = _census_after(run, now + int(crossing.share * walk_s))
+    node, zone = agent.place, run.stations[agent.place].zone
+    while zone != run.stations[target].zone:
+        crossing = run.site.crossings[target, node]
+        census = _census_after(run, arrives_s - int(crossing.left_m * agent.pace_s_m + 0.5))
         run.measures.moves[census, zone] -= agent.size
-        run.measures.moves[census, crossing.zone] += agent.size
-        zone = crossing.zone
+        node, zone = crossing.walkway, crossing.zone_sum - zone
+        run.measures.moves[census, zone] += agent.size
 
 
 @step

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayworks.common.compiled import Record, step
+from wayworks.common.compiled import Record, Records, step
 from wayworks.terminal.behaviour.states import AIRSIDE
 
 NOBODY = -1  # ends a linked list of agents
@@ -59,7 +59,7 @@ FLIGHT = _record(
     airline="u2",  # its row of `Plan.desks`
 )
 CHOICE = _record(place="u2", detour_m="u2")
-CROSSING = _record(zone="u2", share="f4")
+CROSSING = _record(walkway="u2", zone_sum="u2", left_m="f4")  # see `Walks`
 ROSTER_CHANGE = _record(time_s="i4", place="i4", open="i4")
 TALLY = _record(waited_s="i8", arrived="i4", served="i4", over_limit="i4", queue_census="i4")
 BOARDING = _record(passengers="i4", boarded="i4", missed="i4")
@@ -79,9 +79,8 @@ class Site(NamedTuple):
     """What no run changes. Check-in groups are the first places, and lanes follow them."""
 
     metres: np.ndarray  # [from place, to place]
-    shortlists: np.ndarray  # CHOICE [place, pier, kind of amenity, SHORTLIST]
-    routes: np.ndarray  # [from zone, to zone, first and last]: a slice of `crossings`
-    crossings: np.ndarray
+    shortlists: Records  # CHOICE [place, pier, kind of amenity, SHORTLIST]
+    crossings: Records  # [to place, from place or walkway]: the next walkway on the way
     entrances: np.ndarray  # a table of quantiles
     transfer_gates: np.ndarray  # [pier]: a table of the gates where connecting passengers land
     service_shapes: np.ndarray  # tables of quantiles, each with a mean of 1
@@ -97,26 +96,26 @@ class Site(NamedTuple):
 class Plan(NamedTuple):
     """What one day fixes for all its runs."""
 
-    flights: np.ndarray
+    flights: Records
     desks: np.ndarray  # [airline, check-in group]: whether it serves that airline
-    roster: np.ndarray  # in order of time, and ending with one that never comes
+    roster: Records  # in order of time, and ending with one that never comes
     slots: np.ndarray  # [minute]: its interval of the day, or a spare last one
 
 
 class Measures(NamedTuple):
     """What a run records."""
 
-    tallies: np.ndarray  # [interval, process]
+    tallies: Records  # [interval, process]
     waits: np.ndarray  # [interval, process, bin]
     moves: np.ndarray  # [census, zone]: people in, less people out
     census: np.ndarray  # [interval, zone]: people, added up over its censuses
-    boardings: np.ndarray  # [flight]
+    boardings: Records  # [flight]
 
 
 class Log(NamedTuple):
     """Decisions, if asked for: `latest` is empty otherwise."""
 
-    decisions: np.ndarray
+    decisions: Records
     latest: np.ndarray  # [agent]: its row of `decisions`; the extra last entry counts the rows
 
 
@@ -125,9 +124,9 @@ class Run(NamedTuple):
 
     site: Site
     plan: Plan
-    agents: np.ndarray
-    stations: np.ndarray
-    links: np.ndarray  # [agent]: the next in its queue, or in its second of a calendar
+    agents: Records
+    stations: Records
+    links: Records  # [agent]: the next in its queue, or in its second of a calendar
     arrivals: np.ndarray  # [second]: the first agent that reaches a place then
     finishes: np.ndarray  # [second]: the first agent that is done with a place then
     measures: Measures

@@ -23,14 +23,18 @@ class Passengers(Settings):
     known_level_spread: Spread = 0.05
     flight_load_spread: Spread = 0.12
 
-    show_up_hours: tuple[Annotated[float, Field(ge=0, le=24)], ...] = Field((5, 8, 12, 17, 22), min_length=1)
+    show_up_hours: tuple[Annotated[float, Field(ge=0, le=24)], ...] = Field(
+        default=(5, 8, 12, 17, 22), min_length=1
+    )
     show_up_median_min: tuple[Annotated[float, Field(gt=0)], ...] = (75, 90, 100, 100, 100)
     show_up_spread: Annotated[float, Field(ge=0.05, le=1)] = 0.38
     show_up_shift_spread: Annotated[float, Field(ge=0, le=0.3)] = 0.1
     latest_show_up_min: Minutes = 40
     earliest_show_up_min: Minutes = 300
 
-    party_size_shares: tuple[Share, ...] = Field((0.62, 0.27, 0.06, 0.05), min_length=1, max_length=20)
+    party_size_shares: tuple[Share, ...] = Field(
+        default=(0.62, 0.27, 0.06, 0.05), min_length=1, max_length=20
+    )
     online_checkin_share: Share = 0.65
     fast_track_share: Share = 0.12
     walking_speed_m_s: tuple[Speed, Speed] = (1.2, 1.36)

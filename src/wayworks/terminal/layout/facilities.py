@@ -166,7 +166,7 @@ class Checkpoint(Facility):
         for number, shift in enumerate(self.roster or (), 1):
             if (shift.fast_track_open or 0) > self.fast_track_lanes:
                 raise ValueError(
-                    f"shift {number} opens more than the {self.fast_track_lanes} fast_track_lanes. Open fewer."
+                    f"shift {number} opens more than {self.fast_track_lanes} fast_track_lanes. Open fewer."
                 )
         return self
 

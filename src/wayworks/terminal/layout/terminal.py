@@ -55,8 +55,8 @@ class Terminal(Settings):
     name: Name | None = None
     airport: Name | None = None
     timezone: TimeZone | None = None
-    zones: tuple[Zone, ...] = Field((), max_length=MAX_ZONES)
-    walkways: tuple[Walkway, ...] = Field((), max_length=5 * MAX_ZONES)
+    zones: tuple[Zone, ...] = Field(default=(), max_length=MAX_ZONES)
+    walkways: tuple[Walkway, ...] = Field(default=(), max_length=5 * MAX_ZONES)
     entrances: tuple[Entrance, ...] = ()
     checkin: tuple[CheckIn, ...] = ()
     checkpoints: tuple[Checkpoint, ...] = ()
@@ -137,7 +137,8 @@ def _check_walkways(terminal: Terminal) -> None:
             raise ValueError(f"{place}: it joins {quoted(one.name)} to itself. Name two zones.")
         if one.airside != other.airside and one.kind != "security":
             raise ValueError(
-                f"{place}: it leads from {quoted(one.name)} to airside past security. Start it from a security zone."
+                f"{place}: it leads from {quoted(one.name)} to airside past security. "
+                "Start it from a security zone."
             )
 
 

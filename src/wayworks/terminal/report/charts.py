@@ -74,11 +74,14 @@ def daily_chart(days: pl.DataFrame) -> Spec:
 def heat_map(zones: pl.DataFrame, timeline: Timeline) -> Spec:
     rows = timeline.select(zones).select("step", "label", "zone", "people", "share_of_capacity")
     return {
-        **_canvas(rows, height={"step": 22}),
-        "transform": [{"calculate": "datum.step + 1", "as": "end"}],
+        **_canvas(rows, height=22 * rows["zone"].n_unique()),
+        "transform": [
+            {"calculate": "datum.step - 0.5", "as": "step"},
+            {"calculate": "datum.step + 1", "as": "end"},
+        ],
         "mark": {"type": "rect", "aria": False, "strokeWidth": 0.5},
         "encoding": {
-            "x": {**timeline.encoding()},
+            "x": timeline.encoding(),
             "x2": {"field": "end"},
             "y": {
                 "field": "zone",
@@ -104,8 +107,13 @@ def _fullness() -> Spec:
     return {"field": "share_of_capacity", "type": "quantitative", "scale": scale, "legend": None}
 
 
-def _canvas(rows: pl.DataFrame, *, height: int | Mapping[str, int]) -> Spec:
-    return {"data": {"values": rows.to_dicts()}, "width": "container", "height": height}
+def _canvas(rows: pl.DataFrame, *, height: int) -> Spec:
+    return {
+        "data": {"values": rows.to_dicts()},
+        "width": "container",
+        "height": height,
+        "autosize": {"type": "fit-x", "contains": "padding"},
+    }
 
 
 def _line_chart(rows: pl.DataFrame, x: Spec, lines: Sequence[Line], unit: str, height: int) -> Spec:
@@ -123,13 +131,13 @@ def _line_chart(rows: pl.DataFrame, x: Spec, lines: Sequence[Line], unit: str, h
     for line in lines:
         shown[line.column] = line.name
         if line.band:
-            shown |= dict(zip(line.band, ("Low, 1 day in 10", "High, 1 day in 10"), strict=True))
+            shown |= dict(zip(line.band, ("Low, 1 run in 10", "High, 1 run in 10"), strict=True))
             band = {"type": "area", "color": line.colour, "opacity": 0.18}
             layers.append({"mark": band, "encoding": {"y": y(line.band[0]), "y2": {"field": line.band[1]}}})
         mark = {
             "type": "line",
             "strokeDash": [5, 4] if line.dashed else [],
-            "interpolate": "step-after" if line.stepped else "linear",
+            "interpolate": "step" if line.stepped else "linear",
         }
         layers.append(
             {"mark": mark, "encoding": {"y": y(line.column), "color": {"datum": line.name, "scale": colours}}}
@@ -137,25 +145,22 @@ def _line_chart(rows: pl.DataFrame, x: Spec, lines: Sequence[Line], unit: str, h
     return {
         **_canvas(rows.select("step", "label", *shown), height=height),
         "encoding": {"x": x},
-        "layer": [*layers, _cursor(shown)],
+        "layer": [*layers, _cursor(shown, rows.height)],
     }
 
 
-def _cursor(shown: Mapping[str, str]) -> Spec:
-    """A line under the pointer, with that interval's figures."""
-    nearest = {
-        "type": "point",
-        "fields": ["step"],
-        "nearest": True,
-        "on": "pointerover",
-        "clear": "pointerout",
-    }
+def _cursor(shown: Mapping[str, str], points: int) -> Spec:
+    """A stripe under the pointer, with that interval's figures.
+
+    Stripes fill the chart, since Vega-Lite's `nearest` loses the text fields of a tooltip.
+    """
+    hover = {"type": "point", "fields": ["step"], "on": "pointerover", "clear": "pointerout"}
     figures = [{"field": column, "title": name, "format": ",.1f"} for column, name in shown.items()]
     return {
-        "params": [{"name": "cursor", "select": nearest}],
-        "mark": {"type": "rule", "color": MUTED, "aria": False},
+        "params": [{"name": "cursor", "select": hover}],
+        "mark": {"type": "rule", "color": MUTED, "strokeWidth": {"expr": f"width / {points}"}, "aria": False},
         "encoding": {
-            "opacity": {"condition": {"param": "cursor", "empty": False, "value": 1}, "value": 0},
+            "opacity": {"condition": {"param": "cursor", "empty": False, "value": 0.25}, "value": 0},
             "tooltip": [{"field": "label", "title": "Time"}, *figures],
         },
     }

@@ -2,7 +2,6 @@
 
 import datetime as dt
 from math import ceil
-from typing import Any
 
 import polars as pl
 
@@ -17,23 +16,17 @@ _LANE_WINDOW_MIN = 30  # lanes are not opened for a shorter rush
 
 
 def title_of(result: Result) -> str:
-    """The place and the days."""
+    """The place, if it is known, and the days."""
     first, last = result.days["date"][0], result.days["date"][-1]
     days = day_name(first) if first == last else f"{day_name(first)} to {day_name(last)}"
-    return f"{result.summary['terminal'] or result.summary['airport'] or 'Terminal forecast'}, {days}"
+    return ", ".join(filter(None, [result.summary["terminal"] or result.summary["airport"], days]))
 
 
 def find_headlines(result: Result) -> list[Headline]:
-    """An assumed layout's waits say nothing about the real airport, so they come last and with that caution."""
-    flow = [_total(result), _peak(result), _lanes(result), *_cautions(result)]
-    service = [_worst_wait(result), *_failures(result), _missed(result)]
-    if not result.summary["layout_assumed"]:
-        return [*flow[:2], *service, *flow[2:]]
-    caution = (
-        "No layout was given, so waits, crowding and missed flights are those of an assumed terminal, and say "
-        f"nothing about yours. Describe it with --terminal. In the assumed one: {service[0].text}"
-    )
-    return [*flow, Headline("Assumed layout", caution, "caution")]
+    """An assumed layout's waits say nothing about the real airport, so its headlines are about flow."""
+    flow = [_total(result), _peak(result)]
+    service = [worst_wait(result), *_failures(result), _missed(result)]
+    return [*flow, *([] if result.summary["layout_assumed"] else service), _lanes(result), *_cautions(result)]
 
 
 def flights_at_risk(result: Result) -> pl.DataFrame:
@@ -49,56 +42,46 @@ def _dated(result: Result) -> bool:
 
 def _total(result: Result) -> Headline:
     summary = result.summary
-    return Headline(
-        "Passengers",
-        f"About {about(summary['passengers'])} pass security, and most likely between {about(summary['passengers_p10'])} "
-        f"and {about(summary['passengers_p90'])}. The schedule has {counted(summary['flights'], 'flight')} "
-        f"with {counted(summary['seats'], 'seat')}.",
-    )
+    mean, low, high = (about(summary[f"passengers{end}"]) for end in ("", "_p10", "_p90"))
+    schedule = f"{counted(summary['flights'], 'flight')} with {counted(summary['seats'], 'seat')}"
+    return Headline("Passengers", f"About {mean} pass security, likely {low} to {high}, for {schedule}.")
 
 
 def _peak(result: Result) -> Headline:
     peak, interval = result.summary["peak"], result.summary["interval_min"]
     at = moment(dt.datetime.fromisoformat(peak["time"]), dated=_dated(result))
-    text = (
-        f"Security is busiest at {at}, with {counted(peak['passengers'], 'passenger')} in {interval} minutes."
-    )
+    text = f"Security is busiest at {at}: {counted(peak['passengers'], 'passenger')} in {interval} minutes."
     if interval < 60:
         start, passengers = _busiest(result, "passengers", 60)
-        text += f" The busiest hour starts at {moment(start, dated=_dated(result))} and has {about(passengers * 60 / interval)}."
+        text += f" The hour from {start} has {about(passengers * 60 / interval)}."
     return Headline("Peak", text)
 
 
 def _lanes(result: Result) -> Headline:
-    (start, usual), (_, busy) = (
-        _busiest(result, column, _LANE_WINDOW_MIN) for column in ("lanes_needed", "lanes_needed_p90")
-    )
-    return Headline(
-        "Lanes needed",
-        f"Keeping up with the rush from {moment(start, dated=_dated(result))} takes {counted(ceil(usual), 'lane')}, "
-        f"or {ceil(busy)} on a busy day, the top one in ten.",
-    )
+    start, usual = _busiest(result, "lanes_needed", _LANE_WINDOW_MIN)
+    _, busy = _busiest(result, "lanes_needed_p90", _LANE_WINDOW_MIN)
+    lanes = f"{counted(ceil(usual), 'lane')}, or {ceil(busy)} on a busy day (one in ten)"
+    return Headline("Lanes needed", f"Keeping up with the rush from {start} takes {lanes}.")
 
 
-def _busiest(result: Result, column: str, window_min: int) -> tuple[dt.datetime, float]:
+def _busiest(result: Result, column: str, window_min: int) -> tuple[str, float]:
     """The start of the window in which a column of `security` has its highest mean, and that mean."""
     rows = ceil(window_min / result.summary["interval_min"])
     means = result.security[column].rolling_mean(rows).drop_nulls()
     first = means.arg_max() or 0
-    return result.security["time"][first], means[first]
+    return moment(result.security["time"][first], dated=_dated(result)), means[first]
 
 
-def _worst_wait(result: Result) -> Headline:
+def worst_wait(result: Result) -> Headline:
+    """The longest wait at any checkpoint."""
     worst = result.summary["worst_wait"]
     if worst["wait_p95_min"] < 1:
         return Headline("Worst wait", "At all times, 95% wait under a minute for security.")
     where = f" at {worst['checkpoint']}" if len(result.terminal.checkpoints) > 1 else ""
     at = moment(dt.datetime.fromisoformat(worst["time"]), dated=_dated(result))
-    return Headline(
-        "Worst wait",
-        f"The wait for security is longest{where} at {at}: {minutes(worst['wait_mean_min'])} on average, and over "
-        f"{minutes(worst['wait_p95_min'])} for one in twenty.",
-    )
+    longest, mean = minutes(worst["wait_p95_min"]), minutes(worst["wait_mean_min"])
+    text = f"At {at}, one in twenty waits over {longest} for security{where}. The mean is {mean}."
+    return Headline("Worst wait", text)
 
 
 def _failures(result: Result) -> list[Headline]:
@@ -119,49 +102,46 @@ def _failures(result: Result) -> list[Headline]:
 
 
 def _describe(spells: pl.DataFrame, *, dated: bool) -> str:
-    """The worst spells of one kind."""
-
-    def named(row: dict[str, Any]) -> str:
-        return (
-            f"{row['place']} from {spell(row['start'], row['end'], dated=dated)} ({_chance(row['chance'])})"
-        )
-
-    kind, limit = spells["kind"][0], spells["limit"][0]
-    problem = (
-        "There is too little space in" if kind == CROWDING else f"More than 5% wait over {minutes(limit)} at"
-    )
-    return f"{problem} {listed(map(named, spells.iter_rows(named=True)), _PLACES_NAMED)}."
-
-
-def _chance(share: float) -> str:
-    return f"{share:.0%} chance"
+    """The places where one kind of service fails, each with its worst spell."""
+    places = []
+    for (place,), own in spells.group_by("place", maintain_order=True):
+        worst = own.row(0, named=True)
+        others = f", and at {counted(own.height - 1, 'other time')}" if own.height > 1 else ""
+        when = spell(worst["start"], worst["end"], dated=dated)
+        places.append(f"{place} from {when} ({worst['chance']:.0%} chance{others})")
+    kind, limit = spells["kind"][0], minutes(spells["limit"][0])
+    problem = "There is too little space in" if kind == CROWDING else f"More than 5% wait over {limit} at"
+    return f"{problem} {listed(places, _PLACES_NAMED)}."
 
 
 def _missed(result: Result) -> Headline:
-    missed, at_risk = result.summary["missed"], flights_at_risk(result)
-    if missed < 0.5 and at_risk.is_empty():
-        return Headline("Missed flights", "Nobody is expected to miss a flight.", "good")
-    expected = f"About {counted(missed, 'passenger')}" if missed >= 0.5 else "Fewer than one passenger"
-    risk = (
-        f", with {counted(at_risk.height, 'flight')} at risk"
-        if at_risk.height
-        else ", all on unusually busy days"
-    )
-    return Headline(
-        "Missed flights", f"{expected} will miss a flight{risk}.", "bad" if at_risk.height else "caution"
-    )
+    missed, at_risk = result.summary["missed"], flights_at_risk(result).height
+    if at_risk:
+        left = counted(max(missed, 1), "passenger")
+        text = f"{counted(at_risk, 'flight')} at risk, with about {left} left behind in all."
+        return Headline("Missed flights", text, "bad")
+    rare = f" Rare bad days bring the mean to {counted(missed, 'passenger')}." if missed >= 1 else ""
+    return Headline("Missed flights", f"No flight is likely to leave anyone behind.{rare}", "good")
 
 
 def _cautions(result: Result) -> list[Headline]:
-    cautions = []
-    if result.summary["level_guessed"]:
-        text = "The number of passengers is a guess from the seats, so the bands are wide. Give --daily-passengers to narrow them."
+    summary, cautions = result.summary, []
+    if summary["level_guessed"]:
+        text = (
+            "Passengers are guessed from seats, so the bands are wide. Narrow them with --daily-passengers."
+        )
         cautions.append(Headline("Guessed level", text, "caution"))
+    if summary["layout_assumed"]:
+        text = (
+            "Waits, crowding and missed flights are those of an assumed terminal, and say nothing about "
+            "yours. Describe it with --terminal."
+        )
+        cautions.append(Headline("No layout", text, "caution"))
     if empty := [short_day(day) for day in result.days.filter(flights=0)["date"]]:
         cautions.append(
             Headline("Empty days", f"The schedule has no flights on {listed(empty, 5)}.", "caution")
         )
-    if result.summary["date_assumed"]:
+    if summary["date_assumed"]:
         cautions.append(
             Headline("Date", "This starts on the schedule's first day. Choose another with --date.")
         )

@@ -8,7 +8,7 @@ import polars as pl
 from wayworks.common.report import render_page
 from wayworks.terminal.report import charts, wording
 from wayworks.terminal.report.floor import floor_plan
-from wayworks.terminal.report.headlines import find_headlines, flights_at_risk, title_of
+from wayworks.terminal.report.headlines import find_headlines, flights_at_risk, title_of, worst_wait
 from wayworks.terminal.report.timeline import Timeline
 from wayworks.terminal.workflow import Result
 
@@ -17,7 +17,7 @@ _MOST_CHECKPOINTS = 4
 
 
 def forecast_page(result: Result) -> str:
-    """Flow and waits cover up to a week, and crowding one day. Beyond that, the busiest day stands for all."""
+    """Flow and waits cover up to a week, and crowding one day. Past that, the busiest day is shown."""
     summary, dated = result.summary, result.days.height > 1
     busiest: dt.date = result.days["date"][result.days["passengers"].arg_max() or 0]
     one_day = Timeline.while_in_use(result.zones.filter(pl.col("time").dt.date() == busiest))
@@ -39,6 +39,7 @@ def forecast_page(result: Result) -> str:
             name: charts.wait_chart(rows, timeline, limit_min)
             for name, rows in _longest_waits(result).items()
         },
+        worst_wait=worst_wait(result).text,
         checkpoints=len(result.terminal.checkpoints),
         heat_map=charts.heat_map(result.zones, one_day),
         fullness=list(zip(charts.FULLNESS_NAMES, charts.FULLNESS_COLOURS, strict=True)),

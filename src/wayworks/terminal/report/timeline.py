@@ -6,6 +6,7 @@ Charts count intervals and carry their own labels, so that the reader's time zon
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
 import polars as pl
 
 from wayworks.terminal.engine.day import minute_of_day
@@ -33,8 +34,10 @@ class Timeline:
         return [f"{short_day(time)} {time:%H:%M}" if several_days else f"{time:%H:%M}" for time in self.times]
 
     def select(self, table: pl.DataFrame) -> pl.DataFrame:
-        """A table's rows in this stretch, with each interval's `step` and `label` in place of its time."""
-        steps = pl.DataFrame({"time": self.times, "label": self.labels}).with_row_index("step")
+        """A table's rows in this stretch. A `label` and a `step`, the interval's middle, replace `time`."""
+        steps = pl.DataFrame(
+            {"time": self.times, "label": self.labels, "step": np.arange(len(self.times)) + 0.5}
+        )
         return table.join(steps, on="time", maintain_order="left").drop("time")
 
     def encoding(self) -> dict[str, Any]:

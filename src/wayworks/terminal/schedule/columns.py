@@ -54,27 +54,50 @@ COLUMNS = (
         (
             *_scheduled_time(_LOCAL),
             *_scheduled_time(),
-            "abflug(?:zeit)?|(?:uhr)?zeit|heure(?:dedepart)?|hora(?:desalida)?|salida|vertrek(?:tijd)?|(?:计划)?起飞(?:时间)?",
+            "abflug(?:zeit)?|(?:uhr)?zeit|heure(?:dedepart)?|hora(?:desalida)?|"
+            "salida|vertrek(?:tijd)?|(?:计划)?起飞(?:时间)?",
         ),
     ),
     Column("estimated_utc", _other_time(*_ESTIMATED, _UTC, also=_UTC)),
     Column("estimated", _other_time(*_ESTIMATED)),
     Column("actual_utc", _other_time(*_ACTUAL, _UTC, also=_UTC)),
     Column("actual", _other_time(*_ACTUAL)),
-    Column("first_day", (any_order("eff|effective|first|start|begin|(?<=[a-z])from|fromdate", also=f"{_PERIOD}|valid"),)),
+    Column(
+        "first_day",
+        (any_order("eff|effective|first|start|begin|(?<=[a-z])from|fromdate", also=f"{_PERIOD}|valid"),),
+    ),
     Column(
         "last_day",
-        (any_order("disc|discontinued?|last|end|until|till|expiry|(?<=[a-z])to$|todate", also=f"{_PERIOD}|valid|eff|effective"),),
+        (
+            any_order(
+                "disc|discontinued?|last|end|until|till|expiry|(?<=[a-z])to$|todate",
+                also=f"{_PERIOD}|valid|eff|effective",
+            ),
+        ),
     ),
     Column(
         "weekdays",
-        (any_order("days|dow|doop|weekdays?|dayof(?:week|operation)", also=f"op|ops|operating|operation|of|the|week|{_LOCAL}"), "freq|frequency|pattern"),
+        (
+            any_order(
+                "days|dow|doop|weekdays?|dayof(?:week|operation)",
+                also=f"op|ops|operating|operation|of|the|week|{_LOCAL}",
+            ),
+            "freq|frequency|pattern",
+        ),
     ),
     Column("year", ("year",)),
     Column("month", ("month",)),
     Column("day", ("dayofmonth", "day")),
-    Column("direction", ("ad|da|arrdep|deparr|arrivaldeparture|departurearrival|direction|dir|movement(?:type)?|inout|adflag|adi",)),
-    Column("operator", (any_order("op|operating|operated|operator", also=f"{_CARRIER}|by|code|iata|flight|{_NUMBER}"),)),
+    Column(
+        "direction",
+        (
+            "ad|da|arrdep|deparr|arrivaldeparture|departurearrival|direction|dir|movement(?:type)?|inout|adflag|adi",
+        ),
+    ),
+    Column(
+        "operator",
+        (any_order("op|operating|operated|operator", also=f"{_CARRIER}|by|code|iata|flight|{_NUMBER}"),),
+    ),
     Column(
         "carrier",
         (
@@ -112,7 +135,13 @@ COLUMNS = (
             "ziel|destino|bestemming|目的地",
         ),
     ),
-    Column("arrival", (any_order("sta|sibt", also=f"{_TIME}|{_LOCAL}"), any_order(_ARRIVAL, also=f"{_SCHEDULED}|{_TIME}|{_LOCAL}"))),
+    Column(
+        "arrival",
+        (
+            any_order("sta|sibt", also=f"{_TIME}|{_LOCAL}"),
+            any_order(_ARRIVAL, also=f"{_SCHEDULED}|{_TIME}|{_LOCAL}"),
+        ),
+    ),
     Column("route", ("route|routing|sector|citypair",)),
     Column(
         "seats",
@@ -128,14 +157,20 @@ COLUMNS = (
         "passengers",
         (
             any_order(_DEPARTURE, "pax|passengers", also="total|booked"),
-            any_order("pax|passengers?", also=f"total|booked|expected|forecast|est|estimated|count|of|{_NUMBER}"),
+            any_order(
+                "pax|passengers?", also=f"total|booked|expected|forecast|est|estimated|count|of|{_NUMBER}"
+            ),
             "booked|bookings|passagiere|passagers|pasajeros|旅客人?数",
         ),
     ),
     Column(
         "aircraft",
         (
-            any_order("aircraft|acft|ac|equip|equipment|eqp|eqpt", "type|code|model|subtype", also="iata|icao|specific"),
+            any_order(
+                "aircraft|acft|ac|equip|equipment|eqp|eqpt",
+                "type|code|model|subtype",
+                also="iata|icao|specific",
+            ),
             "aircraft(?:name)?|acft|ac|equip|equipment|eqp|eqpt|plane|model|flugzeug(?:typ)?|avion|机型",
         ),
     ),
@@ -147,7 +182,7 @@ COLUMNS = (
     Column("codeshare", ("(?:is)?codeshared?(?:flag|status|indicator)?",)),
     Column("cancelled", ("(?:is)?cancell?ed(?:flag)?",)),
     Column("status", ("(?:flight)?status|statut|estado", "remarks?")),
-)  # fmt: skip
+)
 
 # In order of preference: scheduled over actual, then local over UTC.
 TIMES = ("departure", "departure_utc", "estimated", "estimated_utc", "actual", "actual_utc")

@@ -36,7 +36,7 @@ class Schedule:
     notes: tuple[str, ...]
 
     def departures(self, first: dt.date, last: dt.date) -> pl.DataFrame:
-        """This airport's rows from `first` to `last`, by local time. `left_out` is null for those that fly."""
+        """This airport's rows from `first` to `last`, in local time. `left_out` is null if they fly."""
         here = self.legs.filter(pl.col("left_out").ne_missing(OTHER_AIRPORT))
         flights = mark_duplicates(expand(here, first, last, self.timezone))
         return (
@@ -74,14 +74,7 @@ def read_schedule(
     legs = pl.concat(file.legs for file in files)
     names = listed(file.name for file in files)
     airport = _choose_airport(legs, airport, names)
-    reason = (
-        pl.when(pl.col("origin") != pl.lit(airport, pl.String)).then(pl.lit(OTHER_AIRPORT))
-        .when(pl.col("seats") == 0).then(pl.when(pl.col("seats_from") == "the aircraft type").then(pl.lit(CARGO)).otherwise(pl.lit(NO_SEATS)))
-    )  # fmt: skip
-    elsewhere = reason.eq_missing(OTHER_AIRPORT)
-    legs = fill_seats(
-        legs.with_columns(left_out=pl.when(elsewhere).then(reason).otherwise(pl.coalesce("left_out", reason)))
-    )
+    legs = fill_seats(legs.with_columns(left_out=_reason_left_out(airport)))
 
     flown = legs.filter(pl.col("left_out").is_null() & pl.col("minute").is_not_null())
     if flown.is_empty():
@@ -116,6 +109,15 @@ def _read_file(source: Source, date: dt.date | None, reading: Reading) -> LegFil
         if is_ssim(data[:20_000].replace(b"\0", b"").decode("ascii", "ignore")):
             return read_ssim(decode(data, name=str(source), encoding=reading.encoding), str(source))
     return read_tabular(source, date=date, reading=reading)
+
+
+def _reason_left_out(airport: str | None) -> pl.Expr:
+    elsewhere = pl.col("origin") != pl.lit(airport, pl.String)
+    freighter = pl.col("seats_from") == "the aircraft type"
+    empty = pl.when(freighter).then(pl.lit(CARGO)).otherwise(pl.lit(NO_SEATS))
+    return pl.coalesce(
+        pl.when(elsewhere).then(pl.lit(OTHER_AIRPORT)), "left_out", pl.when(pl.col("seats") == 0).then(empty)
+    )
 
 
 def _choose_airport(legs: pl.DataFrame, wanted: str | None, names: str) -> str | None:

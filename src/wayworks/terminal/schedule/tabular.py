@@ -33,13 +33,11 @@ def read_tabular(source: Source, *, date: dt.date | None, reading: Reading) -> L
 
 
 def _notes(table: Table) -> tuple[str, ...]:
-    notes = [
-        f"{counted(len(table), 'row')} read, with departure times from {quoted(table.headers[time_column(table)])}."
-    ]
-    if table.notes or table.empty_rows:
-        notes.append(
-            f"Skipped: {counted(len(table.notes), 'title or note row')} and {counted(table.empty_rows, 'empty row')}."
-        )
+    times = quoted(table.headers[time_column(table)])
+    notes = [f"{counted(len(table), 'row')} read, with departure times from {times}."]
+    skipped = {"title or note row": len(table.notes), "empty row": table.empty_rows}
+    if kinds := [counted(count, kind) for kind, count in skipped.items() if count]:
+        notes.append(f"Skipped: {listed(kinds)}.")
     if table.unused:
         notes.append(f"Columns not used: {listed(map(quoted, table.unused), 12)}.")
     return tuple(notes)

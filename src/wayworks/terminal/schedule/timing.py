@@ -44,7 +44,8 @@ def time_column(table: Table) -> str:
     if column := next((column for column in TIMES if column in table), None) or next(dated, None):
         return column
     raise InputError(
-        f"{table.name}: no column holds departure times. Add them, or name theirs with --column departure=HEADER."
+        f"{table.name}: no column holds departure times. Add them, "
+        "or name theirs with --column departure=HEADER."
     )
 
 
@@ -103,8 +104,8 @@ def _periods(table: Table, needed: pl.Series) -> dict[str, pl.Series]:
     for column in ("last_day", "weekdays"):
         if column not in table.headers:
             raise InputError(
-                f"{table.name}: a weekly schedule needs a {column} column beside {quoted(table.headers['first_day'])}. "
-                f"Add one, or name it with --column {column}=HEADER."
+                f"{table.name}: a weekly schedule needs a {column} column beside "
+                f"{quoted(table.headers['first_day'])}. Add one, or name it with --column {column}=HEADER."
             )
     ends = table["last_day"].set(table["last_day"].str.contains(_OPEN_END).fill_null(False), None)
     first, last = read_dates(table, "first_day", "last_day", parts={"last_day": ends})

@@ -125,7 +125,7 @@ def _expect(
     day, people = by_day.sort("people").row(-1)
     if people > MAX_DAILY_PASSENGERS:
         raise InputError(
-            f"The schedule has {people:,.0f} passengers on {day}, over the limit of {MAX_DAILY_PASSENGERS:,} a day. "
-            "Check that it holds one airport, and that each row has its date."
+            f"The schedule has {people:,.0f} passengers on {day}, over the limit of "
+            f"{MAX_DAILY_PASSENGERS:,} a day. Check that it is one airport's, and that rows have dates."
         )
     return flights

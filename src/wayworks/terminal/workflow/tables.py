@@ -10,7 +10,7 @@ import polars as pl
 from wayworks.terminal.engine import Day, Model, Outcome
 from wayworks.terminal.engine.day import minute_of_day
 from wayworks.terminal.layout.kinds import CHECKIN, SECURITY
-from wayworks.terminal.workflow.statistics import SERVED_SHARE, wait_percentile_s, with_band
+from wayworks.terminal.workflow.statistics import SERVED_SHARE, band, wait_percentile_s, with_band
 
 Columns = dict[str, np.ndarray]
 
@@ -64,15 +64,14 @@ def _queues(runs: Outcome, members: list[int]) -> Columns:
         for measure in (runs.arrived, runs.served, runs.waited_s, runs.over_limit, runs.queue)
     )
     mean_wait = waited_s.sum(axis=0) / np.maximum(arrived.sum(axis=0), 1) / 60
-    wait, *wait_band = with_band(
-        "wait_mean", waited_s / np.maximum(arrived, 1) / 60, mean_wait, "_min"
-    ).items()
+    short_wait, long_wait = band(waited_s / np.maximum(arrived, 1) / 60, around=mean_wait)
     return {
         **with_band("passengers", served),
         "queue": queue.mean(axis=0),
-        **dict([wait]),
+        "wait_mean_min": mean_wait,
         "wait_p95_min": wait_percentile_s(runs.waits[:, members].sum(axis=1)) / 60,
-        **dict(wait_band),
+        "wait_mean_p10_min": short_wait,
+        "wait_mean_p90_min": long_wait,
         **with_band("arrivals", arrived),
         "over_limit": over_limit.mean(axis=0),
         "chance_of_failing": (over_limit > (1 - SERVED_SHARE) * arrived).mean(axis=0),

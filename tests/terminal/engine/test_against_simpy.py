@@ -1,0 +1,68 @@
+import datetime as dt
+
+import numpy as np
+import pytest
+
+from benchmarks.simpy_terminal import TerminalModel
+from tests.terminal.builders import STEADY, rig
+from wayworks.terminal import Behaviour, Terminal, example
+from wayworks.terminal.engine import simulate
+from wayworks.terminal.layout.kinds import CHECKIN, SECURITY
+
+PEER_RUNS, OWN_RUNS = 5, 300
+HOURS = range(4, 11)
+PROCESSES = {"checkin": CHECKIN, "security": SECURITY}
+
+
+def own_measures(day, seed):
+    outcome = simulate(day.model, day.day, day.draw(seed))
+    measures = {("missed",): outcome.boardings["missed"].sum()}
+    for hour in HOURS:
+        rows = slice(6 * hour, 6 * hour + 6)
+        for name, kind in PROCESSES.items():
+            for measure in ("served", "queue", "waited_s"):
+                measures[measure, name, hour] = getattr(outcome, measure)[rows, day.model.numbers(kind)].sum()
+        for number, zone in enumerate(day.model.terminal.zones):
+            measures["people", zone.name, hour] = outcome.people[rows, number].sum()
+    return measures
+
+
+def peer_measures(terminal, seed):
+    peer = TerminalModel(terminal, example.SCHEDULE, Behaviour.built_in().probabilities, seed)
+    peer.run()
+    measures = {("missed",): peer.missed}
+    for hour in HOURS:
+        rows = range(6 * hour, 6 * hour + 6)
+        for name in PROCESSES:
+            measures["served", name, hour] = sum(peer.served[row, name] for row in rows)
+            measures["queue", name, hour] = sum(peer.queue[row, name] for row in rows)
+            measures["waited_s", name, hour] = sum(sum(peer.waits[row, name]) for row in rows)
+        for zone in terminal.zones:
+            measures["people", zone.name, hour] = sum(peer.people[row, zone.name] for row in rows)
+    return measures
+
+
+@pytest.mark.parametrize("lane_rate", [195, 150], ids=["the example", "overrun, with missed flights"])
+def test_hourly_flow_waits_and_crowding_agree_with_simpy(lane_rate):
+    terminal = Terminal.load(example.TERMINAL)
+    terminal = terminal.model_copy(
+        update={
+            "passengers": terminal.passengers.model_copy(update=STEADY),
+            "checkpoints": [
+                each.model_copy(update={"passengers_per_lane_hour": lane_rate})
+                for each in terminal.checkpoints
+            ],
+        }
+    )
+    day = rig(terminal, example.SCHEDULE, date=dt.date.fromisoformat(example.DATE))
+    own = [own_measures(day, seed) for seed in range(OWN_RUNS)]
+    peer = [peer_measures(terminal, seed) for seed in range(PEER_RUNS)]
+
+    scores = {}
+    for key in own[0]:
+        ours, theirs = (np.array([run[key] for run in runs]) for runs in (own, peer))
+        if error := ours.std(ddof=1) * np.sqrt(1 / OWN_RUNS + 1 / PEER_RUNS):
+            scores[key] = (theirs.mean() - ours.mean()) / error
+    assert len(scores) > 120
+    assert {key: score for key, score in scores.items() if abs(score) > 4.5} == {}
+    assert np.sqrt(np.mean(np.square(list(scores.values())))) < 1.4  # 1 if only sampling error is left

@@ -1,0 +1,134 @@
+"""The report, as Chromium shows it with no network."""
+
+import datetime as dt
+import shutil
+
+import polars as pl
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.terminal.builders import DATE, flights, layout
+from wayworks import terminal
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if (
+        chromium := shutil.which("chromium")
+        or shutil.which("chromium-browser")
+        or shutil.which("google-chrome")
+    ) is None:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Open a forecast's report far from the airport's time zone. Any complaint or request fails the test."""
+    page = browser.new_page(
+        offline=True, timezone_id="Pacific/Auckland", viewport={"width": 1100, "height": 900}
+    )
+    trouble = []
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("pageerror", lambda error: trouble.append(str(error)))
+    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+    page.on("request", lambda request: request.url.endswith("report.html") or trouble.append(request.url))
+
+    def show(result):
+        page.goto((result.save(tmp_path) / "report.html").as_uri())
+        expect(page.locator(".chart svg")).to_have_count(page.locator(".chart").count())
+        return page
+
+    yield show
+    page.close()
+    assert trouble == []
+
+
+@pytest.fixture(scope="module")
+def demo():
+    return terminal.demo(runs=20)
+
+
+def test_the_words_come_first_and_match_the_tables(show, demo):
+    page = show(demo)
+    words = page.locator(".headlines")
+    peak, failure = (
+        demo.security.sort("passengers").row(-1, named=True),
+        demo.failures.filter(kind="security wait").sort("people_over").row(-1, named=True),
+    )
+    expect(words).to_contain_text(f"busiest at {peak['time']:%H:%M}: {peak['passengers']:.0f} passengers")
+    expect(words).to_contain_text(
+        f"{failure['place']} from {failure['start']:%H:%M} to {failure['end']:%H:%M}"
+    )
+    expect(words).to_be_in_viewport(ratio=1)
+    assert page.locator("h2").all_inner_texts() == [
+        "Flow through security",
+        "Waits for security",
+        "Where the service level fails",
+        "Crowding",
+        "Flights at risk",
+        "Assumptions",
+    ]
+
+
+def test_the_chart_shows_the_peak_under_its_own_hour(show, demo):
+    page = show(demo)
+    chart = page.locator("#flow .chart").first
+    hour = chart.locator("text", has_text="07:00").bounding_box()
+    page.mouse.move(hour["x"] + hour["width"] / 2 + 6, hour["y"] - 60)
+    at_seven = demo.security.filter(pl.col("time").dt.time() == dt.time(7))["passengers"].item()
+    expect(page.locator("#vg-tooltip-element")).to_contain_text(f"07:00Passengers screened{at_seven:.1f}")
+
+
+def test_the_slider_moves_the_floor_plan_through_the_day(show, demo):
+    page = show(demo)
+    before = page.locator("#floor output").inner_text()
+    page.get_by_role("slider").press("ArrowRight")
+    now = dt.time.fromisoformat(page.locator("#floor output").inner_text())
+    assert now > dt.time.fromisoformat(before)
+    people = demo.zones.filter(pl.col("time").dt.time() == now)["people"]
+    assert page.locator(".zone b").all_inner_texts() == [f"{each:,.0f}" for each in people]
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("#floor output")).not_to_have_text(f"{now:%H:%M}")
+
+
+def test_the_page_fits_a_phone(show, demo):
+    page = show(demo)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.reload()
+    expect(page.locator(".chart svg").last).to_be_attached()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_an_assumed_terminal_leads_with_flow_and_lanes(show):
+    page = show(terminal.forecast(flights("09:00", seats=180), date=DATE, runs=5))
+    assert page.locator("dt").all_inner_texts() == [
+        "Passengers",
+        "Peak",
+        "Lanes needed",
+        "Guessed level",
+        "No layout",
+    ]
+
+
+def test_users_text_stays_text(show):
+    name = "</script><img src=x onerror=alert(1)>'\"{{7*7}}"
+    plan = layout({"name": name, "lanes": 1}, name=name)
+    plan["zones"][2]["name"] = plan["gates"][0]["zone"] = plan["walkways"][1]["between"][1] = name
+    schedule = flights("09:00", passengers=600, destination=name, airline=name)
+    page = show(terminal.forecast(schedule, terminal=terminal.Terminal.checked(plan, name="test"), runs=5))
+    for place in ("h1", ".headlines", "#failures", "#floor", "#waits figcaption"):
+        expect(page.locator(place)).to_contain_text(name)
+    expect(page.locator("#flights")).to_contain_text(name.upper())
+    assert page.locator("img").count() == 0
+
+
+def test_a_long_forecast_shows_daily_totals_and_its_busiest_day(show):
+    days = [
+        flights("09:00", date=DATE + dt.timedelta(days=day), passengers=300 if day == 20 else 100)
+        for day in range(60)
+    ]
+    result = terminal.forecast(pl.concat(days), days=60, runs=2)
+    expect(show(result).locator("#flow")).to_contain_text("the busiest day, Monday 29 March 2027")
+    assert len(result.report()) < 1_200_000
