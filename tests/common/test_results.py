@@ -1,12 +1,11 @@
 import csv
-import io
 from pathlib import Path
 
 import polars as pl
 import pytest
 
 from wayworks import InputError
-from wayworks.common.results import save_result, to_csv
+from wayworks.common.results import save_result
 
 
 def contents(folder):
@@ -54,9 +53,10 @@ def test_a_full_disk_or_ctrl_c_leaves_the_earlier_result(tmp_path, monkeypatch, 
     assert contents(tmp_path) == before
 
 
-def test_no_text_runs_as_a_formula():
+def test_no_text_runs_as_a_formula(tmp_path):
     table = pl.DataFrame({"name": ["=1+1", " @SUM(A1)", "-2", "A-1"], "number": [-1, 2, 3, 4]})
-    assert list(csv.reader(io.StringIO(to_csv(table))))[1:] == [
+    written = save_result(tmp_path, {"a.csv": table}, {}) / "a.csv"
+    assert list(csv.reader(written.read_text().splitlines()))[1:] == [
         ["'=1+1", "-1"],
         ["' @SUM(A1)", "2"],
         ["'-2", "3"],

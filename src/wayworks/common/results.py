@@ -28,21 +28,21 @@ def save_result(
 ) -> Path:
     """Write tables, pages and `summary.json`, in place of an earlier result. Other files stay."""
     folder = Path(folder)
-    contents = {name: (item if isinstance(item, str) else to_csv(item)) for name, item in files.items()}
-    encoded = {name: text.encode(errors="replace") for name, text in contents.items()}
-    hashes = {name: _digest(data) for name, data in encoded.items()}
-    record = {**summary, "versions": _versions(), "files": hashes}
-    hashes[SUMMARY] = _summary_digest(record)
-    encoded[SUMMARY] = (json.dumps(record, indent=2, allow_nan=False) + "\n").encode()
-
     earlier = check_folder(folder, files, inputs=inputs)
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".wayworks-") as scratch:
-        for name, data in encoded.items():
-            Path(scratch, name).write_bytes(data)
+        for name, item in files.items():
+            if isinstance(item, str):
+                Path(scratch, name).write_bytes(item.encode(errors="replace"))
+            else:
+                _write_csv(item, Path(scratch, name))
+        hashes = {name: _file_digest(Path(scratch, name)) for name in files}
+        record = {**summary, "versions": _versions(), "files": hashes}
+        hashes[SUMMARY] = _summary_digest(record)
+        Path(scratch, SUMMARY).write_bytes(f"{json.dumps(record, indent=2, allow_nan=False)}\n".encode())
         _move_all(
             [(folder / name, Path(scratch, f"earlier-{name}")) for name in earlier]
-            + [(Path(scratch, name), folder / name) for name in encoded]
+            + [(Path(scratch, name), folder / name) for name in hashes]
         )
     return folder
 
@@ -81,14 +81,13 @@ def write_starters(folder: PathLike, files: Mapping[str, bytes]) -> list[Path]:
     return paths
 
 
-def to_csv(table: pl.DataFrame) -> str:
+def _write_csv(table: pl.DataFrame, path: Path) -> None:
     """CSV in which no text runs as a spreadsheet formula. Times carry their offset if the clocks change."""
     zoned = table.select(cs.datetime(time_zone="*").dt.dst_offset())
-    clocks_change = any(column.drop_nulls().n_unique() > 1 for column in zoned)
-    return table.with_columns(
-        cs.string().str.replace(r"^(\s*[=+\-@]|[\t\r])", "'${1}"),
-        cs.datetime().dt.to_string("%Y-%m-%d %H:%M%:z" if clocks_change else "%Y-%m-%d %H:%M"),
-    ).write_csv(float_scientific=False)
+    offset = "%:z" if any(column.drop_nulls().n_unique() > 1 for column in zoned) else ""
+    table = table.with_columns(cs.string().str.replace(r"^(\s*[=+\-@]|[\t\r])", "'${1}"))
+    with path.open("wb") as file:
+        table.write_csv(file, float_scientific=False, datetime_format=f"%Y-%m-%d %H:%M{offset}")
 
 
 def _why_kept(path: Path, written: Mapping[str, str], read: set[Path]) -> str | None:
@@ -96,8 +95,7 @@ def _why_kept(path: Path, written: Mapping[str, str], read: set[Path]) -> str | 
         return "is one of this command's inputs"
     if path.name not in written or not path.is_file():
         return "was not written by Wayworks"
-    data = path.read_bytes()
-    digest = _summary_digest(json.loads(data)) if path.name == SUMMARY else _digest(data)
+    digest = _summary_digest(json.loads(path.read_bytes())) if path.name == SUMMARY else _file_digest(path)
     return None if digest == written[path.name] else "was edited after Wayworks wrote it"
 
 
@@ -122,14 +120,15 @@ def _recorded_hashes(folder: Path) -> dict[str, str]:
         return {}
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _summary_digest(record: Mapping[str, Any]) -> str:
     """The summary's own hash, over everything but that hash."""
     others = {name: digest for name, digest in record["files"].items() if name != SUMMARY}
-    return _digest(json.dumps({**record, "files": others}).encode())
+    return hashlib.sha256(json.dumps({**record, "files": others}).encode()).hexdigest()
 
 
 def _versions() -> dict[str, str]:

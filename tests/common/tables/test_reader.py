@@ -89,6 +89,11 @@ def test_what_cannot_be_read_is_named_and_never_dropped(write, content, message)
         read(write(content))
 
 
+def test_a_column_filled_down_through_the_footer_does_not_make_it_data(write):
+    path = write("time,people,place\n2027-03-19 06:05,5,Hall\n,,Hall\nReport settings,,Hall\n")
+    assert read(path) == [(dt.date(2027, 3, 19), 365, "Hall", 5)]
+
+
 def test_options_settle_what_a_file_leaves_open(write):
     path = write("Когда,place\n01/02/2027 06:00,Зал\n".encode("cp1251"))
     reading = {"columns": {"time": "когда"}, "date_order": "mdy", "encoding": "cp1251"}

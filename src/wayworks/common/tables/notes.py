@@ -43,7 +43,8 @@ def find_notes(cells: pl.DataFrame, headers: Mapping[str, str], keys: Sequence[s
         return marks["note"]
     sure = cells.filter(marks["keyed"] & ~marks["note"])
     fewest = sure[FILLED].min() if sure.height else (len(headers) + 1) // 2
-    familiar = cells.select(pl.any_horizontal(_is_like(sure[name]) for name in headers)).to_series()
+    telling = [name for name in headers if name in keys or cells[name].n_unique() > 1]  # not filled down
+    familiar = cells.select(pl.any_horizontal(_is_like(sure[name]) for name in telling)).to_series()
     sparse = doubtful & ~familiar & (cells[FILLED] < fewest)
     return (marks["note"] | sparse).scatter(0, marks["note"][0] or sparse[0] or _holds_units(cells, keys))
 

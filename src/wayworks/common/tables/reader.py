@@ -89,11 +89,12 @@ def _find_header(
     name: str, grids: list[Grid], columns: Sequence[Column], keys: Sequence[str], reading: Reading
 ) -> _Header:
     """The first row with the most known columns. A line such as `Date, 1 June` above it has fewer."""
-    best = []
+    best, key_columns = [], [column for column in columns if column.name in keys]
     for grid in grids:
         rows = [
             _Header(grid, row, cells, match_headers(cells, columns, reading.columns))
             for row, cells in grid.top
+            if match_headers(cells, key_columns, reading.columns)  # far quicker than trying every column
         ]
         if keyed := [each for each in rows if each.positions.keys() & keys]:
             best.append(max(keyed, key=lambda each: len(each.positions)))

@@ -44,9 +44,9 @@ class Timeline:
         """The axis, with ticks on round hours."""
         minutes = minute_of_day(self.times)
         hourly = (minutes % 60 == 0).sum()
-        every_h = next((hours for hours in (1, 2, 3, 6) if hourly <= _MOST_TICKS * hours), 24)
+        every_h = next((hours for hours in (1, 2, 3) if hourly <= _MOST_TICKS * hours), 24)
         ticks = {
-            step: short_day(time) if minute == 0 and hourly > 25 else f"{time:%H:%M}"
+            step: short_day(time) if every_h == 24 else f"{time:%H:%M}"
             for step, (time, minute) in enumerate(zip(self.times, minutes, strict=True))
             if minute % (60 * every_h) == 0
         }

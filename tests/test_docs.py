@@ -1,0 +1,70 @@
+"""The manual says what the product does."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from wayworks import terminal
+from wayworks.common.settings import Settings
+from wayworks.terminal.schedule.columns import COLUMNS
+from wayworks.terminal.workflow.options import ForecastOptions
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def page(name):
+    return (DOCS / f"{name}.md").read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def unmentioned(names, name):
+    return {each for each in names if f"`{each}`" not in page(name) and f"`[{each}]`" not in page(name)}
+
+
+def run(block):
+    lines = ([sys.executable, "-m", *shlex.split(line)] for line in block.splitlines())
+    return "".join(subprocess.run(line, check=True, capture_output=True, text=True).stdout for line in lines)
+
+
+@pytest.fixture
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.usefixtures("in_empty_folder")
+def test_the_tutorial_goes_as_it_says():
+    example, changed = blocks("first-forecast", "sh")
+    assert "More than 5% wait over 10 minutes at West from 09:" in run(example)
+    layout = Path("mine/terminal.toml")
+    layout.write_text(layout.read_text().replace("open = 8 }", "open = 10 }"))
+    assert "More than 5% wait" not in run(changed)
+    exec(blocks("first-forecast", "python")[0], {})
+    assert Path("results/without-xb/report.html").exists()
+
+
+def test_the_smallest_files_of_the_reference_work(write):
+    schedule, layout = (
+        write(blocks("schedules", "csv")[0]),
+        write(blocks("terminal-file", "toml")[0], "terminal.toml"),
+    )
+    assert terminal.forecast(schedule, terminal=layout).summary["passengers"] == pytest.approx(
+        180 * 0.82 * 0.9, rel=0.03
+    )
+
+
+def test_every_column_of_a_schedule_is_in_the_reference():
+    assert not unmentioned((column.name for column in COLUMNS), "schedules")
+
+
+def test_every_key_of_a_terminal_file_is_in_the_reference():
+    def keys(section):
+        return {*section.model_fields, *(key for kind in section.__subclasses__() for key in keys(kind))}
+
+    assert not unmentioned(keys(Settings) - ForecastOptions.model_fields.keys(), "terminal-file")
