@@ -1,11 +1,16 @@
-"""Command-line options that mean the same in every part."""
+"""Command-line options that mean the same in every part, and how a command ends."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from wayworks.common.console import say
 from wayworks.common.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from wayworks.common.report import Reported
 
 READING = "Reading tables"
 
@@ -33,7 +38,21 @@ Sheet = Annotated[
 ]
 
 
-def column_headers(pairs: list[str] | None) -> dict[str, str]:
+def deliver(verb: Callable[..., "Reported"], kind: type["Reported"], *, out: Path, **options: Any) -> None:
+    """Call a verb of the API with a command's options, save its result, and print the findings."""
+    from wayworks.common.results import REPORT, files_among
+
+    if "columns" in options:
+        options["columns"] = _column_headers(options["columns"])
+    kind.check_folder(
+        out, files_among(*(value for value in options.values() if isinstance(value, Path | list)))
+    )
+    result = verb(**options)
+    result.save(out)
+    say(f"{result}\nOpen {out / REPORT}. The tables are beside it.")
+
+
+def _column_headers(pairs: list[str] | None) -> dict[str, str]:
     """Turn repeated `--column NAME=HEADER` options into a mapping."""
     headers = {}
     for pair in pairs or []:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import platform
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -65,6 +66,12 @@ def check_folder(folder: Path, names: Iterable[str], *, inputs: Iterable[Path] =
         else:
             replaced.append(path.name)
     return replaced
+
+
+def files_among(*given: object) -> tuple[Path, ...]:
+    """The inputs that are files, and so must never be replaced."""
+    flat = [each for item in given for each in (item if isinstance(item, list | tuple) else [item])]
+    return tuple(Path(each).resolve() for each in flat if isinstance(each, str | os.PathLike))
 
 
 def write_starters(folder: PathLike, files: Mapping[str, bytes]) -> list[Path]:

@@ -66,7 +66,8 @@ class Options(Settings):
             return cls.model_validate(options)
         except ValidationError as error:
             fault = error.errors()[0]
-            raise InputError(f"--{str(fault['loc'][0]).replace('_', '-')}: {_explain(fault)}") from None
+            option = f"--{str(fault['loc'][0]).replace('_', '-')}" if fault["loc"] else "Options"
+            raise InputError(f"{option}: {_explain(fault)}") from None
 
 
 def _explain(fault: Any) -> str:

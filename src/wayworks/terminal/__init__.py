@@ -9,9 +9,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from wayworks.terminal.api import Behaviour, Forecast, Terminal, demo, forecast, init
+    from wayworks.terminal.api import (
+        Backtest,
+        Behaviour,
+        Forecast,
+        InputKeywords,
+        Terminal,
+        backtest,
+        demo,
+        forecast,
+        init,
+    )
 
-__all__ = ["Behaviour", "Forecast", "Terminal", "demo", "forecast", "init"]
+__all__ = [
+    "Backtest",
+    "Behaviour",
+    "Forecast",
+    "InputKeywords",
+    "Terminal",
+    "backtest",
+    "demo",
+    "forecast",
+    "init",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,20 +1,58 @@
-"""The `wayworks terminal` commands."""
+"""The `wayworks terminal` commands. Each passes its options to the function of the same name in the API."""
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from wayworks import terminal as api
 from wayworks.common.console import say
-from wayworks.common.options import Columns, DateOrder, Encoding, Out, Seed, Sheet, Threads, column_headers
-
-if TYPE_CHECKING:
-    from wayworks.terminal.api import Forecast
+from wayworks.common.options import READING, Columns, DateOrder, Encoding, Out, Seed, Sheet, Threads, deliver
 
 app = Typer(no_args_is_help=True, help="Forecast passenger flow, queues and crowding from a flight schedule.")
 
+Schedules = Annotated[
+    list[Path], Argument(metavar="SCHEDULE...", help="CSV, Excel or SSIM files of flights.")
+]
+TerminalFile = Annotated[
+    Path | None, Option(metavar="FILE", help="Your terminal file; init writes one.", show_default="assumed")
+]
+BehaviourFile = Annotated[
+    Path | None, Option(metavar="FILE", help="A model of what passengers do.", show_default="built-in")
+]
+_COUNTS = Option(metavar="FILE", help="Past passengers at security, by hour or less.")
+SpecialDays = Annotated[
+    Path | None, Option(metavar="FILE", help="Dates, and perhaps names, of unusual days.")
+]
+Date = Annotated[
+    str | None,
+    Option(metavar="YYYY-MM-DD", help="The first day.", show_default="after the counts, or the first"),
+]
+Days = Annotated[int, Option(metavar="N", help="How many days to forecast.")]
+AsOf = Annotated[
+    str | None,
+    Option(metavar="TIME", help="Use the counts up to this moment, like 09:00.", show_default="midnight"),
+]
+DailyPassengers = Annotated[
+    float | None, Option(metavar="N", help="Without counts, passengers through security a day.")
+]
+Interval = Annotated[int, Option(metavar="MIN", help="Minutes in each row of the tables.")]
 Runs = Annotated[int, Option(metavar="N", help="Simulated days behind each forecast day.")]
+Airport = Annotated[str | None, Option(metavar="IATA", help="Yours, if the schedule has several origins.")]
+TimeZone = Annotated[
+    str | None, Option(metavar="ZONE", help="Like Europe/Oslo, for UTC times and clock changes.")
+]
+Country = Annotated[
+    str | None, Option(metavar="CODE", help="For holidays: US, DE-BY or none.", show_default="inferred")
+]
+CountsSheet = Annotated[str | None, Option(help="The counts' worksheet.", rich_help_panel=READING)]
+TimeLabels = Annotated[
+    str | None,
+    Option(
+        metavar="start|end", help="Which edge of its interval a count's time is.", rich_help_panel=READING
+    ),
+]
 
 
 @app.command()
@@ -22,86 +60,68 @@ def demo(
     runs: Runs = 100, seed: Seed = 0, threads: Threads = None, out: Out = Path("results/terminal-demo")
 ) -> None:
     """Forecast a built-in, synthetic morning of 130 flights."""
-    from wayworks.common.results import check_folder
-    from wayworks.terminal import api
-
-    check_folder(out, api.FORECAST_FILES)
-    _deliver(api.demo(runs=runs, seed=seed, threads=threads), out)
+    deliver(api.demo, api.Forecast, **locals())
 
 
 @app.command()
 def init(folder: Annotated[Path, Argument(metavar="DIR", help="Where to write the files.")]) -> None:
-    """Write the example's schedule and terminal file, to edit into your own."""
-    from wayworks.terminal import api
-
-    schedule, terminal = (shlex.quote(path.as_posix()) for path in api.init(folder))
-    say(f"Wrote {schedule} and {terminal}. Next:")
-    say(f"  wayworks terminal forecast {schedule} --terminal {terminal}")
+    """Write the example's files, to edit into your own."""
+    written = [shlex.quote(path.as_posix()) for path in api.init(folder)]
+    say(f"Wrote {', '.join(written)}. Next:")
+    say(f"  wayworks terminal forecast {written[0]} --terminal {written[1]}")
 
 
 @app.command()
 def forecast(
-    schedule: Annotated[
-        list[Path], Argument(metavar="SCHEDULE...", help="CSV, Excel or SSIM files of flights.")
-    ],
-    terminal: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Your terminal file; init writes one.", show_default="assumed"),
-    ] = None,
-    behaviour: Annotated[
-        Path | None, Option(metavar="FILE", help="A model of what passengers do.", show_default="built-in")
-    ] = None,
-    airport: Annotated[
-        str | None, Option(metavar="IATA", help="Yours, if the schedule has several origins.")
-    ] = None,
-    date: Annotated[
-        str | None, Option(metavar="YYYY-MM-DD", help="The first day.", show_default="the schedule's first")
-    ] = None,
-    days: Annotated[int, Option(metavar="N", help="How many days to forecast.")] = 1,
-    daily_passengers: Annotated[
-        float | None, Option(metavar="N", help="Passengers through security a day, if known.")
-    ] = None,
-    interval: Annotated[int, Option(metavar="MIN", help="Minutes in each row of the tables.")] = 10,
+    schedule: Schedules,
+    terminal: TerminalFile = None,
+    counts: Annotated[Path | None, _COUNTS] = None,
+    behaviour: BehaviourFile = None,
+    date: Date = None,
+    days: Days = 1,
+    as_of: AsOf = None,
+    daily_passengers: DailyPassengers = None,
+    interval: Interval = 10,
     runs: Runs = 100,
-    timezone: Annotated[
-        str | None, Option(metavar="ZONE", help="Like Europe/Oslo, for UTC schedules and clock changes.")
-    ] = None,
+    airport: Airport = None,
+    timezone: TimeZone = None,
+    country: Country = None,
+    special_days: SpecialDays = None,
     seed: Seed = 0,
     threads: Threads = None,
     out: Out = Path("results/terminal-forecast"),
-    column: Columns = None,
+    columns: Columns = None,
     date_order: DateOrder = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
+    counts_sheet: CountsSheet = None,
+    time_labels: TimeLabels = None,
 ) -> None:
     """Forecast flow, queues, waits and crowding from your schedule."""
-    from wayworks.common.results import check_folder
-    from wayworks.terminal import api
-
-    check_folder(out, api.FORECAST_FILES, inputs=filter(None, [*schedule, terminal, behaviour]))
-    result = api.forecast(
-        schedule,
-        terminal=terminal,
-        behaviour=behaviour,
-        airport=airport,
-        date=date,
-        days=days,
-        daily_passengers=daily_passengers,
-        interval=interval,
-        runs=runs,
-        timezone=timezone,
-        seed=seed,
-        threads=threads,
-        columns=column_headers(column),
-        date_order=date_order,
-        encoding=encoding,
-        sheet=sheet,
-    )
-    _deliver(result, out)
+    deliver(api.forecast, api.Forecast, **locals())
 
 
-def _deliver(result: "Forecast", out: Path) -> None:
-    from wayworks.common.results import REPORT
-
-    result.save(out)
-    say(f"{result}\nOpen {out / REPORT}. The tables are beside it.")
+@app.command()
+def backtest(
+    schedule: Schedules,
+    counts: Annotated[Path, _COUNTS],
+    terminal: TerminalFile = None,
+    history: Annotated[int | None, Option(metavar="N", help="Days to learn from.", show_default="56")] = None,
+    days: Days = 7,
+    every: Annotated[int, Option(metavar="N", help="Days between forecasts.")] = 8,
+    airport: Airport = None,
+    timezone: TimeZone = None,
+    country: Country = None,
+    special_days: SpecialDays = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    out: Out = Path("results/terminal-backtest"),
+    columns: Columns = None,
+    date_order: DateOrder = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    counts_sheet: CountsSheet = None,
+    time_labels: TimeLabels = None,
+) -> None:
+    """Find out how well your own past weeks would have been forecast."""
+    deliver(api.backtest, api.Backtest, **locals())

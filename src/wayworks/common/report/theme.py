@@ -2,6 +2,7 @@
 
 INK, MUTED, GRID = "#1c2733", "#5b6875", "#e6eaee"
 BLUE, ORANGE, RED = "#1f6fb2", "#d9730d", "#c0362c"
+PALETTE = (BLUE, ORANGE, "#1d7a4d", "#7b4fa3", RED, "#0e8f9b", "#8a6d3b")
 
 CHART_CONFIG = {
     "font": "system-ui, sans-serif",

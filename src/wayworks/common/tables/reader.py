@@ -18,6 +18,7 @@ from wayworks.common.tables.notes import FILLED, FIRST, find_notes
 from wayworks.common.tables.table import ROW, Reading, Table
 
 MAX_ROWS = 2_000_000
+OTHER = "other "
 
 
 class PandasFrame(Protocol):
@@ -35,14 +36,24 @@ class _Header:
     positions: dict[str, list[int]]
 
 
-def read_table(source: Source, columns: Sequence[Column], *, keys: Sequence[str], reading: Reading) -> Table:
-    """Read the known columns of a table. It must have at least one of `keys`; errors ask for the first."""
-    _check_reading(reading, columns)
+def read_table(
+    source: Source, columns: Sequence[Column], *, keys: Sequence[str], reading: Reading, wide: bool = False
+) -> Table:
+    """Read the known columns of a table. It must have at least one of `keys`; errors ask for the first.
+
+    A `wide` table keeps its other columns too, under names that start with `OTHER`.
+    """
+    _check_reading(reading)
     name, grids = _open(source, reading)
     header = _find_header(name, grids, columns, keys, reading)
     if len(grids) > 1 and header.grid.sheet:
         name += f", sheet {quoted(header.grid.sheet)}"
     positions = _settle(name, header, reading)
+    if wide:
+        taken = set(positions.values())
+        positions |= {
+            f"{OTHER}{i}": i for i, text in enumerate(header.cells) if text.strip() and i not in taken
+        }
     headers = {column: header.cells[position].strip() for column, position in positions.items()}
 
     cells, empty_rows = _collect(name, header, positions)
@@ -66,11 +77,7 @@ def read_table(source: Source, columns: Sequence[Column], *, keys: Sequence[str]
     )
 
 
-def _check_reading(reading: Reading, columns: Sequence[Column]) -> None:
-    names = [column.name for column in columns]
-    for name in reading.columns:
-        if name not in names:
-            raise InputError(f"--column: no column is called {quoted(name)}. {suggestion(name, names)}")
+def _check_reading(reading: Reading) -> None:
     if reading.date_order not in (None, *ORDERS):
         raise InputError(f"--date-order {quoted(reading.date_order)} is not known. Use dmy, mdy or ymd.")
 
@@ -109,7 +116,8 @@ def _find_header(
     rivals = [each.grid.sheet for each in best if 2 * len(each.positions) > len(header.positions)]
     if header.grid.sheet and len(rivals) > 1:
         raise InputError(
-            f"{name}: the sheets {listed(map(quoted, rivals))} each hold a table. Choose with --sheet."
+            f"{name}: the sheets {listed(map(quoted, rivals))} each hold a table. "
+            f"Choose with {reading.sheet_option}."
         )
     return header
 

@@ -19,6 +19,7 @@ class Reading:
     date_order: str | None = None
     encoding: str | None = None
     sheet: str | None = None
+    sheet_option: str = "--sheet"  # what errors tell the user to add
 
 
 @dataclass(frozen=True, kw_only=True)

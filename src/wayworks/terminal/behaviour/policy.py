@@ -64,6 +64,13 @@ class Behaviour:
         weights = weights.reshape(STATES, ACTIONS) * _allowed()
         return cls(weights / weights.sum(axis=1, keepdims=True), "built-in")
 
+    @classmethod
+    def of(cls, given: "PathLike | Behaviour | None") -> "Behaviour":
+        """The one given, or the one in a file, or else the built-in one."""
+        if isinstance(given, Behaviour):
+            return given
+        return cls.built_in() if given is None else cls.load(given)
+
     def save(self, path: PathLike) -> None:
         """Write a model file."""
         save_model(

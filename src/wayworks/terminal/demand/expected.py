@@ -16,8 +16,8 @@ _HIGH_LEVEL = float(ndtri(0.9))
 _SHARES = (np.arange(50) + 0.5) / 50
 
 
-def expect_passengers(flights: pl.DataFrame, habits: Passengers) -> pl.DataFrame:
-    """Add `originating`, `connecting`, whether they are `known`, the median `show_up_min`, and a `key`.
+def expect_loads(flights: pl.DataFrame, habits: Passengers) -> pl.DataFrame:
+    """Add the `originating` and `connecting` passengers, and whether they are `known`.
 
     Seats give seats x load factor passengers, of whom the originating share pass security. A passengers
     column is used as it is: all of them pass security, less those in a connecting column.
@@ -26,14 +26,16 @@ def expect_passengers(flights: pl.DataFrame, habits: Passengers) -> pl.DataFrame
     total = pl.col("passengers").fill_null(pl.col("seats") * habits.load_factor)
     usual = pl.when(known).then(0).otherwise(total * (1 - habits.originating_share))
     connecting = pl.min_horizontal(pl.col("connecting").fill_null(usual), total)
+    return flights.with_columns(originating=total - connecting, connecting=connecting, known=known)
+
+
+def expect_passengers(flights: pl.DataFrame, habits: Passengers) -> pl.DataFrame:
+    """Add the loads, the median `show_up_min`, a `key`, and that each flight is `listed` in the schedule."""
     clock = flights["departure"].dt
     hours = (clock.hour() + clock.minute() / 60).to_numpy()
-    return flights.with_columns(
-        originating=total - connecting,
-        connecting=connecting,
-        known=known,
-        show_up_min=pl.Series(np.interp(hours, habits.show_up_hours, habits.show_up_median_min, period=24)),
-        key=_keys(flights),
+    medians = np.interp(hours, habits.show_up_hours, habits.show_up_median_min, period=24)
+    return expect_loads(flights, habits).with_columns(
+        show_up_min=pl.Series(medians), key=_keys(flights), listed=True
     )
 
 

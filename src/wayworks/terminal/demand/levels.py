@@ -1,6 +1,6 @@
 """Each run's level of demand. Without counts the level is a guess, and the runs span its error."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.special import ndtri
@@ -15,6 +15,7 @@ class Draw:
     seed: np.uint64
     guessed_level: float = 1.0  # multiplies the passengers estimated from seats
     known_level: float = 1.0  # multiplies those that the user gave
+    hourly: np.ndarray = field(default_factory=lambda: np.ones(1, np.float32))  # multiplies a fitted flow
 
 
 def draw_levels(habits: Passengers, *, runs: int, seed: int) -> list[Draw]:

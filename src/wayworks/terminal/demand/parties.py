@@ -14,6 +14,7 @@ from scipy.special import ndtri
 from wayworks.common.compiled import Record, Records, kernel, step
 from wayworks.common.streams import branch, fraction, pick, random_bits
 from wayworks.terminal.demand.levels import Draw
+from wayworks.terminal.demand.timing import Timing, draw_passage
 from wayworks.terminal.layout import Passengers
 
 PARTY = np.dtype(
@@ -22,6 +23,7 @@ PARTY = np.dtype(
         ("flight", "u4"),
         ("enters_s", "i4"),
         ("pace_s_m", "f4"),
+        ("checkpoint", "u2"),  # the one that it is bound for, counted from 1, or 0 for any
         ("size", "u1"),
         ("connecting", "?"),
         ("checked_in", "?"),
@@ -49,6 +51,7 @@ class Demand(NamedTuple):
     """Some flights' expected passengers and their habits, as the kernels read them."""
 
     loads: Records
+    timing: Timing
     normal: np.ndarray  # these three are tables of quantiles
     earliness: np.ndarray  # as a multiple of the median
     party_sizes: np.ndarray
@@ -63,7 +66,9 @@ class Demand(NamedTuple):
     fastest_m_s: float
 
 
-def prepare_demand(flights: pl.DataFrame, departs_s: np.ndarray, habits: Passengers) -> Demand:
+def prepare_demand(
+    flights: pl.DataFrame, departs_s: np.ndarray, habits: Passengers, timing: Timing | None = None
+) -> Demand:
     """The demand for flights from `expect_passengers`, which leave at `departs_s` on the run's clock."""
     loads = np.zeros(flights.height, _LOAD)
     for name in ("key", "originating", "connecting", "show_up_min", "known"):
@@ -83,17 +88,19 @@ def prepare_demand(flights: pl.DataFrame, departs_s: np.ndarray, habits: Passeng
         *habits.walking_speed_m_s,
     )
     earliness = np.exp(habits.show_up_spread * _NORMAL)
-    return Demand(loads, _NORMAL, earliness, sizes.astype(np.uint8), *map(float, numbers))
+    return Demand(loads, timing or Timing(), _NORMAL, earliness, sizes.astype(np.uint8), *map(float, numbers))
 
 
 def draw_parties(demand: Demand, draw: Draw) -> np.ndarray:
     """The parties of one run, flight by flight."""
-    counts = np.empty((len(demand.loads), 2), np.int64)
-    _count_passengers(
-        demand, np.uint64(draw.seed), float(draw.guessed_level), float(draw.known_level), counts
-    )
+    passing = (demand.timing.expected * draw.hourly[demand.timing.hours]).cumsum(axis=1)
+    if len(passing):
+        demand = demand._replace(loads=demand.loads.copy())
+        demand.loads["originating"] = passing[:, -1]
+    counts, seed = np.empty((len(demand.loads), 2), np.int64), np.uint64(draw.seed)
+    _count_passengers(demand, seed, float(draw.guessed_level), float(draw.known_level), counts)
     parties = np.empty(counts.sum(), PARTY)
-    return parties[: _form_parties(demand, np.uint64(draw.seed), counts, parties)]
+    return parties[: _form_parties(demand, seed, counts, passing, parties)]
 
 
 @kernel
@@ -111,20 +118,18 @@ def _count_passengers(
 
 
 @kernel
-def _form_parties(demand: Demand, seed: np.uint64, counts: np.ndarray, parties: Records) -> int:
+def _form_parties(
+    demand: Demand, seed: np.uint64, counts: np.ndarray, passing: np.ndarray, parties: Records
+) -> int:
+    """`passing` is this run's `Timing.expected`, added up along the steps."""
     formed = 0
     for flight, load in enumerate(demand.loads):
         median_min = _shifted_median(demand, seed, load)
-        latest, earliest = (
-            _share_later(demand, median_min, demand.latest_min),
-            _share_later(demand, median_min, demand.earliest_min),
-        )
+        latest = _share_later(demand, median_min, demand.latest_min)
+        earliest = _share_later(demand, median_min, demand.earliest_min)
         for connecting in range(2):
-            stream, unplaced, first = (
-                branch(branch(seed, load.key), connecting),
-                counts[flight, connecting],
-                formed,
-            )
+            stream = branch(branch(seed, load.key), connecting)
+            unplaced, first = counts[flight, connecting], formed
             while unplaced:
                 party = parties[formed]
                 party.stream, party.flight, party.connecting = (
@@ -133,14 +138,16 @@ def _form_parties(demand: Demand, seed: np.uint64, counts: np.ndarray, parties: 
                     connecting,
                 )
                 bits = random_bits(party)
-                party.size = min(pick(demand.party_sizes, fraction(bits, 0)), unplaced)
-                early_min = median_min * pick(
-                    demand.earliness, latest + fraction(bits, 1) * (earliest - latest)
-                )
-                party.enters_s = load.departs_s - int(
-                    60 * min(max(early_min, demand.latest_min), demand.earliest_min)
-                )
+                party.size, party.checkpoint = min(pick(demand.party_sizes, fraction(bits, 0)), unplaced), 0
                 _draw_habits(demand, party)
+                if len(passing) and not connecting:
+                    early_s = draw_passage(demand.timing, passing[flight], party)
+                else:
+                    early_min = median_min * pick(
+                        demand.earliness, latest + fraction(bits, 1) * (earliest - latest)
+                    )
+                    early_s = int(60 * max(early_min, demand.latest_min))
+                party.enters_s = load.departs_s - min(early_s, int(60 * demand.earliest_min))
                 unplaced -= party.size
                 formed += 1
     return formed

@@ -5,7 +5,15 @@ import numpy as np
 from wayworks.common.compiled import Record, step
 from wayworks.common.streams import fraction, random_bits
 from wayworks.terminal.behaviour.states import ACTIONS, AIRSIDE, TO_CHECK_IN, state_number
-from wayworks.terminal.engine.records import NEVER, PATIENCE_S, SHORTLIST, TASTE_S, Run, free_until_s
+from wayworks.terminal.engine.records import (
+    LOYALTY_S,
+    NEVER,
+    PATIENCE_S,
+    SHORTLIST,
+    TASTE_S,
+    Run,
+    free_until_s,
+)
 from wayworks.terminal.layout.kinds import REST, SHOP
 
 
@@ -55,6 +63,7 @@ def best_process(run: Run, agent: Record) -> int:
         metres = site.metres[agent.place, place] + (0 if at_desks else site.metres[place, flight.gate])
         cost_s = metres * agent.pace_s_m + station.delay_s + TASTE_S * fraction(random_bits(agent), 0)
         cost_s -= TASTE_S * station.fast_track  # those who have fast track use it, other things being equal
+        cost_s += LOYALTY_S * (agent.checkpoint != station.checkpoint)
         if allowed & (cost_s < least_s):
             best, least_s = place, cost_s
     return best

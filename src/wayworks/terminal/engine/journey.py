@@ -24,7 +24,7 @@ def admit(run: Run, who: int, party: Record) -> None:
     """Book a party's entry: at a door or, if it is connecting, at the gate where it lands."""
     agent, site = run.agents[who], run.site
     agent.stream, agent.flight, agent.size = party.stream, party.flight, party.size
-    agent.pace_s_m, agent.fast_track = party.pace_s_m, party.fast_track
+    agent.pace_s_m, agent.fast_track, agent.checkpoint = party.pace_s_m, party.fast_track, party.checkpoint
     agent.joined_s, agent.holds = NEVER, 0
     luck = fraction(random_bits(agent), 0)
     if party.connecting:

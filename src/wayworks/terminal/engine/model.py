@@ -136,6 +136,7 @@ def _stations(places: list[Place], shapes: np.ndarray, nearby: np.ndarray, kinds
     for field in ("service_s", "zone", "kind", "fast_track"):
         real[field] = [getattr(place, field) for place in places]
     real["shape"], real["walk_through"] = shapes, [place.opening.min() == UNLIMITED for place in places]
+    real["checkpoint"] = np.cumsum((kinds == SECURITY) & ~real["fast_track"]) * (kinds == SECURITY)
     real["nearest_food"], real["nearest_toilet"] = nearest(FOOD), nearest(TOILET)
     real["nearest_kind"] = np.append(kinds, SHOP)[nearest(*AMENITIES)] - SHOP
     return stations

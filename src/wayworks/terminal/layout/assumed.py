@@ -1,5 +1,6 @@
 """A plain terminal for users who have no terminal file, sized once to the busiest time that it must serve."""
 
+from collections.abc import Mapping
 from math import ceil
 from typing import Any
 
@@ -15,9 +16,9 @@ _AIRSIDE_PLACES = {"shops": 160, "rest_areas": 520, "restaurants": 300, "toilets
 _FLOOR_M2 = {"hall": 500, "checkin": 250, "security": 250, "concourse": 1300, "gates": 1500}
 
 
-def assume_layout(terminal: Terminal, *, peak_per_hour: float) -> Terminal:
-    """Add one hall, one checkpoint and two piers, for a peak of people entering per hour."""
-    peak = max(peak_per_hour, 100)
+def assume_layout(terminal: Terminal, *, peaks_per_hour: Mapping[str, float]) -> Terminal:
+    """Add one hall, two piers, and a checkpoint for each name, sized to its peak of people per hour."""
+    peak = max(sum(peaks_per_hour.values()), 100)
     scale = peak / terminal.passengers.originating_share / 1000
     at_desks = peak * (1 - terminal.passengers.online_checkin_share)
 
@@ -54,11 +55,13 @@ def assume_layout(terminal: Terminal, *, peak_per_hour: float) -> Terminal:
         "checkin": [{"name": "Check-in", "zone": "Check-in", "desks": ceil(at_desks / _DESK_PER_HOUR) + 1}],
         "checkpoints": [
             {
-                "name": "Security",
+                "name": name[:100],
                 "zone": "Security",
-                "lanes": ceil(peak / LANE_PER_HOUR),
+                "position": (150 + 50 * (number + 0.5) / len(peaks_per_hour), 52),
+                "lanes": max(ceil(own_peak / LANE_PER_HOUR), 1),
                 "passengers_per_lane_hour": LANE_PER_HOUR,
             }
+            for number, (name, own_peak) in enumerate(peaks_per_hour.items())
         ],
         "gates": [
             {"name": f"{name[0]}{i + 1}", "zone": name, "position": (x + 10 + 16 * i, 90)}

@@ -55,6 +55,7 @@ class Terminal(Settings):
     name: Name | None = None
     airport: Name | None = None
     timezone: TimeZone | None = None
+    country: Name | None = None
     zones: tuple[Zone, ...] = Field(default=(), max_length=MAX_ZONES)
     walkways: tuple[Walkway, ...] = Field(default=(), max_length=5 * MAX_ZONES)
     entrances: tuple[Entrance, ...] = ()

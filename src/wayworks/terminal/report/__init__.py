@@ -1,6 +1,14 @@
-"""A forecast for people: its findings in words, and its report page."""
+"""Results for people: their findings in words, and their report pages."""
 
+from wayworks.terminal.report.backtest import backtest_headlines, backtest_page, backtest_title
 from wayworks.terminal.report.headlines import find_headlines, title_of
 from wayworks.terminal.report.page import forecast_page
 
-__all__ = ["find_headlines", "forecast_page", "title_of"]
+__all__ = [
+    "backtest_headlines",
+    "backtest_page",
+    "backtest_title",
+    "find_headlines",
+    "forecast_page",
+    "title_of",
+]

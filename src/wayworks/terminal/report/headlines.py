@@ -26,7 +26,13 @@ def find_headlines(result: Result) -> list[Headline]:
     """An assumed layout's waits say nothing about the real airport, so its headlines are about flow."""
     flow = [_total(result), _peak(result)]
     service = [worst_wait(result), *_failures(result), _missed(result)]
-    return [*flow, *([] if result.summary["layout_assumed"] else service), _lanes(result), *_cautions(result)]
+    return [
+        *flow,
+        *([] if result.summary["layout_assumed"] else service),
+        _lanes(result),
+        *_evidence(result),
+        *_cautions(result),
+    ]
 
 
 def flights_at_risk(result: Result) -> pl.DataFrame:
@@ -141,8 +147,23 @@ def _cautions(result: Result) -> list[Headline]:
         cautions.append(
             Headline("Empty days", f"The schedule has no flights on {listed(empty, 5)}.", "caution")
         )
-    if summary["date_assumed"]:
-        cautions.append(
-            Headline("Date", "This starts on the schedule's first day. Choose another with --date.")
-        )
+    if reason := summary["date_chosen_as"]:
+        cautions.append(Headline("Date", f"This starts on {reason}. Choose another with --date."))
     return cautions
+
+
+def _evidence(result: Result) -> list[Headline]:
+    if not (counts := result.summary["counts"]):
+        return []
+    last = dt.datetime.fromisoformat(counts["until"])
+    text, doubts = (
+        f"Demand is fitted to {counted(counts['days'], 'day')} of counts, up to {moment(last, dated=True)}.",
+        [],
+    )
+    if counts["borrowed_days"]:
+        doubts.append("The schedule does not cover them, so the forecast follows the counts' own pattern.")
+    if counts["days"] < 7:
+        doubts.append("That is too few to know each weekday.")
+    if (age := (result.days["date"][0] - last.date()).days) > 14:
+        doubts.append(f"They are {age} days old, which widens the bands.")
+    return [Headline("Counts", " ".join([text, *doubts]), "caution" if doubts else "plain")]

@@ -33,7 +33,7 @@ def forecast_page(result: Result) -> str:
         layout_assumed=summary["layout_assumed"],
         busiest_day=wording.day_name(busiest) if dated else None,
         daily=charts.daily_chart(result.days) if many_days else None,
-        flow=charts.flow_chart(result.security, timeline, summary["interval_min"]),
+        flow=charts.flow_chart(result.security, result.counted, timeline, summary["interval_min"]),
         lanes=charts.lanes_chart(result.security, timeline, with_roster=not summary["layout_assumed"]),
         waits={
             name: charts.wait_chart(rows, timeline, limit_min)

@@ -1,11 +1,15 @@
 """Every assumption that a forecast made, in sentences."""
 
+from collections.abc import Iterable
 from math import exp
 
 import polars as pl
 from scipy.special import ndtri
 
 from wayworks.common.errors import counted, listed
+from wayworks.terminal.calibration import Calendar
+from wayworks.terminal.calibration.curve import SHOW_UP_HOURS
+from wayworks.terminal.workflow.fitted import FittedDemand
 from wayworks.terminal.workflow.study import Study
 
 
@@ -14,7 +18,7 @@ def list_assumptions(study: Study) -> dict[str, list[str]]:
     options = study.options
     return {
         "Schedule": _schedule(study),
-        "Passengers": _level(study) + _habits(study),
+        "Passengers": [*(_fitted(study, study.fitted) if study.fitted else _level(study)), *_habits(study)],
         "Terminal": _terminal(study),
         "Runs": [
             f"{counted(options.runs, 'run')} with seed {options.seed}. Figures are means over the runs, "
@@ -31,11 +35,56 @@ def seat_sources(study: Study) -> dict[str, int]:
     )
 
 
+def describe_calendar(calendar: Calendar) -> list[str]:
+    """Which days are treated as unusual."""
+    holidays = (
+        f"Public holidays are those of {calendar.country}" if calendar.country else "No holidays are known"
+    )
+    special = (
+        [f"{counted(len(calendar.special_days), 'special day')} were given."] if calendar.special_days else []
+    )
+    return [f"{holidays}; --country sets them.", *special]
+
+
+def _fitted(study: Study, fitted: FittedDemand) -> list[str]:
+    history, names = fitted.fit.history, fitted.shares.names
+    sentences = [
+        fitted.counts.note,
+        f"Flow through security is fitted to {counted(history.counted_days, 'day')} of {history.counts.interval_min}-minute "
+        f"counts before {fitted.as_of:%Y-%m-%d %H:%M}. Each run draws its own from the fit's errors.",
+        f"By hour of departure, the median minutes in hand at security are {_by_hour(fitted.fit.curve.medians_min, SHOW_UP_HOURS)}.",
+        *describe_calendar(fitted.calendar),
+    ]
+    if history.borrowed_days:
+        sentences.append(
+            f"The schedule lacks {counted(history.borrowed_days, 'day')} of the counts, and is taken to repeat on them."
+        )
+    unlisted = study.flights.filter(~pl.col("listed"), pl.col("departure").dt.date().is_in(study.dates))[
+        "originating"
+    ].sum()
+    if unlisted >= 5:
+        sentences.append(
+            f"{counted(float(unlisted), 'passenger')} fit on no flight in the schedule, and take unlisted ones."
+        )
+    own = [checkpoint.name for checkpoint in study.model.terminal.checkpoints]
+    if len(own) > 1 and fitted.shares.among(own).size:
+        sentences.append(f"Passengers divide among {listed(names)} as they have lately at that hour.")
+    elif len(own) > 1:
+        sentences.append(
+            f"The counts are for {listed(names)}, and the terminal has {listed(own)}. So passengers choose freely."
+        )
+    return sentences
+
+
+def _by_hour(minutes: Iterable[float], hours: Iterable[float]) -> str:
+    return listed((f"{each:.0f} at {hour:g} h" for each, hour in zip(minutes, hours, strict=True)), most=24)
+
+
 def _schedule(study: Study) -> list[str]:
     sentences = list(study.schedule.notes)
-    if study.options.date is None:
+    if study.date_reason:
         sentences.append(
-            f"No date was given, so the forecast starts on the schedule's first day, {study.dates[0]}."
+            f"No date was given, so the forecast starts on {study.date_reason}, {study.dates[0]}."
         )
     sources = (f"{source} for {counted(count, 'flight')}" for source, count in seat_sources(study).items())
     sentences.append(f"Seats come from {listed(sources)}.")
@@ -43,7 +92,7 @@ def _schedule(study: Study) -> list[str]:
         sentences.append(
             f"Rows left out: {listed(f'{reason} ({count:,})' for reason, count in study.left_out.items())}."
         )
-    if study.schedule.last_day == study.dates[-1]:
+    if study.schedule.last_day == study.dates[-1] and not study.fitted:
         sentences.append(
             "The schedule ends on the last day, so nobody comes for flights after that midnight."
         )
@@ -72,7 +121,11 @@ def _level(study: Study) -> list[str]:
             f"{habits.originating_share:.0%} of those passengers pass security. The others connect.",
             f"That level is a guess, so runs vary it: 80% of them by {_band(habits.level_spread)}.",
         ]
-    return sentences
+    return [
+        *sentences,
+        f"Passengers enter {habits.latest_show_up_min} to {habits.earliest_show_up_min} minutes before departure. "
+        f"By hour of departure, the median is {_by_hour(habits.show_up_median_min, habits.show_up_hours)}.",
+    ]
 
 
 def _band(spread: float) -> str:
@@ -82,11 +135,7 @@ def _band(spread: float) -> str:
 
 def _habits(study: Study) -> list[str]:
     habits = study.model.terminal.passengers
-    medians = zip(habits.show_up_median_min, habits.show_up_hours, strict=True)
-    by_hour = listed((f"{minutes:g} at {hour:g} h" for minutes, hour in medians), most=24)
     return [
-        f"Passengers enter {habits.latest_show_up_min} to {habits.earliest_show_up_min} minutes before "
-        f"departure. By hour of departure, the median is {by_hour}.",
         f"{habits.party_size_shares[0]:.0%} of parties are one person, {habits.online_checkin_share:.0%} "
         f"need no desk, and {habits.fast_track_share:.0%} may use fast track.",
         f"They follow the {study.behaviour} behaviour, and go to the gate {habits.go_to_gate_min} minutes "

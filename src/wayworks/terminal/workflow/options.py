@@ -1,44 +1,74 @@
-"""The options of a forecast, and their limits."""
+"""The commands' options, and their limits."""
 
 import datetime as dt
-from typing import Annotated, Any
+import re
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
 from wayworks.common.errors import listed, quoted
 from wayworks.common.settings import Options
 from wayworks.common.tables.dates import ORDERS, parse_date
+from wayworks.common.tables.moments import parse_clock
 from wayworks.terminal.layout.terminal import TimeZone
 
 MAX_DAILY_PASSENGERS = 2_000_000
 INTERVALS_MIN = (5, 6, 10, 12, 15, 20, 30, 60)
 
+Days = Annotated[int, Field(ge=1, le=800)]
 
-class ForecastOptions(Options):
-    """See `wayworks.terminal.forecast`, which also holds the defaults."""
 
-    airport: str | None
-    timezone: TimeZone | None
-    date_order: str | None
+class InputOptions(Options):
+    """See `wayworks.terminal.InputKeywords`."""
+
+    airport: str | None = None
+    timezone: TimeZone | None = None
+    country: str | None = None
+    columns: dict[str, str] | None = None
+    date_order: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    counts_sheet: str | None = None
+    time_labels: Literal["start", "end"] | None = None
+    seed: Annotated[int, Field(ge=0)] = 0
+    threads: Annotated[int, Field(ge=1, le=256)] | None = None
+
+
+class ForecastOptions(InputOptions):
+    """See `wayworks.terminal.forecast`."""
+
     date: dt.date | None
-    days: Annotated[int, Field(ge=1, le=800)]
+    as_of: dt.datetime | dt.time | None
+    days: Days
     daily_passengers: Annotated[float, Field(gt=0, le=MAX_DAILY_PASSENGERS)] | None
     interval: int
     runs: Annotated[int, Field(ge=1, le=2000)]
-    seed: Annotated[int, Field(ge=0)]
-    threads: Annotated[int, Field(ge=1, le=256)] | None
 
     @field_validator("date", mode="before")
     @classmethod
     def _read_date(cls, given: Any, info: ValidationInfo) -> dt.date | None:
-        if given is None:
-            return None
         text = f"{given:%Y-%m-%d}" if isinstance(given, dt.date) else str(given)
-        order = info.data["date_order"] if info.data.get("date_order") in ORDERS else None
         try:
-            return parse_date(text, order)
+            return None if given is None else parse_date(text, _order(info))
         except ValueError as error:
             raise ValueError(f"{quoted(given)} {error}") from None
+
+    @field_validator("as_of", mode="before")
+    @classmethod
+    def _read_moment(cls, given: Any, info: ValidationInfo) -> dt.datetime | dt.time | None:
+        """A date, a time of day, or both, on the airport's clock."""
+        if given is None or isinstance(given, dt.datetime | dt.time):
+            return given and given.replace(tzinfo=None, second=0, microsecond=0)
+        found = re.fullmatch(
+            r"(?i)(.*?)[ T]?((?<!\d)\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?)?", str(given).strip()
+        )
+        date, clock = found.groups() if found else (str(given), None)
+        try:
+            day = parse_date(date, _order(info)) if date or not clock else dt.date.min
+            moment = dt.datetime.combine(day, dt.time()) + dt.timedelta(minutes=parse_clock(clock or "00:00"))
+        except ValueError:
+            raise ValueError(f'{quoted(given)} is not a moment. Write it like "2026-06-30 09:00".') from None
+        return moment if date else moment.time()
 
     @field_validator("interval")
     @classmethod
@@ -46,3 +76,15 @@ class ForecastOptions(Options):
         if minutes not in INTERVALS_MIN:
             raise ValueError(f"{minutes} minutes cannot be used. The choices are {listed(INTERVALS_MIN)}.")
         return minutes
+
+
+class BacktestOptions(InputOptions):
+    """See `wayworks.terminal.backtest`."""
+
+    history: Days | None
+    days: Annotated[int, Field(ge=1, le=56)]
+    every: Days
+
+
+def _order(info: ValidationInfo) -> str | None:
+    return info.data["date_order"] if info.data.get("date_order") in ORDERS else None

@@ -10,6 +10,7 @@ import polars as pl
 
 from wayworks.terminal.layout import Terminal
 from wayworks.terminal.workflow.assumptions import list_assumptions, seat_sources
+from wayworks.terminal.workflow.evidence import counted_table, demand_table, describe_fit
 from wayworks.terminal.workflow.failures import find_failures
 from wayworks.terminal.workflow.runs import run_days
 from wayworks.terminal.workflow.statistics import with_band
@@ -28,6 +29,8 @@ class Result:
     flights: pl.DataFrame
     days: pl.DataFrame
     failures: pl.DataFrame
+    demand: pl.DataFrame  # these two are empty without counts
+    counted: pl.DataFrame  # what was counted in each interval, also after the forecast was made
     summary: Mapping[str, Any]
     terminal: Terminal  # as simulated, so with the assumed layout if none was given
 
@@ -42,6 +45,10 @@ def run_forecast(study: Study) -> Result:
     tables = {name: pl.concat(days) for name, days in parts.items()}
     terminal = study.model.terminal
     tables["failures"] = find_failures(tables, terminal.service_levels, study.options.interval)
+    tables["demand"], tables["counted"] = (
+        demand_table(study),
+        counted_table(study, tables["security"]["time"]),
+    )
     return Result(**tables, summary=_summarise(study, tables, totals), terminal=terminal)
 
 
@@ -69,7 +76,8 @@ def _summarise(study: Study, tables: Mapping[str, pl.DataFrame], totals: np.ndar
         "failures": tables["failures"].height,
         "level_guessed": not study.departing["known"].all(),
         "layout_assumed": study.assumed_layout,
-        "date_assumed": study.options.date is None,
+        "date_chosen_as": study.date_reason,
+        "counts": study.fitted and describe_fit(study.fitted),
         "left_out": study.left_out,
         "seats_from": seat_sources(study),
         "interval_min": study.options.interval,

@@ -9,8 +9,9 @@ import numpy as np
 
 from wayworks.common.console import with_progress
 from wayworks.common.parallel import parallel_map
-from wayworks.terminal.demand import Demand, Draw, draw_levels, draw_parties, prepare_demand
-from wayworks.terminal.engine import Day, Model, Outcome, prepare_day, simulate
+from wayworks.terminal.demand import Demand, Draw, draw_parties
+from wayworks.terminal.engine import Day, Model, Outcome, simulate
+from wayworks.terminal.workflow.daily import draws_of, ready_days
 from wayworks.terminal.workflow.study import Study
 
 _BATCH_RUNS = 5
@@ -44,14 +45,10 @@ def run_batch(batch: Batch) -> tuple[Day, Outcome]:
 
 
 def _batches(study: Study) -> Iterator[Batch]:
-    """A run keeps its draw from day to day, so that its days join up at midnight."""
-    habits, options = study.model.terminal.passengers, study.options
-    draws = draw_levels(habits, runs=options.runs, seed=options.seed)
-    for date in study.dates:
-        day = prepare_day(study.model, study.flights, date, interval_min=options.interval)
-        demand = prepare_demand(day.flights, day.plan.flights["departs_s"], habits)
-        for first in range(0, options.runs, _BATCH_RUNS):
-            yield Batch(study.model, day, demand, draws[first : first + _BATCH_RUNS])
+    draws = draws_of(study)
+    for ready in ready_days(study):
+        for first in range(0, len(draws), _BATCH_RUNS):
+            yield Batch(study.model, ready.day, ready.demand, draws[first : first + _BATCH_RUNS])
 
 
 def _joined(outcomes: Iterable[Outcome], join: Callable[[list[np.ndarray]], np.ndarray]) -> Outcome:

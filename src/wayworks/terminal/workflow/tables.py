@@ -124,7 +124,7 @@ def _flights(model: Model, day: Day, runs: Outcome) -> pl.DataFrame:
         "chance_of_missing": (missed > 0).mean(axis=0),
     }
     flights = _frame({**named.to_dict(), **measures, "seats_from": day.flights["seats_from"]})
-    return flights.filter(pl.col("departure").dt.date() == day.date)
+    return flights.filter(pl.col("departure").dt.date() == day.date, day.flights["listed"])
 
 
 def _long(day: Day, label: str, by_place: Mapping[str, Columns]) -> pl.DataFrame:

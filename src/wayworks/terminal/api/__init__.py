@@ -1,0 +1,19 @@
+"""The terminal's verbs, and the results that they return."""
+
+from wayworks.terminal.api.backtesting import Backtest, backtest
+from wayworks.terminal.api.forecasting import Forecast, demo, forecast, init
+from wayworks.terminal.api.shared import InputKeywords
+from wayworks.terminal.behaviour import Behaviour
+from wayworks.terminal.layout import Terminal
+
+__all__ = [
+    "Backtest",
+    "Behaviour",
+    "Forecast",
+    "InputKeywords",
+    "Terminal",
+    "backtest",
+    "demo",
+    "forecast",
+    "init",
+]

@@ -1,0 +1,118 @@
+"""What kind of day each one is: its weekday, its place around a holiday, and any name that recurs."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+
+import airportsdata
+import holidays
+
+from wayworks.common.errors import InputError, quoted
+
+BEFORE, DURING, AFTER = range(3)
+
+_DAY = dt.timedelta(days=1)
+_NEAR_DAYS = 3
+_DOMESTIC_SHARE = 0.6
+
+
+@dataclass(frozen=True)
+class DayKind:
+    """Around a long weekend, days play other weekdays' parts: the last at work is a Friday, whatever its name."""
+
+    weekday: int
+    plays: int
+    phase: int | None = None
+    holiday: str | None = None  # the nearest one and the days from it, so that next year's can learn from it
+    special: str | None = None
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """A country's holidays, and the user's special days."""
+
+    country: str | None
+    holidays: holidays.HolidayBase
+    special_days: Mapping[dt.date, str]
+
+    def kind(self, date: dt.date) -> DayKind:
+        offsets = sorted(range(-_NEAR_DAYS, _NEAR_DAYS + 1), key=abs)
+        nearby = (
+            f"{self.holidays[date - offset * _DAY]} {offset:+}"
+            for offset in offsets
+            if date - offset * _DAY in self.holidays
+        )
+        plays, phase = self._part_in_break(date)
+        return DayKind(date.weekday(), plays, phase, next(nearby, None), self.special_days.get(date))
+
+    def _part_in_break(self, date: dt.date) -> tuple[int, int | None]:
+        """The weekday that a date plays, and its phase, if days off with a holiday among them are near."""
+        for is_off, days in groupby((date + offset * _DAY for offset in range(-8, 9)), self._is_off):
+            off = list(days)
+            if (
+                is_off
+                and off[0] - 2 * _DAY <= date <= off[-1] + _DAY
+                and any(day in self.holidays for day in off)
+            ):
+                if len(off) < 3:
+                    phase = {-1: BEFORE, len(off): AFTER, -2: None}.get((date - off[0]).days, DURING)
+                    return date.weekday(), phase
+                last_off = max(
+                    self.holidays.weekend, key=lambda day: (day + 1) % 7 not in self.holidays.weekend
+                )
+                if date < off[0]:
+                    return (last_off - len(self.holidays.weekend) + 1 + (date - off[0]).days) % 7, BEFORE
+                return (
+                    ((last_off - 1) % 7, DURING)
+                    if date < off[-1]
+                    else ((last_off + (date - off[-1]).days) % 7, AFTER)
+                )
+        return date.weekday(), None
+
+    def _is_off(self, date: dt.date) -> bool:
+        """Many take a lone working day between two days off."""
+        before, on, after = (
+            day in self.holidays or day.weekday() in self.holidays.weekend
+            for day in (date - _DAY, date, date + _DAY)
+        )
+        return on or (before and after)
+
+
+def make_calendar(
+    country: str | None,
+    special_days: Mapping[dt.date, str],
+    *,
+    airport: str | None,
+    timezone: str | None,
+    destinations: Iterable[str],
+) -> Calendar:
+    """`country` is a code such as `US` or `DE-BY`, or `none`. Without one, the other facts may tell it."""
+    code = country.upper() if country else _infer_country(airport, timezone, destinations)
+    if code in (None, "NONE"):
+        return Calendar(None, holidays.HolidayBase(), special_days)
+    nation, _, region = code.partition("-")
+    try:
+        return Calendar(
+            code, holidays.country_holidays(nation, subdiv=region or None, language="en_US"), special_days
+        )
+    except NotImplementedError:
+        if country is None:
+            return Calendar(None, holidays.HolidayBase(), special_days)
+        raise InputError(
+            f"--country: no holidays are known for {quoted(country)}. Write a code like US, GB-SCT or DE-BY, or none."
+        ) from None
+
+
+def _infer_country(airport: str | None, timezone: str | None, destinations: Iterable[str]) -> str | None:
+    """The airport's own, or its time zone's, or the one where most flights go."""
+    known = airportsdata.load("IATA")
+    if airport in known:
+        return known[airport]["country"]
+    in_zone = Counter(each["country"] for each in known.values() if each["tz"] == timezone)
+    flown_to = Counter(known[code]["country"] for code in destinations if code in known)
+    for country, count in (in_zone or flown_to).most_common(1):
+        if count >= _DOMESTIC_SHARE * (in_zone or flown_to).total():
+            return country
+    return None

@@ -1,0 +1,124 @@
+"""The first stage: when a flight's passengers pass security, and how many, by its hour of departure."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import least_squares
+from scipy.special import ndtr
+
+from wayworks.terminal.calibration.departures import REACH_SLOTS
+from wayworks.terminal.observations.counts import DAY_SLOTS, SLOT_MIN
+
+SHOW_UP_HOURS = (5, 8, 12, 17, 22)
+LOAD_HOURS = (5, 6.5, 8, 10, 12, 14.5, 17, 19.5, 22)
+
+_USUAL_MEDIANS_MIN = np.array([62, 72, 82, 85, 85])
+_USUAL_SPREAD = 0.42
+_HALF_LIFE_DAYS = 28
+_FIT_DAYS = 84
+_SIZES = (len(SHOW_UP_HOURS), len(SHOW_UP_HOURS), len(LOAD_HOURS), 24, 24)  # of the fields of a `Curve`
+_LEAVES_MIN = SLOT_MIN * np.arange(REACH_SLOTS)
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Earliness is lognormal. Its median and spread, and a flight's load, are linear between knots."""
+
+    medians_min: np.ndarray  # these two at `SHOW_UP_HOURS`
+    spreads: np.ndarray
+    loads: np.ndarray  # at `LOAD_HOURS`: passengers for each one expected before any counts were seen
+    gains: np.ndarray  # [hour at security]: a factor, as for hours when it is closed
+    habit: np.ndarray  # [hour at security]: passengers whom no flight's time explains, in a usual week
+    usual_load: float  # a day's, in that week
+
+    def share_earlier(self, leaves_min: np.ndarray, early_min: np.ndarray) -> np.ndarray:
+        """The share of a flight's passengers who pass with more than `early_min` in hand."""
+        median, spread = (
+            np.interp(leaves_min / 60, SHOW_UP_HOURS, knots, period=24)
+            for knots in (self.medians_min, self.spreads)
+        )
+        return ndtr(np.log(median / np.maximum(early_min, 1e-3)) / spread)
+
+    def load(self, leaves_min: np.ndarray) -> np.ndarray:
+        return np.interp(leaves_min / 60, LOAD_HOURS, self.loads, period=24)
+
+    def kernel(self, steps: int = 1) -> np.ndarray:
+        """[slot of departure, step]: passengers for each one expected, with `steps` in an hour."""
+        leaves = _LEAVES_MIN[:, None]
+        passed = self.share_earlier(leaves, leaves - np.linspace(0, 24 * 60, 24 * steps + 1))
+        return np.diff(passed, axis=1) * self.load(leaves) * np.repeat(self.gains, steps)
+
+    def flow(self, loads: np.ndarray, steps: int = 1) -> np.ndarray:
+        """[day, step]: passengers, from the loads of `Departures.grid`."""
+        busyness = _weekly_load(loads)[:, None] / self.usual_load
+        return loads @ self.kernel(steps) + busyness * np.repeat(self.habit / steps, steps)
+
+
+def _weekly_load(loads: np.ndarray) -> np.ndarray:
+    """[day]: the median load of the seven days with flights around it, which follows growth but not odd days."""
+    daily = loads[:, :DAY_SLOTS].sum(axis=1)
+    flown, weekly = daily[daily > 0], np.full(len(daily), 0.01 * daily.max() + 1e-6)
+    if len(flown):
+        weeks = np.clip(np.arange(len(flown)) - 3, 0, max(len(flown) - 7, 0))[:, None] + np.arange(
+            min(7, len(flown))
+        )
+        weekly[daily > 0] = np.median(flown[weeks], axis=1)
+    return weekly
+
+
+def fit_curve(loads: np.ndarray, hours: np.ndarray) -> Curve:
+    """Robust least squares on square roots, with each day's total scaled out and recent days counting most.
+
+    `loads` is [day, slot of departure], and `hours` the counts, NaN where unknown. Priors carry short histories.
+    """
+    loads, known = np.ascontiguousarray(loads[-_FIT_DAYS:]), ~np.isnan(hours[-_FIT_DAYS:])
+    counted = np.nan_to_num(hours[-_FIT_DAYS:])
+    weights = known * np.sqrt(0.5 ** (np.arange(len(counted))[::-1] / _HALF_LIFE_DAYS))[:, None]
+    usual_error = 0.07 * np.sqrt(counted[known].mean()) + 0.7
+    usual_load = loads[known.any(axis=1), :DAY_SLOTS].sum(axis=1).mean() + 1
+
+    def misfits(values: np.ndarray) -> np.ndarray:
+        flow = _curve(values, usual_load).flow(loads) * known
+        flow *= counted.sum(axis=1, keepdims=True) / np.maximum(flow.sum(axis=1, keepdims=True), 1e-9)
+        errors = (np.sqrt(flow + 1) - np.sqrt(counted + 1)) / usual_error
+        return np.concatenate([(weights * _softened(errors)).ravel(), _implausibility(values)])
+
+    lowest, highest = np.array([(-1, 1), (-1, 0.7), (-2, 2), (-6, 1), (0, 50)]).repeat(_SIZES, axis=0).T
+    found = least_squares(misfits, 0.02 * (lowest == 0), bounds=(lowest, highest), ftol=1e-4)
+    return _curve(found.x, usual_load)
+
+
+def _softened(errors: np.ndarray) -> np.ndarray:
+    """Squared, large ones grow only as their size does."""
+    return errors * np.sqrt(2 / (1 + np.sqrt(1 + errors**2)))
+
+
+def _curve(values: np.ndarray, usual_load: float) -> Curve:
+    """All zeros give the usual curve."""
+    *logs, habit = np.split(values, np.cumsum(_SIZES[:-1]))
+    medians, spreads, loads, gains = map(np.exp, logs)
+    return Curve(
+        _USUAL_MEDIANS_MIN * medians,
+        _USUAL_SPREAD * spreads,
+        loads,
+        gains,
+        usual_load / 24 * (habit + 1e-3),
+        usual_load,
+    )
+
+
+def _implausibility(values: np.ndarray) -> np.ndarray:
+    """Each value, and each step between knots, over its prior's standard deviation."""
+    medians, spreads, loads, gains, habit = np.split(values, np.cumsum(_SIZES[:-1]))
+    return np.concatenate(
+        [
+            medians / 0.2,
+            np.diff(medians) / 0.2,
+            spreads / 0.3,
+            np.diff(spreads) / 0.15,
+            loads / 0.5,
+            np.diff(loads) / 0.15,
+            _softened(gains / 0.05),
+            habit / 1.5,
+        ]
+    )

@@ -1,0 +1,124 @@
+"""Both stages, fitted to the counts before one moment."""
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+import polars as pl
+from scipy.special import ndtri
+
+from wayworks.common.errors import InputError
+from wayworks.terminal.calibration.calendar import Calendar
+from wayworks.terminal.calibration.curve import Curve, fit_curve
+from wayworks.terminal.calibration.departures import Departures
+from wayworks.terminal.calibration.effects import Design, design
+from wayworks.terminal.calibration.history import History, align_history
+from wayworks.terminal.calibration.tracker import Belief, Counted, Surprise, Today
+from wayworks.terminal.observations import Counts
+from wayworks.terminal.observations.counts import HOUR_SLOTS, by_hour
+
+_JUDGED_DAYS = 56
+_JUDGED_LEAD_DAYS = 4  # the middle of a week ahead
+_HINDSIGHT = 0.4  # past errors are too small, since the curve was fitted to them
+_LEAST_COVERAGE = 0.15
+_PRIOR_HOURS = 60  # this airport's noise and band count as much as the usual ones after this many busy hours
+
+
+@dataclass(frozen=True)
+class Fit:
+    """What the counts say, on the day of the moment `as_of`. Days are numbered from `history.first`."""
+
+    history: History
+    departures: Departures
+    curve: Curve
+    design: Design
+    today: Today  # the last day of the history, which may have no counts yet
+    noise_scale: float
+    band_scale: float  # widens or narrows the bands, by how they did on the latest days
+
+    def number(self, date: dt.date) -> int:
+        return (date - self.history.first).days
+
+
+def fit_counts(
+    flights: pl.DataFrame,
+    counts: Counts,
+    calendar: Calendar,
+    *,
+    as_of: dt.datetime,
+    since: dt.date,
+    until: dt.date,
+) -> Fit:
+    """Fit the counts that were complete at `as_of`, for the days from `since` to `until`.
+
+    `flights` has `departure`, `carrier`, `destination`, `cancelled` and `load`.
+    """
+    history = align_history(flights, counts, as_of, since)
+    departures = Departures.of(
+        history.flights, history.first, (max(until, as_of.date()) - history.first).days + 1
+    )
+    loads, hours = departures.grid()[: len(history.slots)], by_hour(history.slots)
+    if not np.nansum(hours):
+        raise InputError(
+            f"{counts.name}: no whole hour with passengers ends by {as_of:%Y-%m-%d %H:%M}. Give earlier counts."
+        )
+    latest = np.flatnonzero(np.nansum(hours, axis=1))[-1] + 1
+    curve = fit_curve(loads[:latest], hours[:latest])
+    terms = design(departures, curve, calendar)
+    counted = _by_day(history.slots, curve.flow(departures.grid(), HOUR_SLOTS)[: len(history.slots)])
+
+    judged = range(max(latest - _JUDGED_DAYS, 0), latest)
+    trial = [surprise for _, _, surprise in _track(terms, counted, judged, 1) if surprise]
+    noise_scale = _excess([surprise.alone[surprise.busy] for surprise in trial]) ** 2
+    scores, today = [], None
+    for day, today, _ in _track(terms, counted, range(len(counted)), noise_scale):
+        if day + _JUDGED_LEAD_DAYS in judged and counted[day + _JUDGED_LEAD_DAYS].coverage.any():
+            later = reduce(Belief.next_day, [terms] * _JUDGED_LEAD_DAYS, today.belief)
+            surprise = Today.of(terms, day + _JUDGED_LEAD_DAYS, later, noise_scale).surprise(
+                counted[day + _JUDGED_LEAD_DAYS]
+            )
+            scores.append(surprise.scores[surprise.busy])
+    assert today is not None
+    band_scale = _excess(scores) * (1 + _HINDSIGHT / np.sqrt(history.counted_days))
+    return Fit(history, departures, curve, terms, today, noise_scale, band_scale)
+
+
+def _by_day(slots: np.ndarray, shape: np.ndarray) -> list[Counted]:
+    coverage = by_hour(shape * ~np.isnan(slots)) / by_hour(shape)
+    return list(
+        map(Counted, by_hour(np.nan_to_num(slots)), np.where(coverage < _LEAST_COVERAGE, 0, coverage))
+    )
+
+
+def _track(
+    terms: Design, counted: list[Counted], days: range, noise_scale: float
+) -> Iterator[tuple[int, Today, Surprise | None]]:
+    """Each day, once its counts are seen. One day far off is an outlier, but a second like it is a new level."""
+    start = next(day for day in days if counted[day].passengers @ counted[day].coverage)
+    belief = Belief.at_first(
+        terms, np.log(counted[start].passengers.sum() / (terms.flow[start] @ counted[start].coverage))
+    )
+    before = None
+    for day in range(start, days.stop):
+        today, surprise = Today.of(terms, day, belief, noise_scale), None
+        if counted[day].coverage.any():
+            surprise = lesson = today.surprise(counted[day])
+            if before and surprise.direction and surprise.direction == before.direction:
+                today = Today.of(
+                    terms, day, belief.less_sure(min(surprise.total**2, before.total**2)), noise_scale
+                )
+                lesson = today.surprise(counted[day])
+            today, before = today.learn(lesson), surprise
+        yield day, today, surprise
+        belief = today.belief.next_day(terms)
+
+
+def _excess(scores: list[np.ndarray]) -> float:
+    """How much wider some errors were than forecast, judged at the edge of an 80% band."""
+    sizes = np.abs(np.concatenate([[], *scores]))
+    if not len(sizes):
+        return 1
+    excess = np.clip(np.quantile(sizes, 0.8) / ndtri(0.9), 0.3, 5)
+    return float(excess ** (len(sizes) / (len(sizes) + _PRIOR_HOURS)))

@@ -1,0 +1,93 @@
+"""A fit's view of the days ahead: hourly passengers, their band, and random days that have its errors."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import ndtri
+
+from wayworks.terminal.calibration.fit import Fit
+from wayworks.terminal.calibration.tracker import Counted, Today, advance, fading
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """Passengers in each hour are lognormal. Its days start with the last of the fit's history."""
+
+    expected: np.ndarray  # [day, hour]
+    spread: np.ndarray  # the standard deviation of the logarithm
+
+    @classmethod
+    def of(cls, fit: Fit, expected: np.ndarray, variance: np.ndarray) -> Self:
+        return cls(expected, np.sqrt(np.log1p(fit.band_scale**2 * np.maximum(variance, 0))))
+
+    def factors(self, scores: float | np.ndarray) -> np.ndarray:
+        """Passengers over their expected number, so many standard deviations out."""
+        return np.exp(self.spread * scores - self.spread**2 / 2)
+
+    def quantile(self, share: float) -> np.ndarray:
+        return self.expected * self.factors(ndtri(share))
+
+
+def look_ahead(fit: Fit) -> Outlook:
+    """From the counts in the fit alone."""
+    expected, variance = np.array([(day.expected(), day.variance()) for day in _days_ahead(fit)]).swapaxes(
+        0, 1
+    )
+    return Outlook.of(fit, expected, variance)
+
+
+def look_hours_ahead(fit: Fit, later: np.ndarray, lead_h: int) -> Outlook:
+    """Each hour as it looks `lead_h` hours before it ends, as the `later` counts, [day, hour], come in."""
+    expected, variance, today = np.zeros(later.shape), np.zeros(later.shape), fit.today
+    for day, counts in enumerate(later):
+        if day:
+            today = Today.of(
+                fit.design,
+                len(fit.history.slots) - 1 + day,
+                _seen(today, later[day - 1], 24).belief.next_day(fit.design),
+                fit.noise_scale,
+            )
+        for hour in range(24):
+            now = _seen(today, counts, hour + 1 - lead_h)
+            expected[day, hour], variance[day, hour] = now.expected()[hour], now.variance()[hour]
+    return Outlook.of(fit, expected, variance)
+
+
+def draw_factors(fit: Fit, outlook: Outlook, *, runs: int, seed: int) -> np.ndarray:
+    """[run, day, hour]: passengers over their expected number, with the errors' correlation in time.
+
+    Runs come in opposite pairs, and average exactly 1, so that few runs give the forecast itself.
+    """
+    random, (kept, renewed) = np.random.default_rng(seed), fading(fit.design)
+
+    def normal(covariance: np.ndarray) -> np.ndarray:
+        root = np.linalg.cholesky(covariance + 1e-7 * np.diag(np.diag(covariance) + 1))
+        return random.standard_normal(((runs + 1) // 2, len(root))) @ root.T
+
+    errors, scores = normal(fit.today.joint.covariance), []
+    for day, today in enumerate(_days_ahead(fit)):
+        if day:
+            lasting = advance(errors[:, :-24], kept) + renewed * random.standard_normal(
+                (len(errors), len(kept))
+            )
+            errors = np.hstack([lasting, normal(today.joint.covariance[-24:, -24:])])
+        scores.append(errors @ today.features.T / np.sqrt(np.maximum(today.variance(), 1e-4)))
+    half = np.stack(scores, axis=1)
+    factors = outlook.factors(np.concatenate([half, -half])[:runs])
+    return (factors / factors.mean(axis=0)).astype(np.float32)
+
+
+def _days_ahead(fit: Fit) -> Iterator[Today]:
+    today = fit.today
+    yield today
+    for day in range(len(fit.history.slots), fit.departures.days):
+        today = Today.of(fit.design, day, today.belief.next_day(fit.design), fit.noise_scale)
+        yield today
+
+
+def _seen(today: Today, counts: np.ndarray, hours: int) -> Today:
+    """After the first so many hours' counts."""
+    known = ~np.isnan(counts) & (np.arange(24) < hours)
+    return today.learn(today.surprise(Counted(np.nan_to_num(counts), 1.0 * known))) if known.any() else today

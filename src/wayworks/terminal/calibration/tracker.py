@@ -1,0 +1,167 @@
+"""The second stage: a Gaussian process over the days, as a Kalman filter, so that its cost is linear in them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.linalg import block_diag, solve_triangular
+
+from wayworks.terminal.calibration.effects import Design
+from wayworks.terminal.calibration.noise import POISSON_MULTIPLE, day_noise
+
+LEVEL, TREND = 0, 1
+
+_OUTLIER_HOUR = 3.5  # standard deviations, beyond which an hour's weight falls
+_OUTLIER_DAY = 2.5
+
+
+class Counted(NamedTuple):
+    """A day's counts, by hour."""
+
+    passengers: np.ndarray
+    coverage: np.ndarray  # the share of the hour's flow that they cover; 0 where it is unknown
+
+
+@dataclass(frozen=True)
+class Belief:
+    """A Gaussian over the coefficients."""
+
+    mean: np.ndarray
+    covariance: np.ndarray
+
+    @classmethod
+    def at_first(cls, design: Design, level: float) -> Self:
+        mean, variances = np.zeros(len(design.deviations)), design.deviations**2
+        mean[LEVEL], variances[LEVEL] = level, 0.5
+        return cls(mean, np.diag(variances))
+
+    def next_day(self, design: Design) -> Self:
+        kept, renewed = fading(design)
+        covariance = advance(advance(self.covariance, kept).T, kept) + np.diag(renewed**2)
+        return replace(self, mean=advance(self.mean, kept), covariance=covariance)
+
+    def less_sure(self, level_variance: float) -> Self:
+        covariance = self.covariance.copy()
+        covariance[LEVEL, LEVEL] += level_variance
+        return replace(self, covariance=covariance)
+
+
+def fading(design: Design) -> tuple[np.ndarray, np.ndarray]:
+    """The share of each coefficient that lasts a day, and the deviation of what is new. The level never fades."""
+    kept = np.exp(-1 / design.memories)
+    renewed = design.deviations * np.sqrt(1 - kept**2)
+    kept[LEVEL] = 1
+    return kept, renewed
+
+
+def advance(coefficients: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """Move coefficients, which are the last axis, on by a day."""
+    moved = coefficients * kept
+    moved[..., LEVEL] += coefficients[..., TREND]
+    return moved
+
+
+@dataclass(frozen=True)
+class Today:
+    """One day, as a Gaussian over the coefficients and then the noise of its 24 hours."""
+
+    flow: np.ndarray  # [hour]: the curve's
+    features: np.ndarray  # [hour, coefficient or noise]
+    joint: Belief
+
+    @classmethod
+    def of(cls, design: Design, day: int, belief: Belief, noise_scale: float) -> Self:
+        features = np.hstack([design.features[day], np.eye(24)])
+        noise = day_noise(
+            design, day, design.flow[day] * np.exp(design.features[day] @ belief.mean), noise_scale
+        )
+        return cls(
+            design.flow[day],
+            features,
+            Belief(np.append(belief.mean, np.zeros(24)), np.asarray(block_diag(belief.covariance, noise))),
+        )
+
+    @property
+    def belief(self) -> Belief:
+        return Belief(self.joint.mean[:-24], self.joint.covariance[:-24, :-24])
+
+    def expected(self) -> np.ndarray:
+        """[hour]: passengers."""
+        lasting = self.features[:, :-24] @ self.joint.mean[:-24]
+        return self.flow * np.exp(lasting) * np.maximum(1 + self.joint.mean[-24:], 0.01)
+
+    def variance(self) -> np.ndarray:
+        """[hour]: of the passengers over their expected number."""
+        return ((self.features @ self.joint.covariance) * self.features).sum(axis=1)
+
+    def surprise(self, counted: Counted) -> "Surprise":
+        """How the counts differ from this forecast."""
+        seen = counted.coverage > 0
+        expected, rows, coverage = self.expected()[seen], self.features[seen], counted.coverage[seen]
+        links = rows @ self.joint.covariance
+        unseen = POISSON_MULTIPLE * (1 / coverage - 1) / expected  # the rest of an hour seen in part
+        errors = _relative_errors(counted.passengers[seen] / coverage, expected)
+        return Surprise(expected, errors, links @ rows.T + np.diag(unseen + 1e-9), links)
+
+    def learn(self, surprise: "Surprise") -> Self:
+        """Doubt the hours that disagree with all the others, and a day that is far off as a whole."""
+        odd_hours = np.maximum((surprise.alone / _OUTLIER_HOUR) ** 2 - 1, 0) / np.diag(surprise.precision)
+        odd_day = max((surprise.total / _OUTLIER_DAY) ** 2 - surprise.total_variance, 0)
+        root = np.linalg.cholesky(surprise.covariance + np.diag(odd_hours) + odd_day)
+        gain, scores = (
+            solve_triangular(root, each, lower=True) for each in (surprise.links, surprise.errors)
+        )
+        return replace(
+            self, joint=Belief(self.joint.mean + gain.T @ scores, self.joint.covariance - gain.T @ gain)
+        )
+
+
+@dataclass(frozen=True)
+class Surprise:
+    """The errors of the hours seen, relative to their expected flow."""
+
+    expected: np.ndarray
+    errors: np.ndarray
+    covariance: np.ndarray
+    links: np.ndarray  # their covariance with the coefficients and the noise
+
+    @cached_property
+    def precision(self) -> np.ndarray:
+        return np.linalg.inv(self.covariance)
+
+    @property
+    def scores(self) -> np.ndarray:
+        """In standard deviations."""
+        return self.errors / np.sqrt(np.diag(self.covariance))
+
+    @property
+    def alone(self) -> np.ndarray:
+        """In standard deviations, given the day's other hours."""
+        return self.precision @ self.errors / np.sqrt(np.diag(self.precision))
+
+    @property
+    def busy(self) -> np.ndarray:
+        return self.expected > self.expected.mean() / 2
+
+    @property
+    def total(self) -> float:
+        """The error of the day's total, in logarithms."""
+        return self.expected @ self.errors / self.expected.sum()
+
+    @property
+    def total_variance(self) -> float:
+        return self.expected @ self.covariance @ self.expected / self.expected.sum() ** 2
+
+    @property
+    def direction(self) -> int:
+        """1 or -1 for a day far above or below its forecast, and else 0."""
+        return int(np.sign(self.total)) * (self.total**2 > _OUTLIER_DAY**2 * self.total_variance)
+
+
+def _relative_errors(counted: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """The day's total in logarithms, and each hour's error beyond that on a scale that allows for zeros."""
+    level = (counted.sum() + 10) / (expected.sum() + 10)
+    expected = level * expected
+    floor = 3.0 * expected.mean() + 1
+    return np.log(level) + np.log((counted + floor) / (expected + floor)) * (expected + floor) / expected

@@ -1,0 +1,54 @@
+"""When, and at which checkpoint, parties pass security if demand was fitted to counts."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from wayworks.common.compiled import Record, step
+from wayworks.common.streams import fraction, random_bits
+from wayworks.terminal.demand.allocation import Allocation
+from wayworks.terminal.observations.counts import HOUR_SLOTS, SLOT_MIN
+
+_SLOT_S = 60 * SLOT_MIN
+
+
+class Timing(NamedTuple):
+    """Steps go back in time from the last slot in which a flight's passengers pass. Without counts there are none."""
+
+    expected: np.ndarray = np.zeros((0, 0), np.float32)  # [flight, step]: passengers
+    hours: np.ndarray = np.zeros((0, 0), np.int32)  # [flight, step]: its entry in `Draw.hourly`
+    last_early_s: np.ndarray = np.zeros(0, np.int64)  # [flight]
+    checkpoints: np.ndarray = np.zeros((24, 0))  # [hour of the day, checkpoint]: cumulative shares, if known
+    landside_s: np.ndarray = np.zeros(2)  # from the door to the end of screening, with a desk and without
+
+
+def time_flights(
+    allocation: Allocation, flights: pl.DataFrame, shares: np.ndarray, landside_s: np.ndarray
+) -> Timing:
+    """The timing of some of an allocation's flights. `shares` is [hour of the day, checkpoint]."""
+    rows = flights["row"].to_numpy()
+    expected = allocation.expected[rows]
+    slots = allocation.last_slots[rows, None] - np.arange(expected.shape[1])
+    hours = np.where(expected > 0, slots // HOUR_SLOTS, 0).astype(np.int32)
+    return Timing(expected, hours, allocation.last_early_s[rows], shares.cumsum(axis=1), landside_s)
+
+
+@step
+def draw_passage(timing: Timing, cumulative: np.ndarray, party: Record) -> int:
+    """Give a party its checkpoint, and return how many seconds before departure it must enter."""
+    bits = random_bits(party)
+    back = _first_above(cumulative, fraction(bits, 0) * cumulative[-1])
+    if timing.checkpoints.shape[1]:
+        shares = timing.checkpoints[timing.hours[party.flight, back] % 24]
+        party.checkpoint = 1 + _first_above(shares, fraction(bits, 1))
+    passes_s = timing.last_early_s[party.flight] + _SLOT_S * (back + fraction(bits, 2))
+    return int(passes_s + timing.landside_s[int(party.checked_in)])
+
+
+@step
+def _first_above(cumulative: np.ndarray, value: float) -> int:
+    index = 0
+    while index < len(cumulative) - 1 and cumulative[index] < value:
+        index += 1
+    return index

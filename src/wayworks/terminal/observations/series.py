@@ -1,0 +1,167 @@
+"""Measurements by time and place, whether long (a row for each) or wide (a column for each place)."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import polars as pl
+
+from wayworks.common.errors import InputError, counted, listed, quoted
+from wayworks.common.tables import Column, Reading, Source, Table, read_numbers, read_table
+from wayworks.common.tables.headers import squashed
+from wayworks.common.tables.reader import OTHER
+from wayworks.common.tables.table import ROW
+from wayworks.terminal.observations.times import label_of, read_intervals, time_columns
+
+MAX_PLACES = 200
+TOTAL = re.compile(
+    r"(?:grand|sub|airport|terminal)?(?:totals?|sum|summe|gesamt|totaal|totale|all|合计)(?:pax|passengers|checkpoints|zones)?"
+)
+
+_MOST = 1_000_000
+_NOT_A_PLACE = re.compile(
+    r"|(?:iso)?(?:week|day|dow|month|year|quarter).*|id|index|no|row|unnamed\d*|.*(?:wait|lanes|staff|flights|seats).*"
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns of one kind of measurement, beside those for its time."""
+
+    prefix: str
+    value: Column
+    place: Column
+    units: str
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return (
+            *time_columns(self.prefix),
+            self.place,
+            self.value,
+            Column(f"{self.prefix}_airport", ("(?:airport)?(?:iata)?code|iata", "airport|station")),
+            Column(f"{self.prefix}_sensor", ("(?:lane|sensor|device)(?:no|number|id|name|type)?",)),
+        )
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """`rows` has `start`, `end`, `place` and `value`. The place is null where the file names none."""
+
+    name: str
+    rows: pl.DataFrame
+    note: str  # how the file was read
+
+
+def read_series(
+    source: Source,
+    layout: Layout,
+    *,
+    reading: Reading,
+    labels: str | None,
+    timezone: str | None,
+    airport: str | None,
+) -> Measurements:
+    """Read a table of measurements. An empty cell is no measurement, and a repeated row counts once."""
+    keys = [column.name for column in time_columns(layout.prefix)[:-1]]
+    table = read_table(source, layout.columns, keys=keys, reading=reading, wide=True)
+    table = _of_airport(table, f"{layout.prefix}_airport", airport)
+    labelled = labels or label_of(table, layout.prefix)
+    common = read_intervals(table, layout.prefix, labels=labels, timezone=timezone).with_columns(
+        table.cells[ROW], sensor=table[f"{layout.prefix}_sensor"]
+    )
+    if wide := _place_columns(table, layout):
+        places = [(pl.lit(table.headers[column]), column) for column in wide]
+    else:
+        places = [(pl.lit(_place_names(table, layout.place.name)), layout.value.name)]
+    rows = pl.concat(
+        common.with_columns(place=place, value=_values(table, column, layout)) for place, column in places
+    )
+    rows = _without_totals(rows.drop_nulls("value"))
+    if rows.is_empty():
+        raise InputError(f"{table.name}: every row is empty. Export it again.")
+    if (found := rows["place"].n_unique()) > MAX_PLACES:
+        raise InputError(
+            f"{table.name}: {counted(found, layout.place.name)} are over the limit of {MAX_PLACES}. Merge some."
+        )
+    columns = listed((quoted(table.headers[column]) for _, column in places), 12)
+    note = f"{Path(table.name).name}: read from {columns}. Times label the {labelled} of each interval."
+    return Measurements(table.name, _without_repeats(table.name, rows), note)
+
+
+def _of_airport(table: Table, column: str, airport: str | None) -> Table:
+    airports = table[column].str.to_uppercase().forward_fill()
+    found = airports.drop_nulls().unique(maintain_order=True).to_list()
+    if len(found) > 1 and airport not in found:
+        raise InputError(f"{table.name} covers {listed(found)}. Choose yours, like --airport {found[0]}.")
+    if len(found) == 1 and airport and len(found[0]) == len(airport) and found[0] != airport:
+        raise InputError(
+            f"{table.name} is for {found[0]}, but the flights leave from {airport}. Check the files."
+        )
+    return replace(table, cells=table.cells.filter(airports == airport)) if len(found) > 1 else table
+
+
+def _place_columns(table: Table, layout: Layout) -> list[str]:
+    """The columns of a wide table. Beside a value column, they count only if they add up to it."""
+    numeric = [
+        column
+        for column, header in table.headers.items()
+        if column.startswith(OTHER)
+        and not _NOT_A_PLACE.fullmatch(squashed(header))
+        and not TOTAL.fullmatch(squashed(header))
+        and table[column].drop_nulls().str.contains(rf"(?i)^[\d.,' e+-]+(?:{layout.units})?$").sum() * 2
+        > table[column].count()
+    ]
+    if layout.value.name not in table:
+        if not numeric or layout.place.name in table:
+            raise InputError(
+                f"{table.name}: no {layout.value.name} column was found among {listed(map(quoted, table.headers.values()), 12)}. "
+                f"Name it with --column {layout.value.name}=HEADER."
+            )
+        return numeric
+    if (
+        len(numeric) < 2
+        or layout.place.name in table
+        or not TOTAL.fullmatch(squashed(table.headers[layout.value.name]))
+    ):
+        return []
+    return numeric
+
+
+def _place_names(table: Table, column: str) -> pl.Series:
+    """Each place under its first spelling, whatever the case and spacing of the others."""
+    if column in table:
+        table.refuse(column, table[column].is_null(), f"names no {column}. Give every row its {column}.")
+    first: dict[str, str] = {}
+    return table.convert(column, lambda text: first.setdefault(squashed(text) or text, text), pl.String)
+
+
+def _values(table: Table, column: str, layout: Layout) -> pl.Series:
+    """Whole numbers if all can be, so that `1,250` is no question."""
+    try:
+        return read_numbers(table, column, most=_MOST, whole=True, units=layout.units)
+    except InputError:
+        return read_numbers(table, column, most=_MOST, units=layout.units)
+
+
+def _without_totals(rows: pl.DataFrame) -> pl.DataFrame:
+    """A total beside its parts would count everyone twice."""
+    totals = [name for name in rows["place"].drop_nulls().unique() if TOTAL.fullmatch(squashed(name))]
+    is_total = pl.col("place").is_in(totals).fill_null(False)
+    return rows.filter(~is_total | is_total.all().over("start"))
+
+
+def _without_repeats(name: str, rows: pl.DataFrame) -> pl.DataFrame:
+    """Add up a place's sensors. Two values for one time are a question, but for the hour when clocks go back."""
+    key = ("start", "place", "sensor")
+    rows = rows.unique([*key, "value"], keep="first", maintain_order=True)
+    clashes = rows.filter(pl.struct(key).is_duplicated() & ~pl.col("start").dt.hour().is_between(1, 3)).sort(
+        *key, ROW
+    )
+    if clashes.height:
+        (row, other), (value, rival) = clashes[ROW][:2], clashes["value"][:2]
+        raise InputError(
+            f"{name}, rows {row} and {other}: both are for {clashes['start'][0]:%Y-%m-%d %H:%M} at the same place, "
+            f"with {value:g} and {rival:g}. Remove one, or name the column that tells them apart with --column."
+        )
+    return rows.group_by("start", "end", "place").agg(pl.sum("value")).sort("start", "place")

@@ -1,0 +1,168 @@
+"""A backtest's verdict in words, and its report page."""
+
+import numpy as np
+import polars as pl
+
+from wayworks.common.errors import counted, listed
+from wayworks.common.report import Headline, render_page
+from wayworks.common.report.lines import Line, Spec, date_axis, line_chart
+from wayworks.common.report.theme import BLUE, INK, MUTED, ORANGE, PALETTE
+from wayworks.terminal.calibration import Curve
+from wayworks.terminal.calibration.baselines import BASELINES, PLANNING_CURVE
+from wayworks.terminal.calibration.curve import SHOW_UP_HOURS
+from wayworks.terminal.report.timeline import Timeline
+from wayworks.terminal.report.wording import day_name, short_day
+from wayworks.terminal.workflow import BacktestResult
+from wayworks.terminal.workflow.scores import OURS, SAME_DAY, score
+
+_WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+_AGAINST_COUNTS = [
+    Line("forecast", "Forecast", band=("p10", "p90")),
+    Line("actual", "Counted", INK, thin=True),
+]
+
+
+def backtest_title(result: BacktestResult) -> str:
+    """The place, if it is known, and the days scored."""
+    times = result.forecasts["time"]
+    days = f"{day_name(times[0])} to {day_name(times[-1])}"
+    return ", ".join(filter(None, [result.summary["terminal"] or result.summary["airport"], days]))
+
+
+def backtest_headlines(result: BacktestResult) -> list[Headline]:
+    """Whether to trust the forecast, and how far."""
+    summary, scores = result.summary, result.summary["scores"]
+    ours, rival = scores[OURS], _best_rival(result)
+    others = listed(f"{name} {scores[name]['wape']:.1f}%" for name in BASELINES)
+    wins = ours["wape"] <= scores[rival]["wape"]
+    daily = (
+        _daily(result)
+        .select(100 * (pl.col("forecast") - pl.col("actual")).abs().sum() / pl.sum("actual"))
+        .item()
+    )
+    ahead, lean = counted(summary["days"], "day"), "high" if ours["bias"] > 0 else "low"
+    headlines = [
+        Headline(
+            "Accuracy",
+            f"Up to {ahead} ahead, an hour was {ours['wape']:.1f}% off on average, and a day's total {daily:.1f}%.",
+        ),
+        Headline(
+            "Comparison",
+            f"{'That is better than' if wins else 'That is not the best. Compare'} {others}.",
+            "good" if wins else "bad",
+        ),
+        Headline(
+            "Same day",
+            f"With the counts so far, two hours ahead, an hour was {scores[SAME_DAY]['wape']:.1f}% off.",
+        ),
+        Headline("Bias", f"Over all hours, the forecast was {abs(ours['bias']):.1f}% too {lean}."),
+    ]
+    if ours["coverage"] is not None:
+        tone = "good" if 74 <= ours["coverage"] <= 88 else "caution"
+        headlines.append(
+            Headline("Bands", f"The 80% band held the count in {ours['coverage']:.0f}% of busy hours.", tone)
+        )
+    if summary["origins"] < 5:
+        text = f"This rests on only {counted(summary['origins'], 'forecast')}. Give more counts, or a smaller --every."
+        headlines.append(Headline("Few forecasts", text, "caution"))
+    return headlines
+
+
+def backtest_page(result: BacktestResult) -> str:
+    """It shows the latest and the worst forecast hour by hour, and all of them by day."""
+    ours = result.forecasts.filter(method=OURS)
+    worst = score(ours, pl.col("origin")).sort("wape")["origin"][-1]
+    examples = {worst: "The worst forecast"} | {ours["origin"][-1]: "The latest forecast"}
+    daily = _daily(result).with_columns(
+        step=pl.col("date").dt.epoch("ms"), label=pl.col("date").cast(pl.String)
+    )
+    return render_page(
+        "wayworks.terminal.report",
+        "backtest.html",
+        title=backtest_title(result),
+        headlines=backtest_headlines(result),
+        assumptions=result.summary["assumptions"],
+        scores=result.scores,
+        daily=line_chart(
+            daily, date_axis(), [Line("forecast", "Forecast"), _AGAINST_COUNTS[1]], "Passengers a day", 220
+        ),
+        examples={
+            f"{name}, from {short_day(date)}.": _hourly_chart(ours.filter(origin=date))
+            for date, name in examples.items()
+        },
+        by_hour=_error_chart(
+            result, pl.col("time").dt.hour(), [f"{hour:02}:00" for hour in range(24)], every=3
+        ),
+        by_weekday=_error_chart(result, pl.col("time").dt.weekday() - 1, _WEEKDAYS, every=1),
+        curves=_curve_chart(result.curve),
+    )
+
+
+def _best_rival(result: BacktestResult) -> str:
+    return min(BASELINES, key=lambda name: result.summary["scores"][name]["wape"])
+
+
+def _daily(result: BacktestResult) -> pl.DataFrame:
+    """Each day's totals over its known hours, from the earliest origin that covers it."""
+    known = (
+        result.forecasts.filter(method=OURS)
+        .drop_nulls("actual")
+        .unique("time", keep="first", maintain_order=True)
+    )
+    return known.group_by(date=pl.col("time").dt.date(), maintain_order=True).agg(
+        pl.sum("forecast", "actual").round()
+    )
+
+
+def _hourly_chart(rows: pl.DataFrame) -> Spec:
+    timeline = Timeline(rows["time"])
+    return line_chart(timeline.select(rows), timeline.encoding(), _AGAINST_COUNTS, "Passengers an hour", 200)
+
+
+def _error_chart(result: BacktestResult, step: pl.Expr, labels: list[str], *, every: int) -> Spec:
+    """In passengers, since a share of the night's few would dwarf the day's."""
+    rival, error = _best_rival(result), (pl.col("forecast") - pl.col("actual")).abs()
+    rows = (
+        result.forecasts.group_by(step=step)
+        .agg(ours=error.filter(method=OURS).mean().round(1), rival=error.filter(method=rival).mean().round(1))
+        .with_columns(label=pl.col("step").replace_strict(range(len(labels)), labels))
+        .sort("step")
+    )
+    axis = {"values": list(range(0, len(labels), every)), "labelExpr": f"{labels}[datum.value]"}
+    x = {"field": "step", "type": "quantitative", "title": None, "axis": axis, "scale": {"nice": False}}
+    lines = [Line("ours", "Wayworks", BLUE), Line("rival", rival.capitalize(), ORANGE)]
+    return line_chart(rows, x, lines, "Mean error, passengers an hour", 170)
+
+
+def _curve_chart(curve: Curve) -> Spec:
+    early_min = np.arange(0, 245, 5)
+
+    def percent(own: Curve, hour: int) -> np.ndarray:
+        leaves = np.array(60 * hour)
+        return (
+            100 * (own.share_earlier(leaves, early_min - 5) - own.share_earlier(leaves, early_min + 5))
+        ).round(2)
+
+    shares = {f"at{hour}": percent(curve, hour) for hour in SHOW_UP_HOURS} | {
+        "planning": percent(PLANNING_CURVE, 12)
+    }
+    rows = pl.DataFrame(
+        {"step": early_min, "label": [f"{each} minutes before" for each in early_min], **shares}
+    )
+    lines = [
+        Line(f"at{hour}", f"Flights at {hour:02}:00", colour)
+        for hour, colour in zip(SHOW_UP_HOURS, PALETTE, strict=False)
+    ]
+    x = {
+        "field": "step",
+        "type": "quantitative",
+        "title": "Minutes before departure",
+        "scale": {"reverse": True, "nice": False},
+    }
+    return line_chart(
+        rows,
+        x,
+        [*lines, Line("planning", "Planning curve", MUTED, dashed=True)],
+        "Percent in 10 minutes",
+        220,
+    )

@@ -1,0 +1,156 @@
+"""Forecasts from past origins, each knowing only what was known then, beside what was counted."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from threadpoolctl import threadpool_limits
+
+from wayworks.common.console import with_progress
+from wayworks.common.errors import InputError, counted
+from wayworks.common.parallel import parallel_map
+from wayworks.terminal.calibration import Calendar, Curve, Outlook, fit_counts, look_ahead, look_hours_ahead
+from wayworks.terminal.calibration.baselines import BASELINES, Known
+from wayworks.terminal.observations import Counts
+from wayworks.terminal.observations.counts import by_hour
+from wayworks.terminal.workflow.assumptions import describe_calendar
+from wayworks.terminal.workflow.dates import DAY, midnight
+from wayworks.terminal.workflow.fitted import calendar_for, flights_to_fit
+from wayworks.terminal.workflow.inputs import Inputs
+from wayworks.terminal.workflow.options import BacktestOptions
+from wayworks.terminal.workflow.scores import OURS, SAME_DAY, score
+
+_USUAL_HISTORY_DAYS = 56
+_LEAD_H = 2
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class BacktestResult:
+    """`docs/results.md` explains each column."""
+
+    scores: pl.DataFrame
+    forecasts: pl.DataFrame
+    curve: Curve  # as fitted at the last origin
+    summary: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """One forecast to make. Only the same-day updates and the scores see `later`."""
+
+    date: dt.date
+    flights: pl.DataFrame
+    history: Counts
+    calendar: Calendar
+    later: np.ndarray  # [day, hour]: the counts of the days to forecast
+
+
+def run_backtest(inputs: Inputs, counts: Counts, options: BacktestOptions) -> BacktestResult:
+    """Score the hourly total of all checkpoints."""
+    schedule = inputs.schedule()
+    flights = flights_to_fit(schedule, inputs.terminal, counts.first_day, counts.last_day)
+    calendar, actual = calendar_for(inputs, schedule), counts.hours()
+    scheduled = set(flights["departure"].dt.date().unique())
+    actual[[counts.first_day + day * DAY not in scheduled for day in range(len(actual))]] = np.nan
+
+    first = max(min(_USUAL_HISTORY_DAYS, len(actual) * 2 // 3), options.history or 1)
+    history, days = options.history or first, min(options.days, len(actual) - first)
+    origins = []
+    for day in range(first, len(actual) - days + 1, options.every) if days > 0 else ():
+        date = counts.first_day + day * DAY
+        past = counts.between(midnight(date - history * DAY), midnight(date))
+        if past.rows["value"].sum() and np.nansum(actual[day : day + days]):
+            origins.append(
+                Origin(
+                    date, _as_known(flights, date, history, days), past, calendar, actual[day : day + days]
+                )
+            )
+    if not origins:
+        raise InputError(
+            f"{counts.name} runs from {counts.first_day} to {counts.last_day}. After {counted(first, 'day')} to learn from, "
+            "no day has both flights and counts to score. Give files that cover the same, longer period."
+        )
+
+    with threadpool_limits(1):
+        done = parallel_map(forecast_from, origins, threads=options.threads)
+        tables, curves = zip(*with_progress(done, total=len(origins), label="Backtesting"), strict=True)
+    forecasts = pl.concat(tables)
+    scores = score(forecasts)
+    summary = {
+        "airport": schedule.airport,
+        "terminal": inputs.terminal.name,
+        "origins": len(origins),
+        "history_days": history,
+        "days": days,
+        "every_days": options.every,
+        "scores": scores.rows_by_key("method", named=True, unique=True),
+        "country": calendar.country,
+        "seed": options.seed,
+        "assumptions": {
+            "Protocol": _protocol(len(origins), history, days, options.every),
+            "Inputs": [*schedule.notes, counts.note, *describe_calendar(calendar)],
+        },
+    }
+    return BacktestResult(scores=scores, forecasts=forecasts, curve=curves[-1], summary=summary)
+
+
+def forecast_from(origin: Origin) -> tuple[pl.DataFrame, Curve]:
+    """Every method's rows for one origin, and the fitted curve."""
+    date, days = origin.date, len(origin.later)
+    fit = fit_counts(
+        origin.flights,
+        origin.history,
+        origin.calendar,
+        as_of=midnight(date),
+        since=date,
+        until=date + (days - 1) * DAY,
+    )
+    past = by_hour(fit.history.slots[:-1])
+    known = Known(
+        np.vstack([past, np.full((days, 24), np.nan)]), fit.departures.grid(), fit.design.kinds, len(past)
+    )
+    methods = {
+        OURS: look_ahead(fit),
+        **{name: baseline(known) for name, baseline in BASELINES.items()},
+        SAME_DAY: look_hours_ahead(fit, origin.later, _LEAD_H),
+    }
+    times = pl.datetime_range(date, date + days * DAY, "1h", closed="left", eager=True)
+    common = {"origin": date, "time": times}
+    tables = [
+        pl.DataFrame(
+            {**common, "method": name, **_columns(forecast), "actual": origin.later.ravel()}, nan_to_null=True
+        )
+        for name, forecast in methods.items()
+    ]
+    return pl.concat(tables), fit.curve
+
+
+def _as_known(flights: pl.DataFrame, date: dt.date, history: int, days: int) -> pl.DataFrame:
+    """Nobody knew of later cancellations."""
+    near = flights.filter(pl.col("departure").dt.date().is_between(date - history * DAY, date + days * DAY))
+    return near.with_columns(pl.col("cancelled") & (pl.col("departure") < midnight(date)))
+
+
+def _columns(forecast: Outlook | np.ndarray) -> dict[str, np.ndarray]:
+    if isinstance(forecast, Outlook):
+        values = forecast.expected, forecast.quantile(0.1), forecast.quantile(0.9)
+    else:
+        values = forecast, np.nan * forecast, np.nan * forecast
+    return {
+        name: each.ravel().round(1) for name, each in zip(("forecast", "p10", "p90"), values, strict=True)
+    }
+
+
+def _protocol(origins: int, history: int, days: int, every: int) -> list[str]:
+    return [
+        f"From each of {counted(origins, 'midnight')}, {counted(every, 'day')} apart, every method learns from the "
+        f"{counted(history, 'day')} before and forecasts the {counted(days, 'day')} after.",
+        "None knows of later counts, cancellations or delays. The same-day update alone sees the counts up to "
+        "two hours before an hour ends.",
+        "The hourly total of all checkpoints is scored, except where it is unknown or the schedule has no flights that day.",
+        "WAPE is the sum of the errors over the sum of the counts. MAPE and coverage are for busy hours: from 05:00 "
+        "to 19:59, with at least 50 passengers.",
+    ]

@@ -1,0 +1,122 @@
+"""From past counts to the demand that a forecast's runs draw on."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from threadpoolctl import threadpool_limits
+
+from wayworks.terminal.calibration import (
+    Calendar,
+    Fit,
+    Outlook,
+    Shares,
+    checkpoint_shares,
+    draw_factors,
+    fine_flow,
+    fit_counts,
+    look_ahead,
+    make_calendar,
+)
+from wayworks.terminal.calibration.history import MOST_DAYS
+from wayworks.terminal.demand import Allocation, allocate, expect_loads
+from wayworks.terminal.layout import Terminal
+from wayworks.terminal.observations import Counts
+from wayworks.terminal.observations.counts import HOUR_SLOTS, by_hour
+from wayworks.terminal.schedule import Schedule
+from wayworks.terminal.schedule.legs import CANCELLED
+from wayworks.terminal.workflow.dates import DAY
+from wayworks.terminal.workflow.inputs import Inputs
+
+
+@dataclass(frozen=True, kw_only=True)
+class FittedDemand:
+    """The flow through security from the day `first`, which is before the first forecast day."""
+
+    fit: Fit
+    as_of: dt.datetime
+    calendar: Calendar
+    counts: Counts  # all of them, to draw beside the forecast
+    shares: Shares
+    allocation: Allocation
+    first: dt.date
+    flow: np.ndarray  # [day, slot]
+    outlook: Outlook  # of the same days
+    factors: np.ndarray  # [run, hour from the first midnight]
+
+    def peaks_per_hour(self, dates: list[dt.date]) -> dict[str, float]:
+        """Each checkpoint's busiest 20 minutes at the top of the band, as a rate."""
+        days = [(date - self.first).days for date in dates]
+        high = self.flow * np.repeat(np.maximum(self.outlook.factors(1.28), 1), HOUR_SLOTS, axis=1)
+        rates = 3 * high[days].reshape(len(days), 24, 3, -1).sum(axis=3).max(axis=2)
+        by_checkpoint = rates[..., None] * self.shares.by_weekday[[date.weekday() for date in dates]]
+        return dict(zip(self.shares.names, by_checkpoint.max(axis=(0, 1)), strict=True))
+
+
+def flights_to_fit(schedule: Schedule, terminal: Terminal, first: dt.date, last: dt.date) -> pl.DataFrame:
+    """Passenger flights, the cancelled ones too, as `fit_counts` takes them."""
+    rows = schedule.departures(first, last + DAY).filter(
+        pl.col("left_out").is_null() | (pl.col("left_out") == CANCELLED)
+    )
+    return expect_loads(rows, terminal.passengers).select(
+        "departure", "carrier", "destination", "cancelled", load="originating"
+    )
+
+
+def calendar_for(inputs: Inputs, schedule: Schedule) -> Calendar:
+    """Whose holidays count."""
+    terminal, destinations = inputs.terminal, schedule.legs["destination"].drop_nulls()
+    return make_calendar(
+        terminal.country,
+        inputs.special_days,
+        airport=schedule.airport,
+        timezone=terminal.timezone,
+        destinations=destinations,
+    )
+
+
+def fit_demand(
+    inputs: Inputs,
+    counts: Counts,
+    schedule: Schedule,
+    flights: pl.DataFrame,
+    dates: list[dt.date],
+    *,
+    as_of: dt.datetime,
+    runs: int,
+) -> FittedDemand:
+    """Fit the counts before `as_of`, share the flow among `flights`, and draw each run's demand.
+
+    Hours that were counted by then are certain.
+    """
+    terminal, calendar = inputs.terminal, calendar_for(inputs, schedule)
+    start = min(max(counts.first_day, as_of.date() - MOST_DAYS * DAY), dates[0] - DAY)
+    flown = flights_to_fit(schedule, terminal, start, dates[-1] + DAY)
+    with threadpool_limits(1):  # the matrices are too small to gain from threads
+        fit = fit_counts(flown, counts, calendar, as_of=as_of, since=dates[0] - DAY, until=dates[-1] + DAY)
+        ahead = look_ahead(fit)
+        factors = draw_factors(fit, ahead, runs=runs, seed=inputs.options.seed)
+
+    days = slice(fit.number(dates[0] - DAY), fit.number(dates[-1] + DAY) + 1)
+    past = len(fit.history.slots) - 1
+    earlier = fit.design.flow[:past] * np.exp(
+        fit.design.features[:past] @ fit.today.belief.mean.astype(np.float32)
+    )
+    flow = fine_flow(fit, np.vstack([earlier, ahead.expected])[days], days)
+    spread = np.vstack([np.zeros((past, 24)), ahead.spread])
+    factors = np.hstack([np.ones((runs, past, 24), np.float32), factors])
+    counted = ~np.isnan(by_hour(fit.history.slots[past]))
+    spread[past, counted], factors[:, past, counted] = 0, 1
+    return FittedDemand(
+        fit=fit,
+        as_of=as_of,
+        calendar=calendar,
+        counts=counts,
+        shares=checkpoint_shares(fit.history.counts),
+        allocation=allocate(flights, flow, dates[0] - DAY, fit.curve, terminal.passengers),
+        first=dates[0] - DAY,
+        flow=flow,
+        outlook=Outlook(by_hour(flow), spread[days]),
+        factors=factors[:, days].reshape(runs, -1),
+    )

@@ -1,0 +1,87 @@
+"""Opening the user's files, as every command does."""
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from wayworks.common.errors import InputError, quoted, suggestion
+from wayworks.common.files import PathLike
+from wayworks.common.tables import Column, Reading, Source
+from wayworks.terminal.layout import Terminal
+from wayworks.terminal.observations import (
+    COUNT_COLUMNS,
+    SPECIAL_DAY_COLUMNS,
+    Counts,
+    read_counts,
+    read_special_days,
+)
+from wayworks.terminal.schedule import Schedule, read_schedule
+from wayworks.terminal.schedule.columns import COLUMNS
+from wayworks.terminal.schedule.schedule import as_list
+from wayworks.terminal.workflow.options import InputOptions
+
+_ALL_COLUMNS = (*COLUMNS, *COUNT_COLUMNS, *SPECIAL_DAY_COLUMNS)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The schedule is read last, since rows with a time alone need a date that the counts may settle."""
+
+    sources: Sequence[Source]
+    terminal: Terminal
+    counts: Counts | None
+    special_days: Mapping[dt.date, str]
+    options: InputOptions
+
+    def schedule(self, date: dt.date | None = None) -> Schedule:
+        terminal, reading = self.terminal, reading_of(COLUMNS, self.options)
+        return read_schedule(
+            self.sources, airport=terminal.airport, date=date, timezone=terminal.timezone, reading=reading
+        )
+
+
+def open_inputs(
+    schedule: Source | Sequence[Source],
+    terminal: PathLike | Terminal | None,
+    counts: Source | None,
+    special_days: Source | None,
+    options: InputOptions,
+) -> Inputs:
+    """Options go before what the terminal file says."""
+    names = [column.name for column in _ALL_COLUMNS]
+    for name in options.columns or ():
+        if name not in names:
+            raise InputError(f"--column: no column is called {quoted(name)}. {suggestion(name, names)}")
+    if not isinstance(terminal, Terminal):
+        terminal = Terminal() if terminal is None else Terminal.load(terminal)
+    terminal = terminal.model_copy(
+        update=options.model_dump(include={"airport", "timezone", "country"}, exclude_none=True)
+    )
+    past = None
+    if counts is not None:
+        reading = replace(
+            reading_of(COUNT_COLUMNS, options), sheet=options.counts_sheet, sheet_option="--counts-sheet"
+        )
+        past = read_counts(
+            counts,
+            reading=reading,
+            labels=options.time_labels,
+            timezone=terminal.timezone,
+            airport=terminal.airport and terminal.airport.upper(),
+        )
+    elif special_days is not None:
+        raise InputError(
+            "--special-days needs --counts, from which to learn them. Add those, or leave it out."
+        )
+    reading = replace(reading_of(SPECIAL_DAY_COLUMNS, options), sheet=None, sheet_option="a file of its own")
+    special = {} if special_days is None else read_special_days(special_days, reading=reading)
+    return Inputs(as_list(schedule), terminal, past, special, options)
+
+
+def reading_of(columns: Sequence[Column], options: InputOptions) -> Reading:
+    """The options that concern one kind of table."""
+    names = {column.name for column in columns}
+    headers = {name: header for name, header in (options.columns or {}).items() if name in names}
+    return Reading(
+        columns=headers, date_order=options.date_order, encoding=options.encoding, sheet=options.sheet
+    )
