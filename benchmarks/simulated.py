@@ -23,12 +23,16 @@ def week_ahead(flights: pl.DataFrame, counts: pl.DataFrame, origin: dt.datetime)
         interval=60,
     )
     tables = {"demand.csv": result.demand, "security.csv": result.security}
-    return pl.concat(table.select("time", *COLUMNS, method=pl.lit(name)).rename(COLUMNS) for name, table in tables.items())
+    return pl.concat(
+        table.select("time", *COLUMNS, method=pl.lit(name)).rename(COLUMNS) for name, table in tables.items()
+    )
 
 
 def main() -> None:
     for airport in AIRPORTS:
-        flights, counts = (pl.read_csv(path(airport), try_parse_dates=True) for path in (schedule_of, counts_of))
+        flights, counts = (
+            pl.read_csv(path(airport), try_parse_dates=True) for path in (schedule_of, counts_of)
+        )
         actual = hourly_totals(airport)
         first, last = (actual["time"].dt.truncate("1d")[end] for end in (0, -1))
         origins = pl.datetime_range(first + 56 * DAY, last - 6 * DAY, "8d", eager=True)

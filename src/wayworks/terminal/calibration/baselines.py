@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from wayworks.terminal.calibration.calendar import DayKind
 from wayworks.terminal.calibration.curve import LOAD_HOURS, Curve
@@ -88,13 +89,14 @@ def gradient_boosting(known: Known) -> np.ndarray:
         max_leaf_nodes=15,
         min_samples_leaf=8,
         max_features=0.4,
+        max_bins=63,
         early_stopping=False,  # pyright: ignore[reportArgumentType]
         random_state=0,
-    ).fit(features[seen], (known.counts / daily)[seen], sample_weight=weights[seen])
-    return (
-        trees.predict(features[known.origin :].reshape(-1, features.shape[2])).reshape(-1, 24)
-        * daily[known.origin :]
     )
+    with threadpool_limits(1, "openmp"):  # a limit for this thread: origins run side by side
+        trees.fit(features[seen], (known.counts / daily)[seen], sample_weight=weights[seen])
+        per_load = trees.predict(features[known.origin :].reshape(-1, features.shape[2]))
+    return per_load.reshape(-1, 24) * daily[known.origin :]
 
 
 BASELINES: dict[str, Callable[[Known], np.ndarray]] = {

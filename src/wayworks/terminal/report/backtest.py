@@ -128,10 +128,14 @@ def _error_chart(result: BacktestResult, step: pl.Expr, labels: list[str], *, ev
         .with_columns(label=pl.col("step").replace_strict(range(len(labels)), labels))
         .sort("step")
     )
-    axis = {"values": list(range(0, len(labels), every)), "labelExpr": f"{labels}[datum.value]"}
+    axis = {
+        "values": list(range(0, len(labels), every)),
+        "labelExpr": f"{labels}[datum.value]",
+        "labelFlush": False,
+    }
     x = {"field": "step", "type": "quantitative", "title": None, "axis": axis, "scale": {"nice": False}}
     lines = [Line("ours", "Wayworks", BLUE), Line("rival", rival.capitalize(), ORANGE)]
-    return line_chart(rows, x, lines, "Mean error, passengers an hour", 170)
+    return line_chart(rows, x, lines, "Mean error, passengers", 170)
 
 
 def _curve_chart(curve: Curve) -> Spec:
@@ -157,6 +161,7 @@ def _curve_chart(curve: Curve) -> Spec:
         "field": "step",
         "type": "quantitative",
         "title": "Minutes before departure",
+        "axis": {"tickCount": 8},
         "scale": {"reverse": True, "nice": False},
     }
     return line_chart(

@@ -1,6 +1,5 @@
 """The report's charts, as Vega-Lite specifications."""
 
-
 import polars as pl
 
 from wayworks.common.report.lines import Line, Spec, canvas, date_axis, line_chart
