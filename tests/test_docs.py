@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from wayworks import terminal
-from wayworks.common.settings import Settings
+from wayworks.common.settings import Options, Settings
+from wayworks.terminal.observations import COUNT_COLUMNS, SPECIAL_DAY_COLUMNS
 from wayworks.terminal.schedule.columns import COLUMNS
-from wayworks.terminal.workflow.options import ForecastOptions
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -65,6 +65,11 @@ def test_every_column_of_a_schedule_is_in_the_reference():
 
 def test_every_key_of_a_terminal_file_is_in_the_reference():
     def keys(section):
-        return {*section.model_fields, *(key for kind in section.__subclasses__() for key in keys(kind))}
+        kinds = (kind for kind in section.__subclasses__() if kind is not Options)
+        return {*section.model_fields, *(key for kind in kinds for key in keys(kind))}
 
-    assert not unmentioned(keys(Settings) - ForecastOptions.model_fields.keys(), "terminal-file")
+    assert not unmentioned(keys(Settings), "terminal-file")
+
+
+def test_every_column_of_the_counts_is_in_the_reference():
+    assert not unmentioned((column.name for column in (*COUNT_COLUMNS, *SPECIAL_DAY_COLUMNS)), "counts")

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.terminal.builders import DATE, flights, layout
+from tests.terminal.synthetic import airport, day
 from wayworks import terminal
 
 
@@ -132,3 +133,19 @@ def test_a_long_forecast_shows_daily_totals_and_its_busiest_day(show):
     result = terminal.forecast(pl.concat(days), days=60, runs=2)
     expect(show(result).locator("#flow")).to_contain_text("the busiest day, Monday 29 March 2027")
     assert len(result.report()) < 1_200_000
+
+
+def test_later_counts_are_drawn_beside_the_forecast(show):
+    invented = airport(10)
+    page = show(terminal.forecast(invented.flights, counts=invented.counts(), date=day(8), runs=5))
+    expect(page.locator(".headlines")).to_contain_text("Demand is fitted to 8 days of counts")
+    expect(page.locator("#flow svg").first).to_contain_text("Counted")
+
+
+def test_a_backtest_gives_its_verdict_scores_and_curves(show):
+    invented = airport(21)
+    result = terminal.backtest(invented.flights, counts=invented.counts())
+    page = show(result)
+    expect(page.locator(".headlines")).to_contain_text(f"an hour was {result.scores['wape'][0]:.1f}% off")
+    expect(page.locator("#scores tr")).to_have_count(7)
+    expect(page.locator("#curves svg")).to_contain_text("Flights at 08:00")

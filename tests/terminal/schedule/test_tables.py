@@ -39,6 +39,7 @@ def times(rows):
         "date,actual departure,scheduled departure\n2027-03-19,07:00,06:05\n2027-03-20,00:40,00:00\n",
         "STD (UTC),STD (local)\n2027-03-19 05:05,2027-03-19 06:05\n2027-03-19 23:00,2027-03-20 00:00\n",
         "std\n2027-03-19T06:05+01:00\n2027-03-20T00:00+01:00\n",
+        workbook(Flights=[["STD"], [dt.datetime(2027, 3, 19, 6, 5)], [dt.datetime(2027, 3, 20)]]),
         workbook(Flights=[["Date", "Time"], [DAY, dt.time(6, 5)], [DAY, dt.timedelta(hours=24)]]),
     ],
     ids=lambda content: content.partition("\n")[0] if isinstance(content, str) else "workbook",

@@ -5,7 +5,7 @@ from functools import partial
 
 import polars as pl
 
-from wayworks.common.tables.dates import read_dates
+from wayworks.common.tables.dates import holds_date, read_dates
 from wayworks.common.tables.table import Table
 from wayworks.common.tables.values import without_number_format
 
@@ -27,7 +27,7 @@ _CLOCK = re.compile(
 
 def read_moments(table: Table, column: str) -> pl.DataFrame:
     """Each cell's `date`, `minute` from that day's start, and `offset_min` from UTC, or null if unwritten."""
-    text = table[column]
+    text = _with_midnights(table[column])
     split, serial = text.str.extract_groups(_DATE_THEN_TIME).struct, text.str.extract_groups(_SERIAL).struct
     date = split["date"].fill_null(serial["date"])
     times = split["time"].fill_null(text.set(serial["date"].is_not_null(), None))
@@ -45,6 +45,15 @@ def read_moments(table: Table, column: str) -> pl.DataFrame:
     )
     offsets = table.convert(column, parse_offset, pl.Int32, part=zoned["zone"])
     return pl.DataFrame({"date": dates, "minute": minutes, "offset_min": offsets})
+
+
+def _with_midnights(texts: pl.Series) -> pl.Series:
+    """Among dates with times, a workbook gives midnight as the bare date."""
+    timed = texts.str.contains(r"^.{5,}[ T]\d{1,2}:\d\d")
+    if 2 * timed.sum() < texts.count():
+        return texts
+    bare = [text for text in texts.filter(~texts.str.contains(":")).unique() if holds_date(text)]
+    return texts.replace(bare, [f"{text} 00:00" for text in bare])
 
 
 def parse_clock(text: str, *, style: str | None = None) -> int:

@@ -42,7 +42,7 @@ def backtest(
     every: int = 8,
     **keywords: Unpack[InputKeywords],
 ) -> Backtest:
-    """Forecast past weeks as they looked beforehand, and score that against their counts and four other methods.
+    """Forecast past weeks as they looked beforehand, and score that beside four other methods.
 
     Args:
         schedule: As for `forecast`, covering the period of the counts.

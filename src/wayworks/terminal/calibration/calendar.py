@@ -20,7 +20,7 @@ _DOMESTIC_SHARE = 0.6
 
 @dataclass(frozen=True)
 class DayKind:
-    """Around a long weekend, days play other weekdays' parts: the last at work is a Friday, whatever its name."""
+    """Around a long weekend, days play other weekdays' parts: the last at work acts as a Friday."""
 
     weekday: int
     plays: int
@@ -101,7 +101,8 @@ def make_calendar(
         if country is None:
             return Calendar(None, holidays.HolidayBase(), special_days)
         raise InputError(
-            f"--country: no holidays are known for {quoted(country)}. Write a code like US, GB-SCT or DE-BY, or none."
+            f"--country: no holidays are known for {quoted(country)}. Write a code like US, "
+            "GB-SCT or DE-BY, or none."
         ) from None
 
 

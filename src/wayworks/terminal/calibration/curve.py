@@ -55,7 +55,7 @@ class Curve:
 
 
 def _weekly_load(loads: np.ndarray) -> np.ndarray:
-    """[day]: the median load of the seven days with flights around it, which follows growth but not odd days."""
+    """[day]: the median load of the seven flown days around it. It follows growth, but not odd days."""
     daily = loads[:, :DAY_SLOTS].sum(axis=1)
     flown, weekly = daily[daily > 0], np.full(len(daily), 0.01 * daily.max() + 1e-6)
     if len(flown):
@@ -69,7 +69,8 @@ def _weekly_load(loads: np.ndarray) -> np.ndarray:
 def fit_curve(loads: np.ndarray, hours: np.ndarray) -> Curve:
     """Robust least squares on square roots, with each day's total scaled out and recent days counting most.
 
-    `loads` is [day, slot of departure], and `hours` the counts, NaN where unknown. Priors carry short histories.
+    `loads` is [day, slot of departure], and `hours` the counts, NaN where unknown.
+    Priors carry short histories.
     """
     loads, known = np.ascontiguousarray(loads[-_FIT_DAYS:]), ~np.isnan(hours[-_FIT_DAYS:])
     counted = np.nan_to_num(hours[-_FIT_DAYS:])

@@ -62,7 +62,8 @@ def fit_counts(
     loads, hours = departures.grid()[: len(history.slots)], by_hour(history.slots)
     if not np.nansum(hours):
         raise InputError(
-            f"{counts.name}: no whole hour with passengers ends by {as_of:%Y-%m-%d %H:%M}. Give earlier counts."
+            f"{counts.name}: no whole hour with passengers ends by {as_of:%Y-%m-%d %H:%M}. "
+            "Give earlier counts."
         )
     latest = np.flatnonzero(np.nansum(hours, axis=1))[-1] + 1
     curve = fit_curve(loads[:latest], hours[:latest])
@@ -95,7 +96,7 @@ def _by_day(slots: np.ndarray, shape: np.ndarray) -> list[Counted]:
 def _track(
     terms: Design, counted: list[Counted], days: range, noise_scale: float
 ) -> Iterator[tuple[int, Today, Surprise | None]]:
-    """Each day, once its counts are seen. One day far off is an outlier, but a second like it is a new level."""
+    """Each day, with its counts seen. One day far off is an outlier, but a second is a new level."""
     start = next(day for day in days if counted[day].passengers @ counted[day].coverage)
     belief = Belief.at_first(
         terms, np.log(counted[start].passengers.sum() / (terms.flow[start] @ counted[start].coverage))

@@ -38,7 +38,8 @@ def align_history(flights: pl.DataFrame, counts: Counts, as_of: dt.datetime, sin
     if not past.rows["value"].sum():
         raise InputError(
             f"{counts.name} runs from {counts.first_day} to {counts.last_day}, and counts nobody in the "
-            f"{MOST_DAYS} days before {as_of:%Y-%m-%d %H:%M}. Give other counts, or another --date or --as-of."
+            f"{MOST_DAYS} days before {as_of:%Y-%m-%d %H:%M}. Give other counts, "
+            "or another --date or --as-of."
         )
     first = min(past.first_day, since)
     slots = np.full(((as_of.date() - first).days + 1, DAY_SLOTS), np.nan)

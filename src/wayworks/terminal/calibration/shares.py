@@ -26,7 +26,7 @@ class Shares:
     by_weekday: np.ndarray  # [weekday, hour, checkpoint]
 
     def among(self, checkpoints: list[str]) -> np.ndarray:
-        """`by_weekday` for a terminal's checkpoints, or with none of them if it lacks one that was counted."""
+        """`by_weekday` for a terminal's checkpoints, or for none if it lacks one that was counted."""
         matches = np.array([[_plain(name) == _plain(other) for other in checkpoints] for name in self.names])
         tied = (matches.sum(axis=1) == 1).all() and self.names != [WHOLE]
         return self.by_weekday @ matches[:, : len(checkpoints) * tied]

@@ -1,4 +1,4 @@
-"""The second stage: a Gaussian process over the days, as a Kalman filter, so that its cost is linear in them."""
+"""The second stage: a Gaussian process over the days, run as a Kalman filter at a cost linear in them."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -48,7 +48,7 @@ class Belief:
 
 
 def fading(design: Design) -> tuple[np.ndarray, np.ndarray]:
-    """The share of each coefficient that lasts a day, and the deviation of what is new. The level never fades."""
+    """How much of each coefficient lasts a day, and the deviation of what is new. The level never fades."""
     kept = np.exp(-1 / design.memories)
     renewed = design.deviations * np.sqrt(1 - kept**2)
     kept[LEVEL] = 1

@@ -28,7 +28,7 @@ class Allocation:
 def allocate(
     flights: pl.DataFrame, flow: np.ndarray, first: dt.date, curve: Curve, habits: Passengers
 ) -> Allocation:
-    """Share each slot of `flow`, [day, slot], by the show-up curve. Nobody is lost, and no flight is overfull."""
+    """Share each slot of `flow`, [day, slot], by the show-up curve, without overfilling a flight."""
     flights = _with_stand_ins(flights, first, len(flow), habits)
     leaves_min = (flights["departure"] - dt.datetime.combine(first, dt.time())).dt.total_minutes().to_numpy()
     latest_min = max(habits.latest_show_up_min - _LANDSIDE_MIN, habits.gate_closes_min + SLOT_MIN)

@@ -14,7 +14,7 @@ _SLOT_S = 60 * SLOT_MIN
 
 
 class Timing(NamedTuple):
-    """Steps go back in time from the last slot in which a flight's passengers pass. Without counts there are none."""
+    """Steps go back from the last slot in which a flight's passengers pass. It is empty without counts."""
 
     expected: np.ndarray = np.zeros((0, 0), np.float32)  # [flight, step]: passengers
     hours: np.ndarray = np.zeros((0, 0), np.int32)  # [flight, step]: its entry in `Draw.hourly`

@@ -82,7 +82,8 @@ def read_series(
         raise InputError(f"{table.name}: every row is empty. Export it again.")
     if (found := rows["place"].n_unique()) > MAX_PLACES:
         raise InputError(
-            f"{table.name}: {counted(found, layout.place.name)} are over the limit of {MAX_PLACES}. Merge some."
+            f"{table.name}: {counted(found, layout.place.name)} are over the limit of {MAX_PLACES}. "
+            "Merge some."
         )
     columns = listed((quoted(table.headers[column]) for _, column in places), 12)
     note = f"{Path(table.name).name}: read from {columns}. Times label the {labelled} of each interval."
@@ -114,8 +115,9 @@ def _place_columns(table: Table, layout: Layout) -> list[str]:
     ]
     if layout.value.name not in table:
         if not numeric or layout.place.name in table:
+            seen = listed(map(quoted, table.headers.values()), 12)
             raise InputError(
-                f"{table.name}: no {layout.value.name} column was found among {listed(map(quoted, table.headers.values()), 12)}. "
+                f"{table.name}: no {layout.value.name} column was found among {seen}. "
                 f"Name it with --column {layout.value.name}=HEADER."
             )
         return numeric
@@ -152,7 +154,7 @@ def _without_totals(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _without_repeats(name: str, rows: pl.DataFrame) -> pl.DataFrame:
-    """Add up a place's sensors. Two values for one time are a question, but for the hour when clocks go back."""
+    """Add up a place's sensors. Two values for one time are a question, unless clocks went back."""
     key = ("start", "place", "sensor")
     rows = rows.unique([*key, "value"], keep="first", maintain_order=True)
     clashes = rows.filter(pl.struct(key).is_duplicated() & ~pl.col("start").dt.hour().is_between(1, 3)).sort(
@@ -161,7 +163,9 @@ def _without_repeats(name: str, rows: pl.DataFrame) -> pl.DataFrame:
     if clashes.height:
         (row, other), (value, rival) = clashes[ROW][:2], clashes["value"][:2]
         raise InputError(
-            f"{name}, rows {row} and {other}: both are for {clashes['start'][0]:%Y-%m-%d %H:%M} at the same place, "
-            f"with {value:g} and {rival:g}. Remove one, or name the column that tells them apart with --column."
+            f"{name}, rows {row} and {other}: "
+            f"both are for {clashes['start'][0]:%Y-%m-%d %H:%M} at the same place, "
+            f"with {value:g} and {rival:g}. Remove one, "
+            "or name the column that tells them apart with --column."
         )
     return rows.group_by("start", "end", "place").agg(pl.sum("value")).sort("start", "place")

@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from wayworks.common.errors import InputError, quoted
-from wayworks.common.tables import Column, Table, any_order, read_dates, read_moments
+from wayworks.common.tables import Column, Table, any_order, holds_date, read_dates, read_moments
 from wayworks.common.tables.values import without_number_format
 
 _TIME = "time|timestamp|datetime|dateandtime|period|interval|slot|bin|bucket|ts"
@@ -41,8 +41,6 @@ def read_intervals(table: Table, prefix: str, *, labels: str | None, timezone: s
     table = _with_clock_times(table, column, f"{prefix}_minute", is_settled=at_end or labels is not None)
     moments = read_moments(table, column)
     dates, minutes = moments["date"], moments["minute"]
-    if minutes.is_not_null().any():  # a sheet shows midnight as a bare date
-        minutes = minutes.set(dates.is_not_null() & minutes.is_null(), 0)
     table.refuse(column, minutes.is_null(), "has no time of day. Give a row for each hour, or for less.")
     if dates.has_nulls() and f"{prefix}_date" in table:
         dates = dates.fill_null(read_dates(table, f"{prefix}_date")[0])
@@ -74,6 +72,8 @@ def _time_column(table: Table, prefix: str) -> str:
 def _with_clock_times(table: Table, column: str, minute_column: str, *, is_settled: bool) -> Table:
     """Spell `06:00-07:00` as its start, and a bare hour as a time."""
     texts = table[column]
+    if all(holds_date(text) and ":" not in text and len(text) < 12 for text in texts.drop_nulls().head(50)):
+        table.fail(column, texts.is_not_null(), "has no time of day. Give a row for each hour, or for less.")
     ranges = texts.str.extract_groups(_RANGE).struct
     if ranges["end"].is_not_null().all() and ranges["end"].n_unique() > 2:  # fewer may be offsets from UTC
         texts = ranges["start"]
@@ -105,7 +105,8 @@ def _local(
         )
     if offsets.is_not_null().any() and not (offsets != 0).any():
         raise InputError(
-            f"{table.name}: the times in {quoted(table.headers[column])} are in UTC, and local time is needed. "
+            f"{table.name}: the times in {quoted(table.headers[column])} are in UTC, "
+            "and local time is needed. "
             "Add --timezone, like --timezone Europe/Oslo."
         )
     return written
@@ -121,7 +122,8 @@ def _lengths(table: Table, times: pl.Series, *, at_end: bool) -> pl.Series:
         step.mode().min()
     ).item() > _LONGEST_MIN:
         raise InputError(
-            f"{table.name}: its times are more than {_LONGEST_MIN} minutes apart. Give a row for each hour, or for less."
+            f"{table.name}: its times are more than {_LONGEST_MIN} minutes apart. "
+            "Give a row for each hour, or for less."
         )
     daily = pl.when(short.len() >= 6).then(short.mode().min()).otherwise(usual).over(time.dt.date())
     lengths = distinct.select(pl.duration(minutes=pl.min_horizontal(daily, step))).to_series()

@@ -44,7 +44,8 @@ def backtest_headlines(result: BacktestResult) -> list[Headline]:
     headlines = [
         Headline(
             "Accuracy",
-            f"Up to {ahead} ahead, an hour was {ours['wape']:.1f}% off on average, and a day's total {daily:.1f}%.",
+            f"Up to {ahead} ahead, an hour was {ours['wape']:.1f}% off on average, "
+            f"and a day's total {daily:.1f}%.",
         ),
         Headline(
             "Comparison",
@@ -63,7 +64,10 @@ def backtest_headlines(result: BacktestResult) -> list[Headline]:
             Headline("Bands", f"The 80% band held the count in {ours['coverage']:.0f}% of busy hours.", tone)
         )
     if summary["origins"] < 5:
-        text = f"This rests on only {counted(summary['origins'], 'forecast')}. Give more counts, or a smaller --every."
+        text = (
+            f"This rests on only {counted(summary['origins'], 'forecast')}. Give more counts, "
+            "or a smaller --every."
+        )
         headlines.append(Headline("Few forecasts", text, "caution"))
     return headlines
 

@@ -50,28 +50,33 @@ def _fitted(study: Study, fitted: FittedDemand) -> list[str]:
     history, names = fitted.fit.history, fitted.shares.names
     sentences = [
         fitted.counts.note,
-        f"Flow through security is fitted to {counted(history.counted_days, 'day')} of {history.counts.interval_min}-minute "
+        f"Flow through security is fitted to {counted(history.counted_days, 'day')} of "
+        f"{history.counts.interval_min}-minute "
         f"counts before {fitted.as_of:%Y-%m-%d %H:%M}. Each run draws its own from the fit's errors.",
-        f"By hour of departure, the median minutes in hand at security are {_by_hour(fitted.fit.curve.medians_min, SHOW_UP_HOURS)}.",
+        "By hour of departure, the median minutes in hand at security are "
+        f"{_by_hour(fitted.fit.curve.medians_min, SHOW_UP_HOURS)}.",
         *describe_calendar(fitted.calendar),
     ]
     if history.borrowed_days:
         sentences.append(
-            f"The schedule lacks {counted(history.borrowed_days, 'day')} of the counts, and is taken to repeat on them."
+            f"The schedule lacks {counted(history.borrowed_days, 'day')} of the counts, "
+            "and is taken to repeat on them."
         )
     unlisted = study.flights.filter(~pl.col("listed"), pl.col("departure").dt.date().is_in(study.dates))[
         "originating"
     ].sum()
     if unlisted >= 5:
         sentences.append(
-            f"{counted(float(unlisted), 'passenger')} fit on no flight in the schedule, and take unlisted ones."
+            f"{counted(float(unlisted), 'passenger')} fit on no flight in the schedule, "
+            "and take unlisted ones."
         )
     own = [checkpoint.name for checkpoint in study.model.terminal.checkpoints]
     if len(own) > 1 and fitted.shares.among(own).size:
         sentences.append(f"Passengers divide among {listed(names)} as they have lately at that hour.")
     elif len(own) > 1:
         sentences.append(
-            f"The counts are for {listed(names)}, and the terminal has {listed(own)}. So passengers choose freely."
+            f"The counts are for {listed(names)}, and the terminal has {listed(own)}. "
+            "So passengers choose freely."
         )
     return sentences
 
@@ -123,7 +128,8 @@ def _level(study: Study) -> list[str]:
         ]
     return [
         *sentences,
-        f"Passengers enter {habits.latest_show_up_min} to {habits.earliest_show_up_min} minutes before departure. "
+        f"Passengers enter {habits.latest_show_up_min} to {habits.earliest_show_up_min} minutes before "
+        "departure. "
         f"By hour of departure, the median is {_by_hour(habits.show_up_median_min, habits.show_up_hours)}.",
     ]
 

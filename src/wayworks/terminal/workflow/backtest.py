@@ -70,7 +70,8 @@ def run_backtest(inputs: Inputs, counts: Counts, options: BacktestOptions) -> Ba
             )
     if not origins:
         raise InputError(
-            f"{counts.name} runs from {counts.first_day} to {counts.last_day}. After {counted(first, 'day')} to learn from, "
+            f"{counts.name} runs from {counts.first_day} to {counts.last_day}. "
+            f"After {counted(first, 'day')} to learn from, "
             "no day has both flights and counts to score. Give files that cover the same, longer period."
         )
 
@@ -146,11 +147,15 @@ def _columns(forecast: Outlook | np.ndarray) -> dict[str, np.ndarray]:
 
 def _protocol(origins: int, history: int, days: int, every: int) -> list[str]:
     return [
-        f"From each of {counted(origins, 'midnight')}, {counted(every, 'day')} apart, every method learns from the "
+        f"From each of {counted(origins, 'midnight')}, {counted(every, 'day')} apart, "
+        "every method learns from the "
         f"{counted(history, 'day')} before and forecasts the {counted(days, 'day')} after.",
-        "None knows of later counts, cancellations or delays. The same-day update alone sees the counts up to "
+        "None knows of later counts, cancellations or delays. "
+        "The same-day update alone sees the counts up to "
         "two hours before an hour ends.",
-        "The hourly total of all checkpoints is scored, except where it is unknown or the schedule has no flights that day.",
-        "WAPE is the sum of the errors over the sum of the counts. MAPE and coverage are for busy hours: from 05:00 "
+        "The hourly total of all checkpoints is scored, "
+        "except where it is unknown or the schedule has no flights that day.",
+        "WAPE is the sum of the errors over the sum of the counts. MAPE and coverage are for busy hours: "
+        "from 05:00 "
         "to 19:59, with at least 50 passengers.",
     ]
