@@ -2,13 +2,15 @@ import numpy as np
 import pytest
 
 from wayworks import InputError
-from wayworks.common.models import load_model, save_model
+from wayworks.common.models import load_model, model_bytes
 
 
 @pytest.fixture
 def model(tmp_path):
     path = tmp_path / "model.safetensors"
-    save_model(path, {"turned": np.arange(6).reshape(2, 3).T}, kind="toy", version=2, details={"name": "ä"})
+    path.write_bytes(
+        model_bytes({"turned": np.arange(6).reshape(2, 3).T}, kind="toy", version=2, details={"name": "ä"})
+    )
     return path
 
 

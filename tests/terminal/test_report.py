@@ -79,7 +79,7 @@ def test_the_chart_shows_the_peak_under_its_own_hour(show, demo):
     hour = chart.locator("text", has_text="07:00").bounding_box()
     page.mouse.move(hour["x"] + hour["width"] / 2 + 6, hour["y"] - 60)
     at_seven = demo.security.filter(pl.col("time").dt.time() == dt.time(7))["passengers"].item()
-    expect(page.locator("#vg-tooltip-element")).to_contain_text(f"07:00Passengers screened{at_seven:.1f}")
+    expect(page.locator("#vg-tooltip-element")).to_contain_text(f"07:00Passengers screened{at_seven:.4g}")
 
 
 def test_the_slider_moves_the_floor_plan_through_the_day(show, demo):

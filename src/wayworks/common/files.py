@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import chardet
 from platformdirs import user_cache_path
@@ -32,6 +33,14 @@ def read_bytes(path: PathLike, *, most_mb: int = MAX_FILE_MB) -> bytes:
     if not data:
         raise InputError(f"{path}: the file is empty. Export or save it again.")
     return data
+
+
+def write_whole(path: PathLike, data: bytes) -> None:
+    """Write a file whole, or not at all."""
+    with TemporaryDirectory(dir=Path(path).parent, prefix=".wayworks-") as folder:
+        draft = Path(folder, "draft")
+        draft.write_bytes(data)
+        draft.replace(path)
 
 
 def decode(data: bytes, *, name: str, encoding: str | None = None) -> str:

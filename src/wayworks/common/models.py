@@ -2,8 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -14,17 +12,15 @@ from wayworks.common.errors import InputError, quoted
 from wayworks.common.files import PathLike
 
 
-def save_model(
-    path: PathLike, arrays: Mapping[str, np.ndarray], *, kind: str, version: int, details: Mapping[str, Any]
-) -> None:
-    """Write a model file whole, or not at all."""
+def model_bytes(
+    arrays: Mapping[str, np.ndarray], *, kind: str, version: int, details: Mapping[str, Any]
+) -> bytes:
+    """The contents of a model file."""
     # safetensors writes an array's memory as it lies, which scrambles a transposed or sliced one.
     packed = {name: np.array(array, order="C") for name, array in arrays.items()}
-    label = json.dumps({"kind": kind, "format": version, "details": details})
-    with TemporaryDirectory(dir=Path(path).parent, prefix=".wayworks-") as folder:
-        draft = Path(folder, "model")
-        draft.write_bytes(save(packed, metadata={"wayworks": label}))
-        draft.replace(path)
+    return save(
+        packed, metadata={"wayworks": json.dumps({"kind": kind, "format": version, "details": details})}
+    )
 
 
 def load_model(path: PathLike, *, kind: str, version: int) -> tuple[dict[str, np.ndarray], dict[str, Any]]:

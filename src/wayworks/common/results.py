@@ -22,7 +22,7 @@ _ELSEWHERE = "Move it, or choose another folder with --out."
 
 def save_result(
     folder: PathLike,
-    files: Mapping[str, pl.DataFrame | str],
+    files: Mapping[str, pl.DataFrame | str | bytes],
     summary: Mapping[str, Any],
     *,
     inputs: Iterable[Path] = (),
@@ -33,10 +33,12 @@ def save_result(
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".wayworks-") as scratch:
         for name, item in files.items():
-            if isinstance(item, str):
-                Path(scratch, name).write_bytes(item.encode(errors="replace"))
-            else:
+            if isinstance(item, pl.DataFrame):
                 _write_csv(item, Path(scratch, name))
+            else:
+                Path(scratch, name).write_bytes(
+                    item.encode(errors="replace") if isinstance(item, str) else item
+                )
         hashes = {name: _file_digest(Path(scratch, name)) for name in files}
         record = {**summary, "versions": _versions(), "files": hashes}
         hashes[SUMMARY] = _summary_digest(record)

@@ -37,6 +37,15 @@ def fraction(bits: np.uint64, quarter: int) -> float:
 
 
 @step
+def first_above(cumulative: np.ndarray, value: float) -> int:
+    """The entry of some added-up shares in which a value falls."""
+    index = 0
+    while index < len(cumulative) - 1 and cumulative[index] < value:
+        index += 1
+    return index
+
+
+@step
 def pick(table: np.ndarray, share: float) -> float:
     """The entry that lies a given share of the way through a table of quantiles."""
     return table[np.uint32(share * len(table))]

@@ -12,25 +12,33 @@ if TYPE_CHECKING:
     from wayworks.terminal.api import (
         Backtest,
         Behaviour,
+        Comparison,
         Forecast,
         InputKeywords,
+        Learning,
         Terminal,
         backtest,
+        compare,
         demo,
         forecast,
         init,
+        learn,
     )
 
 __all__ = [
     "Backtest",
     "Behaviour",
+    "Comparison",
     "Forecast",
     "InputKeywords",
+    "Learning",
     "Terminal",
     "backtest",
+    "compare",
     "demo",
     "forecast",
     "init",
+    "learn",
 ]
 
 

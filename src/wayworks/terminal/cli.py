@@ -39,6 +39,9 @@ DailyPassengers = Annotated[
 ]
 Interval = Annotated[int, Option(metavar="MIN", help="Minutes in each row of the tables.")]
 Runs = Annotated[int, Option(metavar="N", help="Simulated days behind each forecast day.")]
+Rounds = Annotated[
+    int | None, Option(metavar="N", help="Simulated days to learn from.", show_default="by method")
+]
 Airport = Annotated[str | None, Option(metavar="IATA", help="Yours, if the schedule has several origins.")]
 TimeZone = Annotated[
     str | None, Option(metavar="ZONE", help="Like Europe/Oslo, for UTC times and clock changes.")
@@ -125,3 +128,49 @@ def backtest(
 ) -> None:
     """Find out how well your own past weeks would have been forecast."""
     deliver(api.backtest, api.Backtest, **locals())
+
+
+@app.command()
+def learn(
+    schedule: Schedules,
+    terminal: Annotated[Path, Option(metavar="FILE", help="Your terminal file.")],
+    occupancy: Annotated[Path, Option(metavar="FILE", help="People, or density, by time and zone.")],
+    counts: Annotated[Path | None, _COUNTS] = None,
+    method: Annotated[
+        str, Option(metavar="NAME", help="matching, gq-mfi, gq-mf, gq, mfq or q.")
+    ] = "matching",
+    rounds: Rounds = None,
+    discount: Annotated[
+        str, Option(metavar="decision|duration", help="How Q-learning discounts.")
+    ] = "decision",
+    unit: Annotated[
+        str | None, Option(metavar="people|density", help="Of the occupancy.", show_default="as headed")
+    ] = None,
+    airport: Airport = None,
+    timezone: TimeZone = None,
+    seed: Seed = 0,
+    out: Out = Path("results/terminal-learn"),
+    columns: Columns = None,
+    date_order: DateOrder = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    counts_sheet: CountsSheet = None,
+    occupancy_sheet: Annotated[
+        str | None, Option(help="The occupancy's worksheet.", rich_help_panel=READING)
+    ] = None,
+    time_labels: TimeLabels = None,
+) -> None:
+    """Learn what your passengers do, from the crowding that you observed."""
+    deliver(api.learn, api.Learning, **locals())
+
+
+@app.command()
+def compare(
+    seeds: Annotated[int, Option(metavar="N", help="How many times to run the experiment.")] = 6,
+    rounds: Rounds = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    out: Out = Path("results/terminal-compare"),
+) -> None:
+    """Compare the ways to learn behaviour, on the paper's experiment with synthetic truth."""
+    deliver(api.compare, api.Comparison, **locals())

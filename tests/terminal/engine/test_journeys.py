@@ -17,7 +17,7 @@ def journeys(terminal, *hours, schedule=None, **fields):
     day = rig(terminal, flights("09:00") if schedule is None else schedule)
     parties = day.singles([day.clock_s(hour) for hour in hours], **fields)
     outcome, log = simulate_with_log(day.model, day.day, parties)
-    return outcome, log.with_columns(pl.col("^.*_s$") - day.clock_s(hours[0]))
+    return outcome, pl.DataFrame(log).with_columns(pl.col("^.*_s$") - day.clock_s(hours[0]))
 
 
 def test_a_party_walks_the_shortest_way_and_its_members_take_turns():
@@ -86,7 +86,7 @@ def test_logged_choices_follow_the_policy_table():
     }
     day = rig(small_terminal({"lanes": 30}, **roomy), flights("09:00", "12:00", passengers=[4000, 4000]))
     _, log = simulate_with_log(day.model, day.day, day.draw(3))
-    free = log.filter(pl.col("state") >= 0)
-    expected = Behaviour.built_in().probabilities[free["state"]].sum(axis=0)
+    free = pl.DataFrame(log).filter(pl.col("row") >= 0)
+    expected = Behaviour.built_in().probabilities[free["row"]].sum(axis=0)
     assert (abs(np.bincount(free["action"], minlength=ACTIONS) - expected) <= 4 * np.sqrt(expected)).all()
     assert expected[FOOD] > 1000

@@ -53,6 +53,7 @@ def runs(draw):
     day = rig(terminal, flights(*times, seats=seats))
     parties = day.draw(draw(st.integers(0, 2**32)))
     outcome, log = simulate_with_log(day.model, day.day, parties)
+    log = pl.DataFrame(log)
     kinds = np.array([place.kind for place in day.model.places])
     return (
         day,

@@ -26,6 +26,17 @@ class Line:
     thin: bool = False
 
 
+def number_axis(title: str) -> Spec:
+    """For a `step` that is a plain number."""
+    return {
+        "field": "step",
+        "type": "quantitative",
+        "title": title,
+        "scale": {"nice": False, "zero": False},
+        "axis": {"tickMinStep": 1, "tickCount": 10},
+    }
+
+
 def date_axis() -> Spec:
     """For a `step` in milliseconds since 1970."""
     axis = {"format": "%-d %b", "tickCount": 7, "labelOverlap": True}
@@ -83,7 +94,7 @@ def _cursor(shown: Mapping[str, str], points: int) -> Spec:
     Stripes fill the chart, since Vega-Lite's `nearest` loses the text fields of a tooltip.
     """
     hover = {"type": "point", "fields": ["step"], "on": "pointerover", "clear": "pointerout"}
-    figures = [{"field": column, "title": name, "format": ",.1f"} for column, name in shown.items()]
+    figures = [{"field": column, "title": name, "format": ",.4~r"} for column, name in shown.items()]
     return {
         "params": [{"name": "cursor", "select": hover}],
         "mark": {"type": "rule", "color": MUTED, "strokeWidth": {"expr": f"width / {points}"}, "aria": False},

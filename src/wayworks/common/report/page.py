@@ -3,15 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from wayworks import __version__
-from wayworks.common.files import cache_folder
+from wayworks.common.files import cache_folder, write_whole
 from wayworks.common.report.theme import CHART_CONFIG
 
 
@@ -52,8 +50,5 @@ def _chart_scripts() -> str:
     script = javascript_bundle().replace("</script", r"<\/script")  # pyright: ignore[reportCallIssue]
     with suppress(OSError):
         kept.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=kept.parent) as scratch:
-            draft = Path(scratch, kept.name)
-            draft.write_text(script, encoding="utf-8")
-            draft.replace(kept)
+        write_whole(kept, script.encode())
     return script

@@ -12,6 +12,7 @@ NOTHING = re.compile(r"-+|\?|n/?a|#n/a|nan|nat|null|none|unknown|tb[acd]", re.IG
 _YES = {"y", "yes", "true", "t", "x", "1", "ja", "oui", "si", "wahr", "vrai"}
 _NO = {"n", "no", "false", "f", "0", "nein", "nee", "non", "falsch", "faux"}
 _PLAIN = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,3})?")
+_DECIMAL_MARK = r"^(?:0|\d{4,})([.,])\d+$|([.,])(?:\d\d?|\d{4,})$"
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([ ,.'\u2019])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 
 
@@ -19,18 +20,31 @@ def read_numbers(
     table: Table, column: str, *, most: float, whole: bool = False, units: str = ""
 ) -> pl.Series:
     """Numbers from 0 to `most`. `units` is a pattern for the words that may follow one."""
-    return table.convert(column, partial(parse_number, most=most, whole=whole, units=units), pl.Float64)
+    decimal = "".join(
+        set().union(
+            *(table[column].str.extract(_DECIMAL_MARK, group).drop_nulls().unique() for group in (1, 2))
+        )
+    )
+    parse = partial(
+        parse_number, most=most, whole=whole, units=units, decimal=decimal if len(decimal) == 1 else ""
+    )
+    return table.convert(column, parse, pl.Float64)
 
 
-def parse_number(text: str, *, most: float, whole: bool = False, units: str = "") -> float | None:
-    """The one reading that the column allows: `1.250` seats can only be 1250, and `180.000` only 180."""
+def parse_number(
+    text: str, *, most: float, whole: bool = False, units: str = "", decimal: str = ""
+) -> float | None:
+    """The one reading that the column allows: `1.250` seats can only be 1250, and `180.000` only 180.
+
+    `decimal` is the mark that other cells show to be the decimal one.
+    """
     if NOTHING.fullmatch(text):
         return None
     digits = re.sub(rf" ?(?:{units})$", "", text.lower())
     readings = set()
-    if _PLAIN.fullmatch(digits):
+    if _PLAIN.fullmatch(digits) and not (decimal and {".": ",", ",": "."}[decimal] in digits):
         readings.add(float(digits.replace(",", ".")))
-    if grouped := _GROUPED.fullmatch(digits):
+    if (grouped := _GROUPED.fullmatch(digits)) and grouped[2] != decimal:
         readings.add(float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}"))
     fitting = sorted(each for each in readings if 0 <= each <= most and (each.is_integer() or not whole))
     if len(fitting) > 1:

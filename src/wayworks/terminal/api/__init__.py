@@ -1,6 +1,7 @@
 """The terminal's verbs, and the results that they return."""
 
 from wayworks.terminal.api.backtesting import Backtest, backtest
+from wayworks.terminal.api.behaviours import Comparison, Learning, compare, learn
 from wayworks.terminal.api.forecasting import Forecast, demo, forecast, init
 from wayworks.terminal.api.shared import InputKeywords
 from wayworks.terminal.behaviour import Behaviour
@@ -9,11 +10,15 @@ from wayworks.terminal.layout import Terminal
 __all__ = [
     "Backtest",
     "Behaviour",
+    "Comparison",
     "Forecast",
     "InputKeywords",
+    "Learning",
     "Terminal",
     "backtest",
+    "compare",
     "demo",
     "forecast",
     "init",
+    "learn",
 ]

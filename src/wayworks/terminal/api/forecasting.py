@@ -15,7 +15,14 @@ from wayworks.terminal.api.shared import InputKeywords
 from wayworks.terminal.behaviour import Behaviour
 from wayworks.terminal.layout import Terminal
 from wayworks.terminal.report import find_headlines, forecast_page, title_of
-from wayworks.terminal.workflow import ForecastOptions, Result, open_inputs, prepare_study, run_forecast
+from wayworks.terminal.workflow import (
+    ForecastOptions,
+    Result,
+    open_inputs,
+    prepare_study,
+    run_forecast,
+    starter_files,
+)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -93,7 +100,5 @@ def demo(*, runs: int = 100, seed: int = 0, threads: int | None = None) -> Forec
 
 
 def init(folder: PathLike) -> list[Path]:
-    """Write the example's schedule and terminal file, to edit. Nothing is ever overwritten."""
-    return write_starters(
-        folder, {path.name: path.read_bytes() for path in (example.SCHEDULE, example.TERMINAL)}
-    )
+    """Write the example's schedule, terminal file, counts and occupancy. Nothing is ever overwritten."""
+    return write_starters(folder, starter_files())

@@ -1,17 +1,31 @@
 """A policy table, the built-in rule that fills it, and its file."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
-from wayworks.common.errors import InputError
-from wayworks.common.files import PathLike
-from wayworks.common.models import load_model, save_model
-from wayworks.terminal.behaviour.states import ACTIONS, AIRSIDE, STATE_SHAPE, STATES, TO_CHECK_IN, TO_SECURITY
-from wayworks.terminal.layout.kinds import AMENITIES, CHECKIN, FOOD, SECURITY, SHOP, TOILET
+from wayworks.common.errors import InputError, listed, quoted
+from wayworks.common.files import PathLike, write_whole
+from wayworks.common.models import load_model, model_bytes
+from wayworks.terminal.behaviour.states import (
+    ACTIONS,
+    AIRSIDE,
+    FIELDS,
+    MEMORIES,
+    PROFILES,
+    STATE_SHAPE,
+    STATES,
+    TO_CHECK_IN,
+    TO_SECURITY,
+)
+from wayworks.terminal.layout.kinds import AMENITIES, FOOD, SHOP, TOILET
 
 _KIND, _FORMAT = "terminal behaviour", 1
+_ARRAYS = ("probabilities", "group_shares", "appeal_s")
+_STAGES = np.unravel_index(np.arange(STATES), STATE_SHAPE)[0][:, None]
+ALLOWED = (np.arange(ACTIONS) >= SHOP) | (np.arange(ACTIONS) == _STAGES)  # [state, action]
 
 # The built-in rule's weights for shop, rest, food and toilet, against 1 for going on to the next process.
 _APPEAL = {
@@ -25,27 +39,63 @@ _BUSY_PROCESS = 0.7
 _BUSY_AMENITY = 0.35
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Behaviour:
-    """The chance of each action in each state: check-in, security, shop, rest, food and toilet."""
+    """The chance of each action: check-in, security, shop, rest, food and toilet.
+
+    `probabilities` is [group, part of the day, memory, mean field, state, action]. An axis that does not
+    matter has a length of 1, and leading ones may be left out.
+    """
 
     probabilities: np.ndarray
     name: str = "custom"
+    group_shares: np.ndarray = field(default_factory=lambda: np.ones((PROFILES, 1)))  # [profile, group]
+    one_crowd: bool = False  # whether the mean field is everyone's, and not the own group's
+    zones: tuple[str, ...] = ()  # of the terminal that it was learned in; with none, it fits any
+    appeal_s: np.ndarray = field(default_factory=lambda: np.zeros((0, 4)))  # [zone, amenity]: worth this walk
 
     def __post_init__(self) -> None:
-        table = self.probabilities
+        table = self.table
+        shaped = table.shape[2:] in {
+            (memories, fields, STATES, ACTIONS) for memories in (1, MEMORIES) for fields in (1, FIELDS)
+        }
         if (
-            table.shape != (STATES, ACTIONS)
+            not shaped
+            or not table.size
             or not (table >= 0).all()
-            or not np.allclose(table.sum(axis=1), 1)
+            or not np.allclose(table @ np.ones(ACTIONS), 1, atol=1e-4)
         ):
             raise InputError(
-                f"A behaviour needs {STATES} rows of {ACTIONS} probabilities, each row adding up to 1."
+                f"A behaviour needs {STATES} rows of {ACTIONS} probabilities, each adding up to 1."
             )
-        if table[~_allowed()].any():
+        if table[..., ~ALLOWED].any():
             raise InputError(
                 "A behaviour may choose check-in or security only at that stage. Set the others to 0."
             )
+        if self.group_shares.shape != (PROFILES, len(table)) or not np.allclose(
+            self.group_shares.sum(axis=1), 1
+        ):
+            raise InputError(
+                f"A behaviour needs {PROFILES} rows of shares for its groups, each adding up to 1."
+            )
+        if self.appeal_s.shape not in {(0, 4), (len(self.zones), 4)} or not np.isfinite(self.appeal_s).all():
+            raise InputError("A behaviour needs an appeal for each kind of amenity in each of its zones.")
+
+    @property
+    def table(self) -> np.ndarray:
+        """`probabilities`, with all six axes."""
+        return self.probabilities[(None,) * (6 - self.probabilities.ndim)]
+
+    def appeal_in(self, zones: Sequence[str]) -> np.ndarray:
+        """`appeal_s` for a terminal. Its capacities and rosters may have changed, but not its zones."""
+        if self.zones and (odd := sorted(set(zones) ^ set(self.zones))):
+            raise InputError(
+                f"The {self.name} behaviour was learned in another terminal: only one of the two has "
+                f"{listed(map(quoted, odd), 4)}. Give that --terminal, or learn a behaviour for this one."
+            )
+        if not len(self.appeal_s):
+            return np.zeros((len(zones), 4))
+        return self.appeal_s[[self.zones.index(zone) for zone in zones]]
 
     @classmethod
     def built_in(cls) -> Self:
@@ -61,8 +111,7 @@ class Behaviour:
         weights[..., 1, :, :, :SHOP] *= _BUSY_PROCESS
         weights[..., 1, :, FOOD] *= _BUSY_AMENITY
         weights[..., 1, TOILET] *= _BUSY_AMENITY
-        weights = weights.reshape(STATES, ACTIONS) * _allowed()
-        return cls(weights / weights.sum(axis=1, keepdims=True), "built-in")
+        return cls(normalised(weights.reshape(STATES, ACTIONS)), "built-in")
 
     @classmethod
     def of(cls, given: "PathLike | Behaviour | None") -> "Behaviour":
@@ -73,26 +122,32 @@ class Behaviour:
 
     def save(self, path: PathLike) -> None:
         """Write a model file."""
-        save_model(
-            path,
-            {"probabilities": self.probabilities},
-            kind=_KIND,
-            version=_FORMAT,
-            details={"name": self.name},
-        )
+        write_whole(path, self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        """The contents of its model file."""
+        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        details = {"name": self.name, "one_crowd": self.one_crowd, "zones": self.zones}
+        return model_bytes(arrays, kind=_KIND, version=_FORMAT, details=details)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Read a model file."""
         arrays, details = load_model(path, kind=_KIND, version=_FORMAT)
         try:
-            return cls(arrays["probabilities"], str(details["name"]))
-        except (KeyError, InputError) as error:
-            raise InputError(f"{path}: the policy table is damaged. Save the model again.") from error
+            return cls(
+                name=str(details["name"]),
+                one_crowd=bool(details["one_crowd"]),
+                zones=tuple(map(str, details["zones"])),
+                **{name: arrays[name] for name in _ARRAYS},
+            )
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(
+                f"{path}: the policy table is damaged. Learn or save the model again."
+            ) from error
 
 
-def _allowed() -> np.ndarray:
-    stage = np.unravel_index(np.arange(STATES), STATE_SHAPE)[0]
-    allowed = np.ones((STATES, ACTIONS), bool)
-    allowed[:, CHECKIN], allowed[:, SECURITY] = stage == TO_CHECK_IN, stage == TO_SECURITY
-    return allowed
+def normalised(weights: np.ndarray) -> np.ndarray:
+    """Probabilities from weights for [..., state, action], without the actions that a stage rules out."""
+    allowed = weights * ALLOWED
+    return allowed / (allowed @ np.ones((ACTIONS, 1), allowed.dtype))

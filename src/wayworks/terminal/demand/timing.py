@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from wayworks.common.compiled import Record, step
-from wayworks.common.streams import fraction, random_bits
+from wayworks.common.streams import first_above, fraction, random_bits
 from wayworks.terminal.demand.allocation import Allocation
 from wayworks.terminal.observations.counts import HOUR_SLOTS, SLOT_MIN
 
@@ -38,17 +38,9 @@ def time_flights(
 def draw_passage(timing: Timing, cumulative: np.ndarray, party: Record) -> int:
     """Give a party its checkpoint, and return how many seconds before departure it must enter."""
     bits = random_bits(party)
-    back = _first_above(cumulative, fraction(bits, 0) * cumulative[-1])
+    back = first_above(cumulative, fraction(bits, 0) * cumulative[-1])
     if timing.checkpoints.shape[1]:
         shares = timing.checkpoints[timing.hours[party.flight, back] % 24]
-        party.checkpoint = 1 + _first_above(shares, fraction(bits, 1))
+        party.checkpoint = 1 + first_above(shares, fraction(bits, 1))
     passes_s = timing.last_early_s[party.flight] + _SLOT_S * (back + fraction(bits, 2))
     return int(passes_s + timing.landside_s[int(party.checked_in)])
-
-
-@step
-def _first_above(cumulative: np.ndarray, value: float) -> int:
-    index = 0
-    while index < len(cumulative) - 1 and cumulative[index] < value:
-        index += 1
-    return index

@@ -4,7 +4,8 @@ import numpy as np
 
 from wayworks.common.compiled import Record, step
 from wayworks.common.streams import fraction, random_bits
-from wayworks.terminal.behaviour.states import ACTIONS, AIRSIDE, TO_CHECK_IN, state_number
+from wayworks.terminal.behaviour.states import AIRSIDE, TO_CHECK_IN, state_number
+from wayworks.terminal.engine.minds import draw_action, policy_row
 from wayworks.terminal.engine.records import (
     LOYALTY_S,
     NEVER,
@@ -14,22 +15,24 @@ from wayworks.terminal.engine.records import (
     Run,
     free_until_s,
 )
+from wayworks.terminal.engine.training import explore, is_training
 from wayworks.terminal.layout.kinds import REST, SHOP
 
 
 @step
-def choose(run: Run, agent: Record, now: int) -> tuple[int, int, int]:
-    """The state, the action and the place. The state is -1 where there is no choice."""
+def choose(run: Run, who: int, now: int) -> tuple[int, int, int]:
+    """The policy's row, the action and the place. The row is -1 where there is no choice."""
+    agent = run.agents[who]
     flight = run.plan.flights[agent.flight]
     onward = int(flight.gate) if agent.stage == AIRSIDE else best_process(run, agent)
     if now >= free_until_s(run, agent) or agent.joined_s != NEVER:
         return -1, int(run.stations[onward].kind), onward
-    state = _observe(run, agent, onward, flight.departs_s - now)
-    action = _draw_action(run, agent, state)
+    row = policy_row(run, agent, _observe(run, agent, onward, flight.departs_s - now), now)
+    action = explore(run, who, row, now) if is_training(run) else draw_action(run, agent, row)
     place = onward if action < SHOP else _best_amenity(run, agent, action)
     if place == run.site.nowhere and agent.stage == AIRSIDE:
         place = _best_amenity(run, agent, REST)
-    return state, action, onward if place == run.site.nowhere else place
+    return row, action, onward if place == run.site.nowhere else place
 
 
 @step
@@ -38,15 +41,6 @@ def _observe(run: Run, agent: Record, onward: int, left_s: int) -> int:
     process_s = 0.0 if agent.stage == AIRSIDE else run.stations[onward].delay_s
     food_s, toilet_s = run.stations[here.nearest_food].delay_s, run.stations[here.nearest_toilet].delay_s
     return state_number(agent.stage, left_s, here.nearest_kind, process_s, food_s, toilet_s)
-
-
-@step
-def _draw_action(run: Run, agent: Record, state: int) -> int:
-    luck = fraction(random_bits(agent), 0)
-    action = 0
-    for below in range(ACTIONS - 1):
-        action += luck > run.site.thresholds[state, below]
-    return action
 
 
 @step
@@ -78,6 +72,7 @@ def _best_amenity(run: Run, agent: Record, kind: int) -> int:
         choice = run.site.shortlists[agent.place, pier, kind - SHOP, rank]
         delay_s = run.stations[choice.place].delay_s
         cost_s = choice.detour_m * agent.pace_s_m + delay_s + TASTE_S * fraction(tastes, rank)
+        cost_s -= run.stations[choice.place].appeal_s
         if (delay_s <= PATIENCE_S) & (cost_s < least_s):
             best, least_s = int(choice.place), cost_s
     return best

@@ -45,7 +45,8 @@ def prepare_day(model: Model, flights: pl.DataFrame, date: dt.date, *, interval_
     times_s = np.arange(start_s, end_s, interval_s)
     in_day = (start_s <= minutes_s) & (minutes_s < end_s)
     slots = np.where(in_day, (minutes_s - start_s) // interval_s, len(times_s)).astype(np.uint16)
-    plan = Plan(records, desks, _roster(model, _local(minutes_s, timezone)), slots)
+    clock_min = minute_of_day(_local(minutes_s, timezone))
+    plan = Plan(records, desks, _roster(model, clock_min), slots, (clock_min // 60).astype(np.uint8))
     return Day(date, _local(times_s, timezone), interval_s, flights, plan)
 
 
@@ -86,9 +87,9 @@ def _flight_records(model: Model, flights: pl.DataFrame) -> tuple[np.ndarray, np
     return records, desks
 
 
-def _roster(model: Model, minutes: pl.Series) -> np.ndarray:
+def _roster(model: Model, clock_min: np.ndarray) -> np.ndarray:
     """Every change in the number open, starting from all closed."""
-    opened = np.array([place.opening for place in model.places]).T[minute_of_day(minutes)]
+    opened = np.array([place.opening for place in model.places]).T[clock_min]
     minute, place = np.nonzero(np.diff(opened, axis=0, prepend=0))
     return np.array(
         [*zip(60 * minute, place, opened[minute, place], strict=True), (NEVER, 0, 0)], ROSTER_CHANGE

@@ -4,6 +4,7 @@ from wayworks.common.compiled import Record, step
 from wayworks.common.streams import fraction, pick, random_bits
 from wayworks.terminal.behaviour.states import AIRSIDE, TO_CHECK_IN, TO_SECURITY
 from wayworks.terminal.engine.choices import choose
+from wayworks.terminal.engine.minds import join_group, note_action
 from wayworks.terminal.engine.queues import join, serve_queue
 from wayworks.terminal.engine.recording import (
     count_entry,
@@ -16,6 +17,7 @@ from wayworks.terminal.engine.recording import (
     logged,
 )
 from wayworks.terminal.engine.records import NEVER, Run, book
+from wayworks.terminal.engine.training import is_training, reward_arrival, set_off
 from wayworks.terminal.layout.kinds import ENTRANCE, GATE, SECURITY
 
 
@@ -35,6 +37,7 @@ def admit(run: Run, who: int, party: Record) -> None:
     else:
         agent.stage = TO_SECURITY if party.checked_in | (site.first_lane == 0) else TO_CHECK_IN
         agent.place = pick(site.entrances, luck)
+    join_group(run, who, party.enters_s)
     station = run.stations[agent.place]
     run.measures.boardings[party.flight].passengers += party.size
     count_entry(run, agent, party.enters_s)
@@ -47,6 +50,8 @@ def arrive(run: Run, who: int, now: int) -> None:
     """A party reaches the place that it chose."""
     if is_logged(run, who):
         logged(run, who).arrived_s = now
+    if is_training(run):
+        reward_arrival(run, who, now)
     if now >= run.plan.flights[run.agents[who].flight].closes_s:
         _miss(run, run.agents[who], now)
     else:
@@ -64,8 +69,11 @@ def finish(run: Run, who: int, now: int) -> None:
     if now >= run.plan.flights[agent.flight].closes_s:
         _miss(run, agent, now)
         return
-    state, action, place = choose(run, agent, now)
-    log_decision(run, who, now, state, action, place)
+    row, action, place = choose(run, who, now)
+    log_decision(run, who, now, row, action, place)
+    note_action(run, agent, run.stations[place].kind)
+    if is_training(run):
+        set_off(run, who, place, now)
     arrives_s = _walk(run, agent, place, now)
     if run.stations[place].kind == GATE:
         _board(run, who, arrives_s)
@@ -115,5 +123,6 @@ def _miss(run: Run, agent: Record, now: int) -> None:
     """The gate has closed, and the party leaves. The time that it queued in vain counts as a wait."""
     if agent.joined_s != NEVER:
         count_wait(run, agent, now)
+    note_action(run, agent, GATE)
     run.measures.boardings[agent.flight].missed += agent.size
     count_exit(run, agent, now)

@@ -21,8 +21,8 @@ def play(run: Run, parties: np.ndarray) -> None:
             review_queues(run, now)
         if now % CENSUS_S == CENSUS_S // 2:
             count_queues(run, now)
+            count_zones(run, now)
         while run.finishes[now] != NOBODY:
             finish(run, take(run, run.finishes, now), now)
         while run.arrivals[now] != NOBODY:
             arrive(run, take(run, run.arrivals, now), now)
-    count_zones(run)

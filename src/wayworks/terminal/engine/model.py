@@ -1,11 +1,13 @@
 """A terminal and a behaviour, as the arrays that the engine reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from scipy.special import gammaincinv
 
 from wayworks.terminal.behaviour import Behaviour
+from wayworks.terminal.behaviour.states import ACTIONS
 from wayworks.terminal.engine.records import (
     CHOICE,
     CLOSED_S,
@@ -14,6 +16,7 @@ from wayworks.terminal.engine.records import (
     NOBODY,
     SHORTLIST,
     STATION,
+    Policy,
     Site,
 )
 from wayworks.terminal.layout import Place, Terminal, Walks, find_walks, list_places
@@ -44,6 +47,18 @@ class Model:
     site: Site
     stations: np.ndarray  # closed and empty, as each run finds them
 
+    def with_behaviour(self, behaviour: Behaviour) -> Self:
+        """The same terminal, with other passengers."""
+        appeal_s, stations = (
+            behaviour.appeal_in([zone.name for zone in self.terminal.zones]),
+            self.stations.copy(),
+        )
+        amenities = np.isin(stations["kind"], AMENITIES)
+        stations["appeal_s"][amenities] = appeal_s[
+            stations["zone"][amenities], stations["kind"][amenities] - SHOP
+        ]
+        return replace(self, site=self.site._replace(policy=_policy(behaviour)), stations=stations)
+
     def numbers(self, kind: int) -> list[int]:
         """The numbers of the places of one kind."""
         return [number for number, place in enumerate(self.places) if place.kind == kind]
@@ -70,7 +85,7 @@ def build_model(terminal: Terminal, behaviour: Behaviour) -> Model:
         ],
         transfer_gates=np.array([_transfer_gates(walks, kinds, pier) for pier in piers]),
         service_shapes=np.array([_service_shape(variation) for variation in variations], np.float32),
-        thresholds=behaviour.probabilities.cumsum(axis=1).astype(np.float32),
+        policy=_policy(behaviour),
         wait_limits_s=60 * np.array([levels.checkin_wait_min, levels.security_wait_min], float),
         first_lane=int((kinds == CHECKIN).sum()),
         processes=int((kinds <= SECURITY).sum()),
@@ -78,7 +93,23 @@ def build_model(terminal: Terminal, behaviour: Behaviour) -> Model:
         hurry_s=60 * habits.hurry_min,
         go_to_gate_s=60 * habits.go_to_gate_min,
     )
-    return Model(terminal, places, piers, site, _stations(places, shapes, nearby, kinds))
+    return Model(terminal, places, piers, site, _stations(places, shapes, nearby, kinds)).with_behaviour(
+        behaviour
+    )
+
+
+def _policy(behaviour: Behaviour) -> Policy:
+    table = behaviour.table
+    _, parts_of_day, memories, fields, *_ = table.shape
+    thresholds = table.reshape(-1, ACTIONS).astype(np.float32).cumsum(axis=1)
+    return Policy(
+        thresholds,
+        behaviour.group_shares.astype(float).cumsum(axis=1),
+        parts_of_day,
+        memories,
+        fields,
+        behaviour.one_crowd,
+    )
 
 
 def _service_shape(variation: float) -> np.ndarray:

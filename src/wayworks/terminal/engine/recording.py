@@ -58,25 +58,23 @@ def count_queues(run: Run, now: int) -> None:
 
 
 @step
-def count_zones(run: Run) -> None:
-    """Turn the moves into the people present at each census."""
-    moves = run.measures.moves
-    for census in range(len(moves) - 1):
-        slot = run.plan.slots[census * CENSUS_S // 60]
-        for zone in range(moves.shape[1]):
-            run.measures.census[slot, zone] += moves[census, zone]
-            moves[census + 1, zone] += moves[census, zone]
+def count_zones(run: Run, now: int) -> None:
+    """Every move up to this census was booked when its walk began."""
+    measures = run.measures
+    for zone in range(len(measures.present)):
+        measures.present[zone] += measures.moves[now // CENSUS_S, zone]
+        measures.census[run.plan.slots[now // 60], zone] += measures.present[zone]
 
 
 @step
-def log_decision(run: Run, who: int, now: int, state: int, action: int, place: int) -> None:
+def log_decision(run: Run, who: int, now: int, policy_row: int, action: int, place: int) -> None:
     """Start a row. When the log is full, its last row takes the overflow and the count goes on."""
     latest = run.log.latest
     if len(latest):
         latest[who] = min(latest[-1], len(run.log.decisions) - 1)
         latest[-1] += 1
         row = run.log.decisions[latest[who]]
-        row.party, row.time_s, row.state, row.action, row.place = who, now, state, action, place
+        row.party, row.time_s, row.row, row.action, row.place = who, now, policy_row, action, place
         row.arrived_s = row.started_s = row.left_s = -1
 
 

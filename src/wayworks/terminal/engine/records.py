@@ -29,7 +29,10 @@ AGENT = _record(
     pace_s_m="f4",
     place="u2",  # where it is, or is walking to
     checkpoint="u2",  # as in `PARTY`
+    group="u2",
     size="u1",
+    memory="u1",
+    doing="u1",  # its latest action, counted from 1, while the mean field counts it
     stage="u1",
     holds="u1",  # how many of the place's desks, lanes or seats it takes up
     fast_track="?",
@@ -37,6 +40,7 @@ AGENT = _record(
 STATION = _record(
     service_s="f4",
     delay_s="f4",  # the wait that a newcomer expects
+    appeal_s="f4",  # people would walk this much further to get here
     open="i4",
     busy="i4",
     queued="i4",  # people
@@ -69,13 +73,27 @@ BOARDING = _record(passengers="i4", boarded="i4", missed="i4")
 DECISION = _record(
     party="i4",
     time_s="i4",
-    state="i2",  # -1 where the clock left no choice
-    action="i2",
+    row="i4",  # of the policy table, or -1 where the clock left no choice
+    action="i4",
     place="i4",
     arrived_s="i4",  # these three are -1 for what never happened
     started_s="i4",
     left_s="i4",
 )
+PENDING = _record(
+    key="i4", action="i4", time_s="i4", reward="f4", metres="f4"
+)  # a choice not yet learned from
+
+
+class Policy(NamedTuple):
+    """A `Behaviour`, with its probabilities and shares added up along their last axis."""
+
+    thresholds: np.ndarray  # [row, action]
+    groups: np.ndarray  # [profile, group]
+    parts_of_day: int
+    memories: int
+    fields: int
+    one_crowd: bool
 
 
 class Site(NamedTuple):
@@ -87,7 +105,7 @@ class Site(NamedTuple):
     entrances: np.ndarray  # a table of quantiles
     transfer_gates: np.ndarray  # [pier]: a table of the gates where connecting passengers land
     service_shapes: np.ndarray  # tables of quantiles, each with a mean of 1
-    thresholds: np.ndarray  # [state, action]: cumulative probabilities
+    policy: Policy
     wait_limits_s: np.ndarray  # [kind of process]
     first_lane: int
     processes: int  # check-in groups and lanes together
@@ -103,6 +121,7 @@ class Plan(NamedTuple):
     desks: np.ndarray  # [airline, check-in group]: whether it serves that airline
     roster: Records  # in order of time, and ending with one that never comes
     slots: np.ndarray  # [minute]: its interval of the day, or a spare last one
+    hours: np.ndarray  # [minute]: on the wall clock
 
 
 class Measures(NamedTuple):
@@ -111,6 +130,7 @@ class Measures(NamedTuple):
     tallies: Records  # [interval, process]
     waits: np.ndarray  # [interval, process, bin]
     moves: np.ndarray  # [census, zone]: people in, less people out
+    present: np.ndarray  # [zone]: people at the latest census
     census: np.ndarray  # [interval, zone]: people, added up over its censuses
     boardings: Records  # [flight]
 
@@ -120,6 +140,24 @@ class Log(NamedTuple):
 
     decisions: Records
     latest: np.ndarray  # [agent]: its row of `decisions`; the extra last entry counts the rows
+
+
+class Training(NamedTuple):
+    """Q-learning's tables, if a run is to change them: `pending` is empty otherwise.
+
+    A key is a mean field and a state. Each agent's own table holds only the keys that it has met.
+    """
+
+    pending: Records = np.zeros(0, PENDING)  # [agent]
+    groups: np.ndarray = np.zeros(0, np.uint16)  # [agent]
+    keys: np.ndarray = np.zeros((0, 0), np.int16)  # [agent, slot], or NOBODY
+    own: np.ndarray = np.zeros((0, 0, 0), np.float32)  # [agent, slot, action]
+    shared: np.ndarray = np.zeros((0, 0, 0), np.float32)  # [group, key, action]; empty if nothing is shared
+    updates: np.ndarray = np.zeros((0, 0, 0), np.float32)  # of each shared value so far
+    observed: np.ndarray = np.zeros((0, 0))  # [interval, zone]: people, or NaN
+    exploration: float = 0.0
+    intrinsic_reward: bool = False
+    discount_by_duration: bool = False
 
 
 class Run(NamedTuple):
@@ -134,6 +172,8 @@ class Run(NamedTuple):
     finishes: np.ndarray  # [second]: the first agent that is done with a place then
     measures: Measures
     log: Log
+    crowds: np.ndarray  # [group, 1 + action]: people doing it; the first column holds them all
+    training: Training
 
 
 @step

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
+from wayworks.terminal.behaviour.states import ACTIONS
 from wayworks.terminal.engine.day import Day
 from wayworks.terminal.engine.loop import play
 from wayworks.terminal.engine.model import Model
@@ -19,6 +19,7 @@ from wayworks.terminal.engine.records import (
     Log,
     Measures,
     Run,
+    Training,
 )
 
 _USUAL_DECISIONS = 12  # for each party; a run that needs more is played again
@@ -38,29 +39,32 @@ class Outcome:
     boardings: np.ndarray  # [flight]: passengers, boarded and missed
 
 
-def simulate(model: Model, day: Day, parties: np.ndarray) -> Outcome:
-    """Run a day with the given parties."""
-    return _simulate(model, day, parties, Log(np.empty(0, DECISION), np.empty(0, np.int32)))
+def simulate(model: Model, day: Day, parties: np.ndarray, training: Training | None = None) -> Outcome:
+    """Run a day with the given parties. With `training`, they choose by its tables, and change them."""
+    return _simulate(
+        model, day, parties, Log(np.empty(0, DECISION), np.empty(0, np.int32)), training or Training()
+    )
 
 
-def simulate_with_log(model: Model, day: Day, parties: np.ndarray) -> tuple[Outcome, pl.DataFrame]:
+def simulate_with_log(model: Model, day: Day, parties: np.ndarray) -> tuple[Outcome, np.ndarray]:
     """The same run, with a row for every decision in the order made: see `DECISION`."""
     room = _USUAL_DECISIONS * len(parties) + 1
     while True:
         log = Log(np.empty(room, DECISION), np.append(np.full(len(parties), NOBODY), 0).astype(np.int32))
-        outcome = _simulate(model, day, parties, log)
+        outcome = _simulate(model, day, parties, log, Training())
         if log.latest[-1] < room:
-            return outcome, pl.DataFrame(log.decisions[: log.latest[-1]])
+            return outcome, log.decisions[: log.latest[-1]]
         room = log.latest[-1] + 1
 
 
-def _simulate(model: Model, day: Day, parties: np.ndarray, log: Log) -> Outcome:
+def _simulate(model: Model, day: Day, parties: np.ndarray, log: Log, training: Training) -> Outcome:
     seconds, slots = 60 * len(day.plan.slots), len(day.times) + 1
     processes, zones = model.site.processes, len(model.terminal.zones)
     measures = Measures(
         tallies=np.zeros((slots, processes), TALLY),
         waits=np.zeros((slots, processes, WAIT_BINS), np.int32),
         moves=np.zeros((seconds // CENSUS_S + 1, zones), np.int32),
+        present=np.zeros(zones, np.int64),
         census=np.zeros((slots, zones), np.int64),
         boardings=np.zeros(len(day.plan.flights), BOARDING),
     )
@@ -74,6 +78,10 @@ def _simulate(model: Model, day: Day, parties: np.ndarray, log: Log) -> Outcome:
         finishes=np.full(seconds, NOBODY, np.int32),
         measures=measures,
         log=log,
+        crowds=np.zeros(
+            (max(model.site.policy.groups.shape[1], len(training.shared)), 1 + ACTIONS), np.int64
+        ),
+        training=training,
     )
     play(run, parties)
     tallies, censuses = measures.tallies[:-1], day.interval_s / CENSUS_S

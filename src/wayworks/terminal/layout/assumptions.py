@@ -43,6 +43,11 @@ class Passengers(Settings):
     go_to_gate_min: Minutes = 35
     gate_closes_min: Minutes = 10
 
+    def steady(self) -> Self:
+        """The same habits, without the differences from day to day."""
+        spreads = ("level_spread", "known_level_spread", "flight_load_spread", "show_up_shift_spread")
+        return self.model_copy(update=dict.fromkeys(spreads, 0.0))
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if len(self.show_up_hours) != len(self.show_up_median_min):

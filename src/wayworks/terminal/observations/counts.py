@@ -40,6 +40,7 @@ _LAYOUT = Layout(
         ),
     ),
     units="pax|passengers?",
+    other_measures="wait|lanes|staff|flights|seats",
 )
 COUNT_COLUMNS = _LAYOUT.columns
 

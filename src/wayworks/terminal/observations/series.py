@@ -19,9 +19,7 @@ TOTAL = re.compile(
 )
 
 _MOST = 1_000_000
-_NOT_A_PLACE = re.compile(
-    r"|(?:iso)?(?:week|day|dow|month|year|quarter).*|id|index|no|row|unnamed\d*|.*(?:wait|lanes|staff|flights|seats).*"
-)
+_NOT_A_PLACE = re.compile(r"|(?:iso)?(?:week|day|dow|month|year|quarter).*|id|index|no|row|unnamed\d*")
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,7 @@ class Layout:
     value: Column
     place: Column
     units: str
+    other_measures: str  # a pattern for the headers of numbers that are no place
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -50,6 +49,7 @@ class Measurements:
 
     name: str
     rows: pl.DataFrame
+    value_header: str  # empty for a wide table
     note: str  # how the file was read
 
 
@@ -87,7 +87,9 @@ def read_series(
         )
     columns = listed((quoted(table.headers[column]) for _, column in places), 12)
     note = f"{Path(table.name).name}: read from {columns}. Times label the {labelled} of each interval."
-    return Measurements(table.name, _without_repeats(table.name, rows), note)
+    return Measurements(
+        table.name, _without_repeats(table.name, rows), "" if wide else table.headers[layout.value.name], note
+    )
 
 
 def _of_airport(table: Table, column: str, airport: str | None) -> Table:
@@ -109,6 +111,7 @@ def _place_columns(table: Table, layout: Layout) -> list[str]:
         for column, header in table.headers.items()
         if column.startswith(OTHER)
         and not _NOT_A_PLACE.fullmatch(squashed(header))
+        and not re.search(layout.other_measures, squashed(header))
         and not TOTAL.fullmatch(squashed(header))
         and table[column].drop_nulls().str.contains(rf"(?i)^[\d.,' e+-]+(?:{layout.units})?$").sum() * 2
         > table[column].count()

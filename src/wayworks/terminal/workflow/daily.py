@@ -1,6 +1,7 @@
 """Each day of a study, with the demand and the draws that its runs take."""
 
-from collections.abc import Iterator
+import datetime as dt
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,14 +30,14 @@ def draws_of(study: Study) -> list[Draw]:
     return [Draw(draw.seed, hourly=hourly) for draw, hourly in zip(draws, study.fitted.factors, strict=True)]
 
 
-def ready_days(study: Study) -> Iterator[ReadyDay]:
+def ready_days(study: Study, dates: Iterable[dt.date] | None = None) -> Iterator[ReadyDay]:
     """One at a time, so that memory does not grow with their number."""
     landside_s = _measure_landside_s(study, study.fitted) if study.fitted else np.zeros(2)
-    return (_ready_day(study, number, landside_s) for number in range(len(study.dates)))
+    return (_ready_day(study, date, landside_s) for date in dates or study.dates)
 
 
-def _ready_day(study: Study, number: int, landside_s: np.ndarray) -> ReadyDay:
-    terminal, date, timing = study.model.terminal, study.dates[number], None
+def _ready_day(study: Study, date: dt.date, landside_s: np.ndarray) -> ReadyDay:
+    terminal, timing = study.model.terminal, None
     day = prepare_day(study.model, study.flights, date, interval_min=study.options.interval)
     if fitted := study.fitted:
         shares = fitted.shares.among([checkpoint.name for checkpoint in terminal.checkpoints])[date.weekday()]
@@ -51,10 +52,12 @@ def _measure_landside_s(study: Study, fitted: FittedDemand) -> np.ndarray:
 
     One run of the first day measures that stay, for those who need a desk and for those who do not.
     """
-    ready = _ready_day(study, 0, np.zeros(2))
+    ready = _ready_day(study, study.dates[0], np.zeros(2))
     parties = draw_parties(ready.demand, Draw(np.uint64(0), hourly=np.ones_like(fitted.factors[0])))
     _, log = simulate_with_log(study.model, ready.day, parties)
-    processes = log.filter(pl.col("action").is_in([CHECKIN, SECURITY]), pl.col("started_s") >= 0)
+    processes = pl.DataFrame(log).filter(
+        pl.col("action").is_in([CHECKIN, SECURITY]), pl.col("started_s") >= 0
+    )
     screened = (
         processes.group_by("party")
         .agg(

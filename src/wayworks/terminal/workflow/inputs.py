@@ -10,6 +10,7 @@ from wayworks.common.tables import Column, Reading, Source
 from wayworks.terminal.layout import Terminal
 from wayworks.terminal.observations import (
     COUNT_COLUMNS,
+    OCCUPANCY_COLUMNS,
     SPECIAL_DAY_COLUMNS,
     Counts,
     read_counts,
@@ -20,7 +21,7 @@ from wayworks.terminal.schedule.columns import COLUMNS
 from wayworks.terminal.schedule.schedule import as_list
 from wayworks.terminal.workflow.options import InputOptions
 
-_ALL_COLUMNS = (*COLUMNS, *COUNT_COLUMNS, *SPECIAL_DAY_COLUMNS)
+_ALL_COLUMNS = (*COLUMNS, *COUNT_COLUMNS, *OCCUPANCY_COLUMNS, *SPECIAL_DAY_COLUMNS)
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from wayworks.common.errors import listed, quoted
+from wayworks.common.errors import listed, quoted, suggestion
 from wayworks.common.settings import Options
 from wayworks.common.tables.dates import ORDERS, parse_date
 from wayworks.common.tables.moments import parse_clock
 from wayworks.terminal.layout.terminal import TimeZone
+from wayworks.terminal.learning import METHODS
 
 MAX_DAILY_PASSENGERS = 2_000_000
 INTERVALS_MIN = (5, 6, 10, 12, 15, 20, 30, 60)
 
+Rounds = Annotated[int, Field(ge=2, le=5000)]
 Days = Annotated[int, Field(ge=1, le=800)]
 
 
@@ -84,6 +86,30 @@ class BacktestOptions(InputOptions):
     history: Days | None
     days: Annotated[int, Field(ge=1, le=56)]
     every: Days
+
+
+class LearnOptions(InputOptions):
+    """See `wayworks.terminal.learn`."""
+
+    method: str
+    rounds: Rounds | None
+    discount: Literal["decision", "duration"]
+    unit: Literal["people", "density"] | None
+    occupancy_sheet: str | None
+
+    @field_validator("method")
+    @classmethod
+    def _check_method(cls, name: str) -> str:
+        if name.lower() not in METHODS:
+            raise ValueError(f"{quoted(name)} is not a method. {suggestion(name, METHODS)}")
+        return name.lower()
+
+
+class CompareOptions(InputOptions):
+    """See `wayworks.terminal.compare`."""
+
+    seeds: Annotated[int, Field(ge=1, le=100)]
+    rounds: Rounds | None
 
 
 def _order(info: ValidationInfo) -> str | None:

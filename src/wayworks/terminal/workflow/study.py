@@ -40,11 +40,13 @@ class Study:
         return self.flights.filter(_leaves_on(self.dates), "listed")
 
 
-def prepare_study(inputs: Inputs, behaviour: Behaviour, options: ForecastOptions) -> Study:
-    """Read the schedule, and settle the days, the passengers and the layout."""
+def prepare_study(
+    inputs: Inputs, behaviour: Behaviour, options: ForecastOptions, schedule: Schedule | None = None
+) -> Study:
+    """Read the schedule unless it is given, and settle the days, the passengers and the layout."""
     _check_together(inputs, options)
     terminal, (start, date_reason) = inputs.terminal, first_date(options, inputs.counts)
-    schedule = inputs.schedule(start)
+    schedule = schedule or inputs.schedule(start)
     dates = choose_dates(schedule, start, options.days, date_reason)
     rows = schedule.departures(dates[0] - 2 * DAY, dates[-1] + DAY)  # a delay may keep people overnight
     reasons = Counter(rows.filter(_leaves_on(dates))["left_out"].drop_nulls()) + Counter(

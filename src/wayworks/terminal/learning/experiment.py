@@ -1,0 +1,121 @@
+"""The paper's experiment on synthetic truth: learn from one morning, and forecast others."""
+
+import datetime as dt
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from wayworks.terminal import example
+from wayworks.terminal.behaviour import Behaviour
+from wayworks.terminal.demand import Draw, expect_passengers, prepare_demand
+from wayworks.terminal.engine import Model, assign_gates, build_model, prepare_day, simulate
+from wayworks.terminal.layout import Terminal
+from wayworks.terminal.layout.kinds import SECURITY
+from wayworks.terminal.learning.lessons import Lesson
+from wayworks.terminal.learning.populations import POPULATIONS, population
+from wayworks.terminal.learning.scores import apfd, flow_errors
+from wayworks.terminal.schedule import read_schedule
+
+_NEW_MORNINGS = 3
+_RUNS = 10
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """The mean of some runs."""
+
+    people: np.ndarray  # [interval, zone]
+    screened: np.ndarray  # [interval]
+    wait_min: float  # at security
+
+
+def predict(model: Model, lesson: Lesson, *, runs: int, seed: int) -> Prediction:
+    """A lesson's day, with fresh passengers in each run."""
+    seeds, lanes = np.random.SeedSequence(seed).generate_state(runs, np.uint64), model.numbers(SECURITY)
+    outcomes = [simulate(model, lesson.day, lesson.parties(each)) for each in seeds]
+    people, served, waited_s, arrived = (
+        np.mean([getattr(each, name) for each in outcomes], axis=0)
+        for name in ("people", "served", "waited_s", "arrived")
+    )
+    return Prediction(
+        people, served[:, lanes].sum(axis=1), waited_s[:, lanes].sum() / max(arrived[:, lanes].sum(), 1) / 60
+    )
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """One seed's hidden population, the morning that it was watched, and the mornings to forecast."""
+
+    seed: int
+    model: Model
+    truth: Behaviour
+    training: Lesson
+    new: list[tuple[Lesson, Prediction]]
+
+    @classmethod
+    def of(cls, seed: int, *, demand: float = 1) -> Self:
+        """Seeds take the populations in turn. `demand` multiplies the passengers of the new mornings."""
+        truth = population(list(POPULATIONS)[seed % len(POPULATIONS)])
+        model, random = build_model(study_terminal(), truth), np.random.default_rng(seed)
+        date = dt.date.fromisoformat(example.DATE)
+        flights = read_schedule(example.SCHEDULE).departures(date, date)
+        mornings = [
+            _observe(model, _retimed(flights, random), level, random)
+            for level in (1, *[demand] * _NEW_MORNINGS)
+        ]
+        return cls(seed, model, truth, mornings[0][0], mornings[1:])
+
+    def forecasts(self, behaviour: Behaviour, runs: int = _RUNS) -> list[Prediction]:
+        model = self.model.with_behaviour(behaviour)
+        return [predict(model, lesson, runs=runs, seed=self.seed) for lesson, _ in self.new]
+
+    def score(self, forecasts: list[Prediction]) -> dict[str, float]:
+        """Means over the new mornings."""
+        scores = [
+            {
+                "apfd": apfd(forecast.people, actual.people),
+                **flow_errors(forecast.screened, actual.screened),
+                "apfd_10": apfd(forecast.people, actual.people, 0.1),
+                "apfd_occupied": apfd(forecast.people, actual.people, occupied_only=True),
+            }
+            for forecast, (_, actual) in zip(forecasts, self.new, strict=True)
+        ]
+        return pl.DataFrame(scores).mean().row(0, named=True)
+
+
+def study_terminal() -> Terminal:
+    """The example with every lane open, and with passengers who come as expected."""
+    terminal = Terminal.load(example.TERMINAL)
+    checkpoints = tuple(checkpoint.model_copy(update={"roster": None}) for checkpoint in terminal.checkpoints)
+    return terminal.model_copy(
+        update={"checkpoints": checkpoints, "passengers": terminal.passengers.steady()}
+    )
+
+
+def _retimed(flights: pl.DataFrame, random: np.random.Generator) -> pl.DataFrame:
+    """The same flights in the same six hours, in a new order and with new peaks."""
+    minutes = np.arange(0, 360, 5)
+    busyness = 1 + 0.4 * np.sin(2 * np.pi * (minutes / random.uniform(120, 300) + random.random()))
+    shares = random.permutation(np.arange(flights.height) + 0.5) / flights.height
+    leaves = minutes[np.searchsorted(busyness.cumsum() / busyness.sum(), shares)]
+    return flights.with_columns(departure=flights["departure"][0] + pl.duration(minutes=pl.lit(leaves))).sort(
+        "departure", maintain_order=True
+    )
+
+
+def _observe(
+    model: Model, flights: pl.DataFrame, level: float, random: np.random.Generator
+) -> tuple[Lesson, Prediction]:
+    habits = model.terminal.passengers
+    day = prepare_day(
+        model,
+        assign_gates(model, expect_passengers(flights, habits)),
+        flights["departure"][0].date(),
+        interval_min=10,
+    )
+    demand = prepare_demand(day.flights, day.plan.flights["departs_s"], habits)
+    lesson = Lesson(day, demand, Draw(np.uint64(0), known_level=level), np.empty(0))
+    actual = predict(model, lesson, runs=1, seed=int(random.integers(2**32, 2**63)))
+    return replace(lesson, observed=actual.people), actual

@@ -1,0 +1,31 @@
+"""The methods by name."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from wayworks.terminal.engine import Model
+from wayworks.terminal.learning.lessons import Learned, Lesson
+from wayworks.terminal.learning.matching import match_counts
+from wayworks.terminal.learning.q_learning import LEARNERS, learn_values
+
+METHODS = ("matching", *LEARNERS)
+USUAL_ROUNDS = {"matching": 120} | dict.fromkeys(LEARNERS, 30)
+
+
+def train(
+    method: str,
+    model: Model,
+    lessons: Sequence[Lesson],
+    *,
+    seed: int,
+    rounds: int | None = None,
+    discount_by_duration: bool = False,
+    watch: Callable[[range], Iterable[int]] = iter,
+) -> Learned:
+    """Each round simulates one of the days, in turn. `watch` may show the rounds going by."""
+    rounds = rounds or USUAL_ROUNDS[method]
+    turns = watch(range(rounds))
+    if method == "matching":
+        return match_counts(model, lessons, turns, rounds, seed)
+    return learn_values(
+        method, model, lessons, turns, rounds, seed, discount_by_duration=discount_by_duration
+    )
