@@ -6,8 +6,10 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from benchmarks.yardstick import command, seconds, simpy_run
+from wayworks.common.parallel import parallel_map
 from wayworks.terminal import Behaviour
 from wayworks.terminal.learning import train
 from wayworks.terminal.learning.experiment import Experiment
@@ -73,7 +75,8 @@ def cost() -> None:
 
 
 if __name__ == "__main__":
+    threadpool_limits(1)
     cost()
-    scores = pl.DataFrame([robustness(seed) for seed in SEEDS])
+    scores = pl.DataFrame(list(parallel_map(robustness, SEEDS)))
     pl.Config(tbl_cols=-1, float_precision=3)
     print(scores, scores.mean(), sep="\n")

@@ -39,9 +39,7 @@ DailyPassengers = Annotated[
 ]
 Interval = Annotated[int, Option(metavar="MIN", help="Minutes in each row of the tables.")]
 Runs = Annotated[int, Option(metavar="N", help="Simulated days behind each forecast day.")]
-Rounds = Annotated[
-    int | None, Option(metavar="N", help="Simulated days to learn from.", show_default="by method")
-]
+Rounds = Annotated[int | None, Option(metavar="N", help="Rounds of training.", show_default="by method")]
 Airport = Annotated[str | None, Option(metavar="IATA", help="Yours, if the schedule has several origins.")]
 TimeZone = Annotated[
     str | None, Option(metavar="ZONE", help="Like Europe/Oslo, for UTC times and clock changes.")
@@ -149,6 +147,7 @@ def learn(
     airport: Airport = None,
     timezone: TimeZone = None,
     seed: Seed = 0,
+    threads: Threads = None,
     out: Out = Path("results/terminal-learn"),
     columns: Columns = None,
     date_order: DateOrder = None,

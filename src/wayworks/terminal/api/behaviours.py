@@ -78,7 +78,7 @@ def learn(
         occupancy: A table of time, zone, and people or density. It may have gaps, and lack zones.
         counts: Passengers at security on those days, which settle how many came and when.
         method: "matching", or the paper's "gq-mfi" and its ablations "gq-mf", "gq", "mfq" and "q".
-        rounds: Simulated days to learn from: 120 for matching and 30 for the others, unless given.
+        rounds: Unless given, 30 of one run each or, for matching, 8 more than the days, of 48 runs each.
         discount: Whether Q-learning discounts each decision alike, or by its duration.
         unit: What the occupancy's values are, where its headers do not say.
         occupancy_sheet: Its worksheet, where several hold a table.

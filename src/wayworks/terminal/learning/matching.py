@@ -1,121 +1,110 @@
-"""Count matching: a softmax policy that climbs from the built-in one towards the observed occupancy."""
+"""Count matching: the most probable traits of passengers, given the occupancy that was observed.
+
+It is Gauss-Newton on a simulator. Each round runs a day with the traits nudged at random, and regresses
+occupancy on the nudges. Unlike credit to single choices, that sees how one party's seat costs another's.
+"""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
-from wayworks.terminal.behaviour import Behaviour
-from wayworks.terminal.behaviour.policy import normalised
-from wayworks.terminal.behaviour.states import ACTIONS, MEMORIES, STATE_SHAPE, STATES
-from wayworks.terminal.engine import Model, simulate_with_log
-from wayworks.terminal.layout.kinds import AMENITIES, SHOP
-from wayworks.terminal.learning.credit import Choices, judge
+from wayworks.common.parallel import parallel_map
+from wayworks.terminal.engine import Model, simulate
 from wayworks.terminal.learning.lessons import Learned, Lesson
 from wayworks.terminal.learning.scores import apfd
+from wayworks.terminal.learning.traits import Traits
 
-_PARTS_OF_DAY = 8
-_AXES = dict(
-    zip(
-        ("part of day", "memory", "stage", "time left", "nearest", "busy"),
-        (_PARTS_OF_DAY, MEMORIES, *STATE_SHAPE[:3], 8),
-        strict=True,
-    )
-)
-
-# A logit is the sum of these small tables, each by action, so that a rare situation learns from common ones.
-_TABLES = (
-    ("stage",),
-    ("stage", "time left"),
-    ("stage", "part of day"),
-    ("stage", "memory"),
-    ("stage", "nearest"),
-    ("stage", "busy"),
-)
-
-_MOMENTUM = 0.5
-_PRIOR_DECISIONS = 50
+_PAIRS = 24  # of opposite nudges in a round
+_NUDGE = 0.2
+_KEPT = 0.6  # the weight of a day's runs, each time that it is run again
+_DAMPING = 2
+_LONGEST_STEP = 1.2
+_FEW_PEOPLE = 20  # differences count in proportion only well above this
+_SMOOTHING_S = 900
+_CORRELATED_CELLS = 4  # after smoothing, this many say as much as one
 
 
 @dataclass
-class _Weights:
-    """Some parameters, with their momentum and their sum over the rounds that count."""
+class _Evidence:
+    """One day's runs so far, and what they say of the traits, as a precision and its product with the mean."""
 
-    value: np.ndarray
-    rate: float
-    shrinking: float  # each round, towards the built-in behaviour
-    speed: np.ndarray | float = 0.0
-    total: np.ndarray | float = 0.0
+    lesson: Lesson
+    traits: list[np.ndarray] = field(default_factory=list)  # [round][run, trait]
+    people: list[np.ndarray] = field(default_factory=list)  # [round][run, interval, zone], as `_scaled`
+    precision: np.ndarray | float = 0.0
+    pull: np.ndarray | float = 0.0
 
-    def climb(self, gain: np.ndarray, *, counts: bool) -> None:
-        self.speed = _MOMENTUM * self.speed + self.rate * np.clip(gain, -1, 1)
-        self.value = (1 - self.shrinking) * self.value + self.speed
-        self.total = self.total + self.value * counts
+    def add(self, traits: np.ndarray, people: np.ndarray) -> None:
+        self.traits, self.people = [*self.traits[-5:], traits], [*self.people[-5:], self._scaled(people)]
+        inputs = np.column_stack([np.ones(len(traits) * len(self.traits)), np.vstack(self.traits)])
+        outputs = np.vstack(self.people).reshape(len(inputs), -1)
+        weighted = inputs.T * np.repeat(_KEPT ** np.arange(len(self.traits))[::-1], len(traits))
+        ridge = np.diag([0] + [0.1] * traits.shape[1])
+        line = np.linalg.solve(weighted @ inputs + ridge, weighted @ outputs)
+
+        chance = (outputs - inputs @ line)[-len(traits) :].reshape(people.shape).var(axis=0)
+        variance = gaussian_filter1d(chance, 3, axis=0) + self._sensor_variance() + 0.02**2
+        seen = ~np.isnan(self.lesson.observed)
+        slopes = line[1:] * (seen / variance / _CORRELATED_CELLS).ravel()
+        self.precision = slopes @ line[1:].T
+        self.pull = slopes @ (self._scaled(self.lesson.observed).ravel() - line[0])
+
+    def _scaled(self, people: np.ndarray) -> np.ndarray:
+        """The logarithm of the observed cells, smoothed over time."""
+        seen, width = ~np.isnan(self.lesson.observed), _SMOOTHING_S / self.lesson.day.interval_s
+        sums, weights = (
+            gaussian_filter1d(each, width, axis=-2) for each in (np.where(seen, people, 0), 1.0 * seen)
+        )
+        return np.log(sums / np.maximum(weights, 1e-9) + _FEW_PEOPLE)
+
+    def _sensor_variance(self) -> np.ndarray:
+        """[zone]: from how jagged the observations are, as it remains after smoothing."""
+        bends = np.diff(np.log(self.lesson.observed + _FEW_PEOPLE), 2, axis=0)
+        in_use = self.lesson.observed[1:-1] > _FEW_PEOPLE
+        jaggedness = (
+            np.nansum(bends**2 * in_use, axis=0) / np.maximum((in_use & ~np.isnan(bends)).sum(axis=0), 1) / 6
+        )
+        return jaggedness / max(3.5 * _SMOOTHING_S / self.lesson.day.interval_s, 1)
 
 
 def match_counts(
-    model: Model, lessons: Sequence[Lesson], turns: Iterable[int], rounds: int, seed: int
+    model: Model, lessons: Sequence[Lesson], turns: Iterable[int], seed: int, threads: int | None
 ) -> Learned:
-    """Each round credits every choice with the shortfall in the zones where its party then stayed.
+    """Each round takes a day in turn, and steps towards what all days say so far.
 
-    The result is the mean over the last half of the rounds, which evens out their noise.
+    Whatever the observations do not constrain keeps its prior, the built-in behaviour.
     """
-    random, zones = np.random.default_rng(seed), tuple(zone.name for zone in model.terminal.zones)
-    tables = [_Weights(np.zeros(_shape(kept, ACTIONS)), rate=0.3, shrinking=0.003) for kept in _TABLES]
-    appeal, scores = _Weights(np.zeros((len(zones), len(AMENITIES))), rate=1.5, shrinking=0.05), []
+    random, traits = np.random.default_rng(seed), Traits.of(model, lessons)
+    days, values, scores = [_Evidence(lesson) for lesson in lessons], [np.zeros(len(traits))], []
     for turn in turns:
-        lesson, counts = lessons[turn % len(lessons)], turn >= rounds // 2
-        behaviour = _behaviour([table.value for table in tables], appeal.value, zones)
-        parties = lesson.parties(int(random.integers(2**63)))
-        outcome, log = simulate_with_log(model.with_behaviour(behaviour), lesson.day, parties)
-        scores.append(apfd(outcome.people, lesson.observed))
-        seen = np.isfinite(lesson.observed).sum(axis=0) > 0
-        choices = judge(model, lesson, parties, outcome, log)
-        for table, gain in zip(tables, _action_gains(choices, behaviour), strict=True):
-            table.climb(gain, counts=counts)
-        appeal.climb(_appeal_gains(choices, len(zones)) * seen[:, None], counts=counts)
-    *logits, appeal_s = (np.asarray(weights.total) / (rounds - rounds // 2) for weights in (*tables, appeal))
-    return Learned(_behaviour(logits, appeal_s, zones), scores)
+        day, nudges = days[-1 - turn % len(days)], _NUDGE * random.standard_normal((_PAIRS, len(traits)))
+        tried = values[-1] + np.vstack([nudges, -nudges])
+        trials = [Trial(model, traits, each, day.lesson, int(random.integers(2**63))) for each in tried]
+        people = np.array(list(parallel_map(run_trial, trials, threads=threads)))
+        day.add(tried, people)
+        scores.append(apfd(people.mean(axis=0), day.lesson.observed))
+
+        precision = np.eye(len(traits)) + sum(each.precision for each in days)
+        slope = sum(each.pull for each in days) - precision @ values[-1]
+        step = np.linalg.solve(precision + _DAMPING * np.eye(len(traits)), slope)
+        values.append(values[-1] + step / max(np.abs(step).max() / _LONGEST_STEP, 1))
+    return Learned(traits.behaviour(np.mean(values[-max(len(values) // 3, 1) :], axis=0)), scores)
 
 
-def _shape(kept: tuple[str, ...], last: int) -> list[int]:
-    return [size if axis in kept else 1 for axis, size in _AXES.items()] + [last]
+@dataclass(frozen=True)
+class Trial:
+    """One run with some values of the traits."""
+
+    model: Model
+    traits: Traits
+    values: np.ndarray
+    lesson: Lesson
+    seed: int
 
 
-def _behaviour(logits: list[np.ndarray], appeal_s: np.ndarray, zones: tuple[str, ...]) -> Behaviour:
-    weights = (
-        Behaviour.built_in().probabilities.astype(np.float32).reshape(*list(_AXES.values())[2:], ACTIONS)
-    )
-    for table in sorted(logits, key=lambda table: table.shape[:2]):
-        weights = weights * np.exp(table, dtype=np.float32)
-    table = normalised(weights.reshape(_PARTS_OF_DAY, MEMORIES, 1, STATES, ACTIONS))
-    return Behaviour(table, "matching", zones=zones, appeal_s=appeal_s)
-
-
-def _action_gains(choices: Choices, behaviour: Behaviour) -> list[np.ndarray]:
-    """For each table, the policy gradient over the variance of the choices: a mean advantage."""
-    chances = behaviour.probabilities.reshape(-1, ACTIONS)
-    made = np.bincount(choices.rows, minlength=len(chances))
-    rows = np.flatnonzero(made)
-    earned = np.bincount(choices.rows * ACTIONS + choices.actions, choices.advantages, chances.size).reshape(
-        -1, ACTIONS
-    )[rows]
-    gradient = earned - chances[rows] * earned.sum(axis=1, keepdims=True)
-    variance = made[rows, None] * chances[rows] * (1 - chances[rows])
-    where, gains = np.unravel_index(rows, tuple(_AXES.values())), []
-    for kept in _TABLES:
-        cells = tuple(index * (axis in kept) for axis, index in zip(_AXES, where, strict=True))
-        sums = np.zeros(_shape(kept, 2 * ACTIONS))
-        np.add.at(sums, cells, np.hstack([gradient, variance]))
-        gains.append(sums[..., :ACTIONS] / (sums[..., ACTIONS:] + _PRIOR_DECISIONS))
-    return gains
-
-
-def _appeal_gains(choices: Choices, zones: int) -> np.ndarray:
-    """[zone, amenity]: the mean advantage of going there."""
-    chosen = np.isin(choices.kinds, AMENITIES)
-    cells = choices.zones[chosen].astype(np.int64) * len(AMENITIES) + choices.kinds[chosen] - SHOP
-    earned, made = (
-        np.bincount(cells, weights, zones * len(AMENITIES)) for weights in (choices.advantages[chosen], None)
-    )
-    return (earned / (made + _PRIOR_DECISIONS)).reshape(zones, -1)
+def run_trial(trial: Trial) -> np.ndarray:
+    """[interval, zone]: people."""
+    model = trial.model.with_behaviour(trial.traits.behaviour(trial.values))
+    return simulate(model, trial.lesson.day, trial.lesson.parties(trial.seed)).people

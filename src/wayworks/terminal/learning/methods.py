@@ -8,7 +8,6 @@ from wayworks.terminal.learning.matching import match_counts
 from wayworks.terminal.learning.q_learning import LEARNERS, learn_values
 
 METHODS = ("matching", *LEARNERS)
-USUAL_ROUNDS = {"matching": 120} | dict.fromkeys(LEARNERS, 30)
 
 
 def train(
@@ -19,13 +18,14 @@ def train(
     seed: int,
     rounds: int | None = None,
     discount_by_duration: bool = False,
+    threads: int | None = 1,
     watch: Callable[[range], Iterable[int]] = iter,
 ) -> Learned:
-    """Each round simulates one of the days, in turn. `watch` may show the rounds going by."""
-    rounds = rounds or USUAL_ROUNDS[method]
+    """Each round takes one of the days, in turn. `watch` may show the rounds going by."""
+    rounds = rounds or (8 + len(lessons) if method == "matching" else 30)
     turns = watch(range(rounds))
     if method == "matching":
-        return match_counts(model, lessons, turns, rounds, seed)
+        return match_counts(model, lessons, turns, seed, threads)
     return learn_values(
         method, model, lessons, turns, rounds, seed, discount_by_duration=discount_by_duration
     )

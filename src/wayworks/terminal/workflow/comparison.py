@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from time import thread_time
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -65,7 +65,7 @@ def run_comparison(options: CompareOptions) -> ComparisonResult:
                 "APFD is the share of zones and 10-minute intervals within 20%, or five people, "
                 "while the terminal is in use.",
                 "RMSE and MAPE are for passengers screened in 10 minutes, over the busiest six hours.",
-                "Training time is that of one core. "
+                "Training time is on one core, while other seeds may run beside it. "
                 f"A method has settled once its APFD is within {_SETTLED} of its last five rounds'.",
             ],
         },
@@ -88,13 +88,13 @@ def try_methods(job: tuple[int, int | None]) -> tuple[pl.DataFrame, ...]:
     hours = busiest_hours(actual.screened)
     scores, curves, flows, errors = [], [], {"truth": actual.screened}, []
     for method in (*METHODS, *untrained):
-        start = thread_time()
+        start = perf_counter()
         learned = (
             Learned(untrained[method], [])
             if method in untrained
             else train(method, experiment.model, [experiment.training], seed=seed, rounds=rounds)
         )
-        training_s, curve = thread_time() - start, np.array(learned.apfd_by_round)
+        training_s, curve = perf_counter() - start, np.array(learned.apfd_by_round)
         forecasts = experiment.forecasts(learned.behaviour)
         settled = 1 + int(np.argmax(curve >= curve[-5:].mean() - _SETTLED)) if len(curve) else None
         scores.append(

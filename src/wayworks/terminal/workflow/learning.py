@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from wayworks.common.console import with_progress
 from wayworks.common.errors import InputError, counted, listed
@@ -44,15 +45,17 @@ def run_learning(inputs: Inputs, source: Source, options: LearnOptions) -> Learn
     occupancy = _read(inputs, source, options)
     model, lessons = _lessons(inputs, occupancy, options)
     training, scored = lessons[:-1] or lessons, lessons[-1]
-    learned = train(
-        options.method,
-        model,
-        training,
-        seed=options.seed,
-        rounds=options.rounds,
-        discount_by_duration=options.discount == "duration",
-        watch=lambda turns: with_progress(turns, total=len(turns), label="Learning"),
-    )
+    with threadpool_limits(1):
+        learned = train(
+            options.method,
+            model,
+            training,
+            seed=options.seed,
+            rounds=options.rounds,
+            discount_by_duration=options.discount == "duration",
+            threads=options.threads,
+            watch=lambda turns: with_progress(turns, total=len(turns), label="Learning"),
+        )
     run = partial(predict, lesson=scored, runs=_SCORING_RUNS, seed=options.seed)
     people = {"learned": run(model.with_behaviour(learned.behaviour)).people, "built_in": run(model).people}
     names = np.array([zone.name for zone in model.terminal.zones])

@@ -8,6 +8,7 @@ import polars as pl
 from wayworks.terminal import example
 from wayworks.terminal.demand import Draw, draw_parties
 from wayworks.terminal.engine import simulate
+from wayworks.terminal.layout import Terminal
 from wayworks.terminal.layout.kinds import SECURITY
 from wayworks.terminal.learning.populations import population
 from wayworks.terminal.workflow.daily import ready_days
@@ -22,8 +23,10 @@ _COUNTED_DAYS = 21
 def starter_files() -> dict[str, bytes]:
     """By name, with the schedule and the terminal file first."""
     options = ForecastOptions.given(date=None, days=1, as_of=None, daily_passengers=None, interval=10, runs=1)
+    terminal = Terminal.load(example.TERMINAL)
+    terminal = terminal.model_copy(update={"passengers": terminal.passengers.steady()})
     study = prepare_study(
-        open_inputs(example.SCHEDULE, example.TERMINAL, None, None, options), population("holiday"), options
+        open_inputs(example.SCHEDULE, terminal, None, None, options), population("holiday"), options
     )
     model, ready = study.model, next(ready_days(study))
     times, counts = ready.day.times, []
