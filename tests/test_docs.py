@@ -10,7 +10,7 @@ import pytest
 
 from wayworks import terminal
 from wayworks.common.settings import Options, Settings
-from wayworks.terminal.observations import COUNT_COLUMNS, SPECIAL_DAY_COLUMNS
+from wayworks.terminal.observations import COUNT_COLUMNS, OCCUPANCY_COLUMNS, SPECIAL_DAY_COLUMNS
 from wayworks.terminal.schedule.columns import COLUMNS
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -69,6 +69,18 @@ def test_every_key_of_a_terminal_file_is_in_the_reference():
         return {*section.model_fields, *(key for kind in kinds for key in keys(kind))}
 
     assert not unmentioned(keys(Settings), "terminal-file")
+
+
+def test_every_column_of_the_occupancy_is_in_the_reference():
+    assert not unmentioned((column.name for column in OCCUPANCY_COLUMNS), "behaviour")
+
+
+@pytest.mark.usefixtures("in_empty_folder")
+def test_the_behaviour_tutorial_goes_as_it_says():
+    printed = run(blocks("behaviour", "sh")[0])
+    learned, built_in = map(int, re.findall(r"(\d+)% of zones and times match, against (\d+)%", printed)[0])
+    assert learned > 80 > 60 > built_in
+    assert "Demand is fitted to 21 days of counts" in printed
 
 
 def test_every_column_of_the_counts_is_in_the_reference():

@@ -149,3 +149,20 @@ def test_a_backtest_gives_its_verdict_scores_and_curves(show):
     expect(page.locator(".headlines")).to_contain_text(f"an hour was {result.scores['wape'][0]:.1f}% off")
     expect(page.locator("#scores tr")).to_have_count(7)
     expect(page.locator("#curves svg")).to_contain_text("Flights at 08:00")
+
+
+def test_learning_shows_each_observed_zone(show, tmp_path_factory):
+    schedule, plan, _, occupancy = terminal.init(tmp_path_factory.mktemp("example"))
+    page = show(terminal.learn(schedule, terminal=plan, occupancy=occupancy, rounds=2))
+    expect(page.locator("#zones .chart")).to_have_count(13)
+    expect(page.locator(".headlines")).to_contain_text("the figure is optimistic")
+
+
+def test_a_comparison_shows_every_method_and_the_noise_floor(show):
+    result = terminal.compare(seeds=2, rounds=2)
+    methods = ["matching", "gq-mfi", "gq-mf", "gq", "mfq", "q", "built-in"]
+    assert (result.methods.columns[:4], result.methods["method"].to_list()) == (
+        ["method", "apfd", "rmse", "mape"],
+        methods,
+    )
+    assert show(result).locator("#scores td:first-child").all_inner_texts() == [*methods, "noise floor"]

@@ -103,3 +103,10 @@ def test_options_settle_what_a_file_leaves_open(write):
 
 def test_a_header_may_state_the_order_of_its_dates(write):
     assert read(write("time (MM/DD/YYYY)\n01/02/2027 06:00\n"))[0][0] == dt.date(2027, 1, 2)
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_other_cells_show_which_mark_is_the_decimal_one(write, mark):
+    path = write("time;people\n06:00;12.345\n07:00;0.5\n".replace(".", mark))
+    table = read_table(path, COLUMNS, keys=["time"], reading=Reading())
+    assert read_numbers(table, "people", most=10**6).to_list() == [12.345, 0.5]

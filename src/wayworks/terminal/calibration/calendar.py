@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
-
-import airportsdata
-import holidays
+from typing import TYPE_CHECKING
 
 from wayworks.common.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from holidays import HolidayBase
 
 BEFORE, DURING, AFTER = range(3)
 
@@ -34,7 +35,7 @@ class Calendar:
     """A country's holidays, and the user's special days."""
 
     country: str | None
-    holidays: holidays.HolidayBase
+    holidays: "HolidayBase"
     special_days: Mapping[dt.date, str]
 
     def kind(self, date: dt.date) -> DayKind:
@@ -89,6 +90,8 @@ def make_calendar(
     destinations: Iterable[str],
 ) -> Calendar:
     """`country` is a code such as `US` or `DE-BY`, or `none`. Without one, the other facts may tell it."""
+    import holidays
+
     code = country.upper() if country else _infer_country(airport, timezone, destinations)
     if code in (None, "NONE"):
         return Calendar(None, holidays.HolidayBase(), special_days)
@@ -108,6 +111,8 @@ def make_calendar(
 
 def _infer_country(airport: str | None, timezone: str | None, destinations: Iterable[str]) -> str | None:
     """The airport's own, or its time zone's, or the one where most flights go."""
+    import airportsdata
+
     known = airportsdata.load("IATA")
     if airport in known:
         return known[airport]["country"]

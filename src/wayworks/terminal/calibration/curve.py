@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import least_squares
 from scipy.special import ndtr
 
 from wayworks.terminal.calibration.departures import REACH_SLOTS
@@ -72,6 +71,8 @@ def fit_curve(loads: np.ndarray, hours: np.ndarray) -> Curve:
     `loads` is [day, slot of departure], and `hours` the counts, NaN where unknown.
     Priors carry short histories.
     """
+    from scipy.optimize import least_squares
+
     loads, known = np.ascontiguousarray(loads[-_FIT_DAYS:]), ~np.isnan(hours[-_FIT_DAYS:])
     counted = np.nan_to_num(hours[-_FIT_DAYS:])
     weights = known * np.sqrt(0.5 ** (np.arange(len(counted))[::-1] / _HALF_LIFE_DAYS))[:, None]

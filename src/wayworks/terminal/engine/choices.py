@@ -5,7 +5,7 @@ import numpy as np
 from wayworks.common.compiled import Record, step
 from wayworks.common.streams import fraction, random_bits
 from wayworks.terminal.behaviour.states import AIRSIDE, TO_CHECK_IN, state_number
-from wayworks.terminal.engine.minds import draw_action, policy_row
+from wayworks.terminal.engine.minds import policy_row
 from wayworks.terminal.engine.records import (
     LOYALTY_S,
     NEVER,
@@ -15,7 +15,7 @@ from wayworks.terminal.engine.records import (
     Run,
     free_until_s,
 )
-from wayworks.terminal.engine.training import explore, is_training
+from wayworks.terminal.engine.training import choose_action
 from wayworks.terminal.layout.kinds import REST, SHOP
 
 
@@ -28,7 +28,7 @@ def choose(run: Run, who: int, now: int) -> tuple[int, int, int]:
     if now >= free_until_s(run, agent) or agent.joined_s != NEVER:
         return -1, int(run.stations[onward].kind), onward
     row = policy_row(run, agent, _observe(run, agent, onward, flight.departs_s - now), now)
-    action = explore(run, who, row, now) if is_training(run) else draw_action(run, agent, row)
+    action = choose_action(run, run.training, who, row, now)
     place = onward if action < SHOP else _best_amenity(run, agent, action)
     if place == run.site.nowhere and agent.stage == AIRSIDE:
         place = _best_amenity(run, agent, REST)
@@ -57,7 +57,8 @@ def best_process(run: Run, agent: Record) -> int:
         metres = site.metres[agent.place, place] + (0 if at_desks else site.metres[place, flight.gate])
         cost_s = metres * agent.pace_s_m + station.delay_s + TASTE_S * fraction(random_bits(agent), 0)
         cost_s -= TASTE_S * station.fast_track  # those who have fast track use it, other things being equal
-        cost_s += LOYALTY_S * (agent.checkpoint != station.checkpoint)
+        if agent.checkpoint:
+            cost_s += LOYALTY_S * (agent.checkpoint != station.checkpoint)
         if allowed & (cost_s < least_s):
             best, least_s = place, cost_s
     return best

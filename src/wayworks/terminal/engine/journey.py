@@ -17,7 +17,7 @@ from wayworks.terminal.engine.recording import (
     logged,
 )
 from wayworks.terminal.engine.records import NEVER, Run, book
-from wayworks.terminal.engine.training import is_training, reward_arrival, set_off
+from wayworks.terminal.engine.training import reward_arrival, set_off
 from wayworks.terminal.layout.kinds import ENTRANCE, GATE, SECURITY
 
 
@@ -37,7 +37,7 @@ def admit(run: Run, who: int, party: Record) -> None:
     else:
         agent.stage = TO_SECURITY if party.checked_in | (site.first_lane == 0) else TO_CHECK_IN
         agent.place = pick(site.entrances, luck)
-    join_group(run, who, party.enters_s)
+    join_group(run, run.training, who, party.enters_s)
     station = run.stations[agent.place]
     run.measures.boardings[party.flight].passengers += party.size
     count_entry(run, agent, party.enters_s)
@@ -50,8 +50,7 @@ def arrive(run: Run, who: int, now: int) -> None:
     """A party reaches the place that it chose."""
     if is_logged(run, who):
         logged(run, who).arrived_s = now
-    if is_training(run):
-        reward_arrival(run, who, now)
+    reward_arrival(run, run.training, who, now)
     if now >= run.plan.flights[run.agents[who].flight].closes_s:
         _miss(run, run.agents[who], now)
     else:
@@ -72,8 +71,7 @@ def finish(run: Run, who: int, now: int) -> None:
     row, action, place = choose(run, who, now)
     log_decision(run, who, now, row, action, place)
     note_action(run, agent, run.stations[place].kind)
-    if is_training(run):
-        set_off(run, who, place, now)
+    set_off(run, run.training, who, place, now)
     arrives_s = _walk(run, agent, place, now)
     if run.stations[place].kind == GATE:
         _board(run, who, arrives_s)

@@ -11,27 +11,30 @@ from wayworks.terminal.behaviour.states import (
     field_number,
     profile_number,
 )
-from wayworks.terminal.engine.records import Run
+from wayworks.terminal.engine.records import Run, Training
 from wayworks.terminal.layout.kinds import CHECKIN, FOOD, REST, SECURITY, SHOP, TOILET
 
 
 @step
-def join_group(run: Run, who: int, enters_s: int) -> None:
+def join_group(run: Run, training: Training | None, who: int, enters_s: int) -> None:
     """A new party takes the group of one that was like it on entering."""
     agent = run.agents[who]
-    profile = profile_number(agent.stage, run.plan.flights[agent.flight].departs_s - enters_s)
-    agent.group = first_above(run.site.policy.groups[profile], fraction(random_bits(agent), 0))
-    agent.memory = agent.doing = 0
-    if len(run.training.groups):
-        agent.group = run.training.groups[who]
+    agent.group = agent.memory = agent.doing = 0
+    if training is not None:
+        agent.group = training.groups[who]
+    elif run.site.policy.groups.shape[1] > 1:
+        profile = profile_number(agent.stage, run.plan.flights[agent.flight].departs_s - enters_s)
+        agent.group = first_above(run.site.policy.groups[profile], fraction(random_bits(agent), 0))
 
 
 @step
 def policy_row(run: Run, agent: Record, state: int, now: int) -> int:
     """The row of the policy table, whose axes are as in `Behaviour`."""
     policy = run.site.policy
+    if len(policy.thresholds) == STATES:
+        return state
     row = agent.group * policy.parts_of_day + run.plan.hours[now // 60] * policy.parts_of_day // 24
-    row = (row * policy.memories + (agent.memory & (policy.memories - 1))) * policy.fields
+    row = (row * policy.memories + agent.memory) * policy.fields
     if policy.fields > 1:
         crowd = run.crowds[_crowd(run, agent)]
         present = max(crowd[0], 1)
@@ -51,8 +54,9 @@ def draw_action(run: Run, agent: Record, row: int) -> int:
 @step
 def note_action(run: Run, agent: Record, kind: int) -> None:
     """A party sets off for a kind of place. Any but an activity's takes it out of the mean field."""
-    agent.memory |= ATE * (kind == FOOD) + SHOPPED * (kind == SHOP) + RELIEVED * (kind == TOILET)
-    agent.memory &= 255 - RELIEVED * ((kind == FOOD) | (kind == REST))
+    if run.site.policy.memories > 1:
+        agent.memory |= ATE * (kind == FOOD) + SHOPPED * (kind == SHOP) + RELIEVED * (kind == TOILET)
+        agent.memory &= 255 - RELIEVED * ((kind == FOOD) | (kind == REST))
     if run.site.policy.fields > 1:
         crowd = run.crowds[_crowd(run, agent)]
         if agent.doing:

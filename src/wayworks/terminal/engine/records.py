@@ -143,15 +143,15 @@ class Log(NamedTuple):
 
 
 class Training(NamedTuple):
-    """Q-learning's tables, if a run is to change them: `pending` is empty otherwise.
+    """Q-learning's tables, which a run changes.
 
     A key is a mean field and a state. Each agent's own table holds only the keys that it has met.
     """
 
-    pending: Records = np.zeros(0, PENDING)  # [agent]
-    groups: np.ndarray = np.zeros(0, np.uint16)  # [agent]
-    keys: np.ndarray = np.zeros((0, 0), np.int16)  # [agent, slot], or NOBODY
-    own: np.ndarray = np.zeros((0, 0, 0), np.float32)  # [agent, slot, action]
+    pending: Records  # [agent]
+    groups: np.ndarray  # [agent]
+    keys: np.ndarray  # [agent, slot], or NOBODY
+    own: np.ndarray  # [agent, slot, action]
     shared: np.ndarray = np.zeros((0, 0, 0), np.float32)  # [group, key, action]; empty if nothing is shared
     updates: np.ndarray = np.zeros((0, 0, 0), np.float32)  # of each shared value so far
     observed: np.ndarray = np.zeros((0, 0))  # [interval, zone]: people, or NaN
@@ -173,7 +173,7 @@ class Run(NamedTuple):
     measures: Measures
     log: Log
     crowds: np.ndarray  # [group, 1 + action]: people doing it; the first column holds them all
-    training: Training
+    training: Training | None
 
 
 @step

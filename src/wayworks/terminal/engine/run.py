@@ -41,9 +41,7 @@ class Outcome:
 
 def simulate(model: Model, day: Day, parties: np.ndarray, training: Training | None = None) -> Outcome:
     """Run a day with the given parties. With `training`, they choose by its tables, and change them."""
-    return _simulate(
-        model, day, parties, Log(np.empty(0, DECISION), np.empty(0, np.int32)), training or Training()
-    )
+    return _simulate(model, day, parties, Log(np.empty(0, DECISION), np.empty(0, np.int32)), training)
 
 
 def simulate_with_log(model: Model, day: Day, parties: np.ndarray) -> tuple[Outcome, np.ndarray]:
@@ -51,13 +49,13 @@ def simulate_with_log(model: Model, day: Day, parties: np.ndarray) -> tuple[Outc
     room = _USUAL_DECISIONS * len(parties) + 1
     while True:
         log = Log(np.empty(room, DECISION), np.append(np.full(len(parties), NOBODY), 0).astype(np.int32))
-        outcome = _simulate(model, day, parties, log, Training())
+        outcome = _simulate(model, day, parties, log, None)
         if log.latest[-1] < room:
             return outcome, log.decisions[: log.latest[-1]]
         room = log.latest[-1] + 1
 
 
-def _simulate(model: Model, day: Day, parties: np.ndarray, log: Log, training: Training) -> Outcome:
+def _simulate(model: Model, day: Day, parties: np.ndarray, log: Log, training: Training | None) -> Outcome:
     seconds, slots = 60 * len(day.plan.slots), len(day.times) + 1
     processes, zones = model.site.processes, len(model.terminal.zones)
     measures = Measures(
@@ -79,7 +77,8 @@ def _simulate(model: Model, day: Day, parties: np.ndarray, log: Log, training: T
         measures=measures,
         log=log,
         crowds=np.zeros(
-            (max(model.site.policy.groups.shape[1], len(training.shared)), 1 + ACTIONS), np.int64
+            (max(model.site.policy.groups.shape[1], len(training.shared) if training else 0), 1 + ACTIONS),
+            np.int64,
         ),
         training=training,
     )

@@ -7,6 +7,7 @@ import numpy as np
 from wayworks.common.compiled import step
 from wayworks.common.streams import fraction, random_bits
 from wayworks.terminal.behaviour.states import ACTIONS, AIRSIDE, STATES
+from wayworks.terminal.engine.minds import draw_action
 from wayworks.terminal.engine.records import NOBODY, Run, Training
 from wayworks.terminal.layout.kinds import GATE, SHOP
 
@@ -19,14 +20,17 @@ _PROBES = 12
 
 
 @step
-def is_training(run: Run) -> bool:
-    return len(run.training.pending) > 0
+def choose_action(run: Run, training: Training | None, who: int, row: int, now: int) -> int:
+    """Numba drops the branch for a `training` of None, here and below, so forecasts pay nothing for it."""
+    if training is None:
+        return draw_action(run, run.agents[who], row)
+    return _explore(run, training, who, row, now)
 
 
 @step
-def explore(run: Run, who: int, row: int, now: int) -> int:
+def _explore(run: Run, training: Training, who: int, row: int, now: int) -> int:
     """Learn from the party's last choice, now that its outcome is known, and make the next one."""
-    training, agent = run.training, run.agents[who]
+    agent = run.agents[who]
     key = row % (run.site.policy.fields * STATES)
     values = (
         training.shared[agent.group, key]
@@ -43,19 +47,23 @@ def explore(run: Run, who: int, row: int, now: int) -> int:
 
 
 @step
-def set_off(run: Run, who: int, place: int, now: int) -> None:
+def set_off(run: Run, training: Training | None, who: int, place: int, now: int) -> None:
     """Note the walk that a choice leads to. Going to the gate ends the episode."""
-    pending = run.training.pending[who]
+    if training is None:
+        return
+    pending = training.pending[who]
     if run.stations[place].kind == GATE:
-        learn(run.training, who, 0.0, now)
+        learn(training, who, 0.0, now)
     elif pending.time_s == now:
         pending.metres = run.site.metres[run.agents[who].place, place]
 
 
 @step
-def reward_arrival(run: Run, who: int, now: int) -> None:
+def reward_arrival(run: Run, training: Training | None, who: int, now: int) -> None:
     """1 if the zone is no fuller than was observed, less a little for the queue and for the walk."""
-    training, pending, station = run.training, run.training.pending[who], run.stations[run.agents[who].place]
+    if training is None:
+        return
+    pending, station = training.pending[who], run.stations[run.agents[who].place]
     if pending.metres >= 0:
         observed = training.observed[run.plan.slots[now // 60], station.zone]
         pending.reward = (

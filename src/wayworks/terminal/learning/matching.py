@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from wayworks.common.parallel import parallel_map
 from wayworks.terminal.engine import Model, simulate
@@ -28,7 +27,7 @@ _CORRELATED_CELLS = 4  # after smoothing, this many say as much as one
 
 @dataclass
 class _Evidence:
-    """One day's runs so far, and what they say of the traits, as a precision and its product with the mean."""
+    """One day's runs so far, and what they say of the traits: a precision, and that times the mean."""
 
     lesson: Lesson
     traits: list[np.ndarray] = field(default_factory=list)  # [round][run, trait]
@@ -45,7 +44,7 @@ class _Evidence:
         line = np.linalg.solve(weighted @ inputs + ridge, weighted @ outputs)
 
         chance = (outputs - inputs @ line)[-len(traits) :].reshape(people.shape).var(axis=0)
-        variance = gaussian_filter1d(chance, 3, axis=0) + self._sensor_variance() + 0.02**2
+        variance = _smoothed(chance, 3) + self._sensor_variance() + 0.02**2
         seen = ~np.isnan(self.lesson.observed)
         slopes = line[1:] * (seen / variance / _CORRELATED_CELLS).ravel()
         self.precision = slopes @ line[1:].T
@@ -54,9 +53,7 @@ class _Evidence:
     def _scaled(self, people: np.ndarray) -> np.ndarray:
         """The logarithm of the observed cells, smoothed over time."""
         seen, width = ~np.isnan(self.lesson.observed), _SMOOTHING_S / self.lesson.day.interval_s
-        sums, weights = (
-            gaussian_filter1d(each, width, axis=-2) for each in (np.where(seen, people, 0), 1.0 * seen)
-        )
+        sums, weights = (_smoothed(each, width) for each in (np.where(seen, people, 0), 1.0 * seen))
         return np.log(sums / np.maximum(weights, 1e-9) + _FEW_PEOPLE)
 
     def _sensor_variance(self) -> np.ndarray:
@@ -67,6 +64,13 @@ class _Evidence:
             np.nansum(bends**2 * in_use, axis=0) / np.maximum((in_use & ~np.isnan(bends)).sum(axis=0), 1) / 6
         )
         return jaggedness / max(3.5 * _SMOOTHING_S / self.lesson.day.interval_s, 1)
+
+
+def _smoothed(cells: np.ndarray, intervals: float) -> np.ndarray:
+    """[..., interval, zone], under a Gaussian window."""
+    steps = np.arange(cells.shape[-2])
+    window = np.exp(-0.5 * ((steps[:, None] - steps) / intervals) ** 2)
+    return np.where(window > 1e-4, window, 0) / window.sum(axis=1, keepdims=True) @ cells
 
 
 def match_counts(

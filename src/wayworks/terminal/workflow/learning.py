@@ -10,7 +10,7 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from wayworks.common.console import with_progress
-from wayworks.common.errors import InputError, counted, listed
+from wayworks.common.errors import InputError, listed
 from wayworks.common.tables import Source
 from wayworks.terminal.behaviour import Behaviour
 from wayworks.terminal.demand import Draw
@@ -174,8 +174,7 @@ def _assumptions(inputs: Inputs, occupancy: Occupancy, lessons: list[Lesson]) ->
     return {
         "Inputs": [
             occupancy.note,
-            f"{counted(len(lessons), 'day')} with both flights and occupancy were used, "
-            f"of at most {_MOST_DAYS}.",
+            f"Days with both flights and occupancy: {len(lessons)}. At most the last {_MOST_DAYS} are used.",
             level,
         ],
         "Scores": [
