@@ -1,6 +1,7 @@
 """Users' files as bytes and as text, and our own cache folder."""
 
 import os
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,6 +12,20 @@ from wayworks.common.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that is held in memory. Its name is for messages, and is never opened."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+File = PathLike | Upload
+
 MAX_FILE_MB = 300
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030")
 
@@ -20,15 +35,19 @@ def cache_folder() -> Path:
     return user_cache_path("wayworks")
 
 
-def read_bytes(path: PathLike, *, most_mb: int = MAX_FILE_MB) -> bytes:
+def read_bytes(path: File, *, most_mb: int = MAX_FILE_MB) -> bytes:
     """The whole file, unless it is missing, empty or too large."""
-    try:
-        with Path(path).open("rb") as file:
-            too_large = os.fstat(file.fileno()).st_size > most_mb * 10**6
-            data = b"" if too_large else file.read(most_mb * 10**6 + 1)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Check the file's name and folder.") from error
-    if too_large or len(data) > most_mb * 10**6:
+    most = most_mb * 10**6
+    if isinstance(path, Upload):
+        too_large, data = False, path.data
+    else:
+        try:
+            with Path(path).open("rb") as file:
+                too_large = os.fstat(file.fileno()).st_size > most
+                data = b"" if too_large else file.read(most + 1)
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}. Check the file's name and folder.") from error
+    if too_large or len(data) > most:
         raise InputError(f"{path}: the file is over the limit of {most_mb} MB. Export only what you need.")
     if not data:
         raise InputError(f"{path}: the file is empty. Export or save it again.")

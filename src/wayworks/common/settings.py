@@ -1,12 +1,13 @@
 """TOML files into frozen pydantic models, with errors that name the place."""
 
 import tomllib
+from collections.abc import Mapping
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
 from wayworks.common.errors import InputError, quoted, suggestion
-from wayworks.common.files import PathLike, decode, read_bytes
+from wayworks.common.files import File, decode, read_bytes
 
 MAX_SETTINGS_MB = 5
 
@@ -33,7 +34,16 @@ class Settings(BaseModel):
         return given
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
+    def of(cls, given: "File | Mapping[str, Any] | Self | None") -> Self:
+        """From a file, from plain values, or the defaults."""
+        if isinstance(given, Settings):
+            return cls.model_validate(given)
+        if given is None or isinstance(given, Mapping):
+            return cls.checked(dict(given or {}), name=f"The {cls.__name__.lower()}")
+        return cls.load(given)
+
+    @classmethod
+    def load(cls, path: File) -> Self:
         """Read and check a TOML file."""
         text = decode(read_bytes(path, most_mb=MAX_SETTINGS_MB), name=str(path))
         try:
@@ -54,6 +64,17 @@ class Settings(BaseModel):
             raise InputError(
                 f"{', '.join([name, *_place(given, fault['loc'])])}: {_explain(fault)}"
             ) from None
+
+
+def format_version(newest: int) -> AfterValidator:
+    """For the `format` key of a stored file."""
+
+    def check(version: int) -> int:
+        if not 1 <= version <= newest:
+            raise ValueError(f"format {version} is from a newer Wayworks. Upgrade Wayworks to open it.")
+        return version
+
+    return AfterValidator(check)
 
 
 class Options(Settings):

@@ -14,8 +14,11 @@ if TYPE_CHECKING:
         Behaviour,
         Comparison,
         Forecast,
+        ForecastKeywords,
         InputKeywords,
         Learning,
+        Plan,
+        Scenario,
         Terminal,
         backtest,
         compare,
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
         forecast,
         init,
         learn,
+        plan,
     )
 
 __all__ = [
@@ -30,8 +34,11 @@ __all__ = [
     "Behaviour",
     "Comparison",
     "Forecast",
+    "ForecastKeywords",
     "InputKeywords",
     "Learning",
+    "Plan",
+    "Scenario",
     "Terminal",
     "backtest",
     "compare",
@@ -39,6 +46,7 @@ __all__ = [
     "forecast",
     "init",
     "learn",
+    "plan",
 ]
 
 

@@ -25,6 +25,9 @@ _COUNTS = Option(metavar="FILE", help="Past passengers at security, by hour or l
 SpecialDays = Annotated[
     Path | None, Option(metavar="FILE", help="Dates, and perhaps names, of unusual days.")
 ]
+Lanes = Annotated[Path | None, Option(metavar="FILE", help="A roster or a plan of open lanes.")]
+Desks = Annotated[Path | None, Option(metavar="FILE", help="The same for check-in desks.")]
+ScenarioFile = Annotated[Path | None, Option(metavar="FILE", help="A what-if; init writes one.")]
 Date = Annotated[
     str | None,
     Option(metavar="YYYY-MM-DD", help="The first day.", show_default="after the counts, or the first"),
@@ -78,6 +81,9 @@ def forecast(
     terminal: TerminalFile = None,
     counts: Annotated[Path | None, _COUNTS] = None,
     behaviour: BehaviourFile = None,
+    lanes: Lanes = None,
+    desks: Desks = None,
+    scenario: ScenarioFile = None,
     date: Date = None,
     days: Days = 1,
     as_of: AsOf = None,
@@ -100,6 +106,46 @@ def forecast(
 ) -> None:
     """Forecast flow, queues, waits and crowding from your schedule."""
     deliver(api.forecast, api.Forecast, **locals())
+
+
+@app.command()
+def plan(
+    schedule: Schedules,
+    wait: Annotated[
+        float | None, Option(metavar="MIN", help="The longest wait at security.", show_default="10")
+    ] = None,
+    share: Annotated[float, Option(help="The share of passengers who must wait no longer.")] = 0.95,
+    block: Annotated[int, Option(metavar="MIN", help="Lanes change only this often.")] = 60,
+    min_open: Annotated[int, Option(metavar="MIN", help="A lane stays open this long.")] = 60,
+    opening_cost: Annotated[float, Option(metavar="MIN", help="Opening a lane costs this long of it.")] = 5,
+    terminal: TerminalFile = None,
+    counts: Annotated[Path | None, _COUNTS] = None,
+    behaviour: BehaviourFile = None,
+    lanes: Lanes = None,
+    desks: Desks = None,
+    scenario: ScenarioFile = None,
+    date: Date = None,
+    days: Days = 1,
+    as_of: AsOf = None,
+    daily_passengers: DailyPassengers = None,
+    interval: Interval = 10,
+    runs: Runs = 100,
+    airport: Airport = None,
+    timezone: TimeZone = None,
+    country: Country = None,
+    special_days: SpecialDays = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    out: Out = Path("results/terminal-plan"),
+    columns: Columns = None,
+    date_order: DateOrder = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    counts_sheet: CountsSheet = None,
+    time_labels: TimeLabels = None,
+) -> None:
+    """Find the fewest lanes and desks that meet your target for waits."""
+    deliver(api.plan, api.Plan, **locals())
 
 
 @app.command()

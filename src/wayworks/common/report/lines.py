@@ -53,7 +53,9 @@ def canvas(rows: pl.DataFrame, *, height: int) -> Spec:
     }
 
 
-def line_chart(rows: pl.DataFrame, x: Spec, lines: Sequence[Line], unit: str, height: int) -> Spec:
+def line_chart(
+    rows: pl.DataFrame, x: Spec, lines: Sequence[Line], unit: str, height: int, *, from_zero: bool = True
+) -> Spec:
     """`rows` has a `step` for the axis `x`, a `label` for the tooltip, and the lines' columns."""
     colours = {"domain": [line.name for line in lines], "range": [line.colour for line in lines]}
 
@@ -62,6 +64,7 @@ def line_chart(rows: pl.DataFrame, x: Spec, lines: Sequence[Line], unit: str, he
             "field": column,
             "type": "quantitative",
             "title": unit,
+            "scale": {"zero": from_zero},
             "axis": {"tickCount": 5, "minExtent": _AXIS_WIDTH},
         }
 

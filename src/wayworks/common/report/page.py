@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
 from typing import Any, Literal
 
@@ -22,11 +23,25 @@ class Headline:
     tone: Literal["plain", "good", "bad", "caution"] = "plain"
 
 
-def render_page(package: str, template: str, **context: Any) -> str:
+def render_page(package: str | tuple[str, ...], template: str, **context: Any) -> str:
     """Fill a template of `package` that extends `page.html`. Charts are Vega-Lite specifications."""
+    shared = {
+        "chart_scripts": lambda: Markup(_chart_scripts()),
+        "chart_config": CHART_CONFIG,
+        "version": __version__,
+    }
+    return (
+        _environment((package,) if isinstance(package, str) else package)
+        .get_template(template)
+        .render(**shared, **context)
+    )
+
+
+@cache
+def _environment(packages: tuple[str, ...]) -> Environment:
     environment = Environment(
         loader=ChoiceLoader(
-            [PackageLoader(name, "templates") for name in (package, "wayworks.common.report")]
+            [PackageLoader(name, "templates") for name in (*packages, "wayworks.common.report")]
         ),
         autoescape=True,
         undefined=StrictUndefined,
@@ -36,8 +51,7 @@ def render_page(package: str, template: str, **context: Any) -> str:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["number"] = lambda value, decimals=0: f"{value:,.{decimals}f}"
     environment.filters["percent"] = lambda share: f"{share:.0%}"
-    shared = {"chart_scripts": Markup(_chart_scripts()), "chart_config": CHART_CONFIG, "version": __version__}
-    return environment.get_template(template).render(**shared, **context)
+    return environment
 
 
 def _chart_scripts() -> str:

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 import polars as pl
 
 from wayworks.common.errors import InputError, listed, quoted, suggestion
-from wayworks.common.files import PathLike, decode, read_bytes
+from wayworks.common.files import File, Upload, decode, read_bytes
 from wayworks.common.tables.dates import ORDERS
 from wayworks.common.tables.grids import WORKBOOK_SIGNATURES, Grid, text_grids, workbook_grids
 from wayworks.common.tables.headers import Column, match_headers
@@ -25,7 +25,7 @@ class PandasFrame(Protocol):
     def to_csv(self, *args: Any, **kwargs: Any) -> Any: ...
 
 
-Source = PathLike | pl.DataFrame | PandasFrame
+Source = File | pl.DataFrame | PandasFrame
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def _check_reading(reading: Reading) -> None:
 
 
 def _open(source: Source, reading: Reading) -> tuple[str, list[Grid]]:
-    if isinstance(source, str | os.PathLike):
+    if isinstance(source, str | os.PathLike | Upload):
         name, data = str(source), read_bytes(source)
         if data.startswith(WORKBOOK_SIGNATURES):
             return name, workbook_grids(data, name, reading.sheet)

@@ -1,27 +1,26 @@
 """`forecast`, and the example that `demo` runs and `init` writes."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Unpack
 
 from wayworks.common.files import PathLike
 from wayworks.common.report import Headline, Reported
-from wayworks.common.results import files_among, write_starters
+from wayworks.common.results import write_starters
 from wayworks.common.tables import Source
 from wayworks.terminal import example
-from wayworks.terminal.api.shared import InputKeywords
+from wayworks.terminal.api.shared import InputKeywords, open_study
 from wayworks.terminal.behaviour import Behaviour
-from wayworks.terminal.layout import Terminal
+from wayworks.terminal.layout import Scenario, Terminal
 from wayworks.terminal.report import find_headlines, forecast_page, title_of
 from wayworks.terminal.workflow import (
-    ForecastOptions,
     Result,
-    open_inputs,
-    prepare_study,
+    beside_baseline,
     run_forecast,
     starter_files,
+    with_scenario,
 )
 
 
@@ -41,7 +40,10 @@ class Forecast(Result, Reported):
         return forecast_page(self)
 
     def _files(self) -> dict[str, Any]:
-        return super()._files() | ({"demand.csv": self.demand} if self.demand.height else {})
+        extras = {"demand.csv": self.demand, "baseline.csv": self.baseline and self.baseline.security}
+        return super()._files() | {
+            name: table for name, table in extras.items() if table is not None and table.height
+        }
 
 
 def forecast(
@@ -51,6 +53,9 @@ def forecast(
     counts: Source | None = None,
     special_days: Source | None = None,
     behaviour: PathLike | Behaviour | None = None,
+    lanes: Source | None = None,
+    desks: Source | None = None,
+    scenario: PathLike | Scenario | Mapping[str, Any] | None = None,
     date: dt.date | str | None = None,
     days: int = 1,
     as_of: dt.datetime | dt.time | str | None = None,
@@ -67,6 +72,9 @@ def forecast(
         counts: Past passengers at security, to which demand is fitted. Without them it is guessed from seats.
         special_days: A table of dates, and perhaps names, of days that are out of the ordinary.
         behaviour: A model of what passengers choose to do. Without one, the built-in rule.
+        lanes: A roster or a plan, in place of the terminal file's open lanes.
+        desks: The same for check-in.
+        scenario: A what-if, as a file or as its keys. The result then also has the `baseline`.
         date: The first day. Without one, the day after the counts end, or else the schedule's first.
         days: How many days to forecast.
         as_of: Only counts before this local time are used. By default, the start of the first day.
@@ -78,18 +86,28 @@ def forecast(
     Raises:
         InputError: With the place, the problem and the remedy.
     """
-    options = ForecastOptions.given(
-        date=date,
-        days=days,
-        as_of=as_of,
-        daily_passengers=daily_passengers,
-        interval=interval,
-        runs=runs,
-        **keywords,
-    )
-    inputs = open_inputs(schedule, terminal, counts, special_days, options)
-    result = run_forecast(prepare_study(inputs, Behaviour.of(behaviour), options))
-    return Forecast(**vars(result), inputs=files_among(schedule, terminal, counts, special_days, behaviour))
+    files = {
+        "terminal": terminal,
+        "counts": counts,
+        "special_days": special_days,
+        "behaviour": behaviour,
+        "lanes": lanes,
+        "desks": desks,
+    }
+    options = {
+        "date": date,
+        "days": days,
+        "as_of": as_of,
+        "daily_passengers": daily_passengers,
+        "interval": interval,
+        "runs": runs,
+    }
+    study, what_if, inputs = open_study(schedule, {**files, **options, **keywords, "scenario": scenario})
+    changed = what_if and with_scenario(study, what_if)
+    result = run_forecast(study)
+    if what_if and changed:
+        result = beside_baseline(run_forecast(changed), result, what_if.name)
+    return Forecast(**vars(result), inputs=inputs)
 
 
 def demo(*, runs: int = 100, seed: int = 0, threads: int | None = None) -> Forecast:
@@ -100,5 +118,5 @@ def demo(*, runs: int = 100, seed: int = 0, threads: int | None = None) -> Forec
 
 
 def init(folder: PathLike) -> list[Path]:
-    """Write the example's schedule, terminal file, counts and occupancy. Nothing is ever overwritten."""
+    """Write the example's schedule, terminal, scenario, counts and occupancy. Nothing is ever overwritten."""
     return write_starters(folder, starter_files())

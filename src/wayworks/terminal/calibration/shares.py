@@ -1,13 +1,12 @@
 """How passengers divide among the checkpoints, by time of day."""
 
 import datetime as dt
-import re
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from wayworks.common.tables.headers import squashed
+from wayworks.terminal.layout.facilities import plain_name
 from wayworks.terminal.observations import Counts
 from wayworks.terminal.observations.counts import WHOLE
 
@@ -27,13 +26,11 @@ class Shares:
 
     def among(self, checkpoints: list[str]) -> np.ndarray:
         """`by_weekday` for a terminal's checkpoints, or for none if it lacks one that was counted."""
-        matches = np.array([[_plain(name) == _plain(other) for other in checkpoints] for name in self.names])
+        matches = np.array(
+            [[plain_name(name) == plain_name(other) for other in checkpoints] for name in self.names]
+        )
         tied = (matches.sum(axis=1) == 1).all() and self.names != [WHOLE]
         return self.by_weekday @ matches[:, : len(checkpoints) * tied]
-
-
-def _plain(name: str) -> str:
-    return re.sub("checkpoint|security", "", squashed(name))
 
 
 def checkpoint_shares(counts: Counts) -> Shares:

@@ -1,6 +1,6 @@
 """The agent-based engine. `loop.py` is the place to start reading."""
 
-from wayworks.terminal.engine.day import Day, prepare_day
+from wayworks.terminal.engine.day import Day, Staffing, prepare_day
 from wayworks.terminal.engine.gates import assign_gates
 from wayworks.terminal.engine.model import Model, build_model
 from wayworks.terminal.engine.run import Outcome, simulate, simulate_with_log
@@ -9,6 +9,7 @@ __all__ = [
     "Day",
     "Model",
     "Outcome",
+    "Staffing",
     "assign_gates",
     "build_model",
     "prepare_day",

@@ -1,6 +1,7 @@
 """One calendar day on the engine's clock: its flights, rosters and intervals."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,20 @@ _RUN_OUT_S = 30 * 60  # after the last gate closes, for those who are still walk
 
 
 @dataclass(frozen=True)
+class Staffing:
+    """From `start` to `end` on the wall clock, `count` are open at a place, whatever the terminal file says.
+
+    Later ones replace earlier ones. One that `closes` takes its count away from what all others leave.
+    """
+
+    place: int
+    start: dt.datetime
+    end: dt.datetime
+    count: int
+    closes: bool = False
+
+
+@dataclass(frozen=True)
 class Day:
     """Days run apart, each with the flights around it whose passengers are in the terminal that day."""
 
@@ -24,9 +39,17 @@ class Day:
     interval_s: int
     flights: pl.DataFrame
     plan: Plan
+    opened: np.ndarray  # [interval, process]: the mean number of desks or lanes
 
 
-def prepare_day(model: Model, flights: pl.DataFrame, date: dt.date, *, interval_min: int) -> Day:
+def prepare_day(
+    model: Model,
+    flights: pl.DataFrame,
+    date: dt.date,
+    *,
+    interval_min: int,
+    staffing: Sequence[Staffing] = (),
+) -> Day:
     """Pick the day's flights from those of `assign_gates`, and set the clock to the first possible entry."""
     timezone, habits, interval_s = model.terminal.timezone, model.terminal.passengers, 60 * interval_min
     midnights = pl.Series([date, date + dt.timedelta(days=1)]).cast(pl.Datetime("us"))
@@ -45,9 +68,20 @@ def prepare_day(model: Model, flights: pl.DataFrame, date: dt.date, *, interval_
     times_s = np.arange(start_s, end_s, interval_s)
     in_day = (start_s <= minutes_s) & (minutes_s < end_s)
     slots = np.where(in_day, (minutes_s - start_s) // interval_s, len(times_s)).astype(np.uint16)
-    clock_min = minute_of_day(_local(minutes_s, timezone))
-    plan = Plan(records, desks, _roster(model, clock_min), slots, (clock_min // 60).astype(np.uint8))
-    return Day(date, _local(times_s, timezone), interval_s, flights, plan)
+    minutes, whole_day = _local(minutes_s, timezone), _local(np.arange(start_s, end_s, 60), timezone)
+    plan = Plan(
+        records,
+        desks,
+        _roster(_opened(model, minutes, staffing)),
+        slots,
+        minutes.dt.hour().to_numpy().astype(np.uint8),
+    )
+    opened = (
+        _opened(model, whole_day, staffing)[:, : model.site.processes]
+        .reshape(len(times_s), interval_min, -1)
+        .mean(axis=1)
+    )
+    return Day(date, _local(times_s, timezone), interval_s, flights, plan, opened)
 
 
 def minute_of_day(times: pl.Series) -> np.ndarray:
@@ -87,9 +121,23 @@ def _flight_records(model: Model, flights: pl.DataFrame) -> tuple[np.ndarray, np
     return records, desks
 
 
-def _roster(model: Model, clock_min: np.ndarray) -> np.ndarray:
+def _opened(model: Model, minutes: pl.Series, staffing: Sequence[Staffing]) -> np.ndarray:
+    """[minute, place]: how many are open."""
+    opened = np.array([place.opening for place in model.places]).T[minute_of_day(minutes)]
+    clock = minutes.dt.replace_time_zone(None)
+    first, last, clock = clock[0], clock[-1], clock.to_numpy()
+    for each in sorted(
+        (each for each in staffing if each.start <= last and each.end > first), key=lambda each: each.closes
+    ):
+        during = (np.datetime64(each.start) <= clock) & (clock < np.datetime64(each.end))
+        opened[during, each.place] = (
+            np.maximum(opened[during, each.place] - each.count, 0) if each.closes else each.count
+        )
+    return opened
+
+
+def _roster(opened: np.ndarray) -> np.ndarray:
     """Every change in the number open, starting from all closed."""
-    opened = np.array([place.opening for place in model.places]).T[clock_min]
     minute, place = np.nonzero(np.diff(opened, axis=0, prepend=0))
     return np.array(
         [*zip(60 * minute, place, opened[minute, place], strict=True), (NEVER, 0, 0)], ROSTER_CHANGE

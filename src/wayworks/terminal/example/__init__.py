@@ -4,4 +4,5 @@ from pathlib import Path
 
 SCHEDULE = Path(__file__).with_name("schedule.csv")
 TERMINAL = Path(__file__).with_name("terminal.toml")
+SCENARIO = Path(__file__).with_name("scenario.toml")
 DATE = "2027-06-15"

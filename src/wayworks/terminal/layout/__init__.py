@@ -3,12 +3,14 @@
 from wayworks.terminal.layout.assumed import assume_layout
 from wayworks.terminal.layout.assumptions import Passengers, ServiceLevels
 from wayworks.terminal.layout.places import Place, list_places
+from wayworks.terminal.layout.scenario import Scenario
 from wayworks.terminal.layout.terminal import Terminal
 from wayworks.terminal.layout.walks import Walks, find_walks
 
 __all__ = [
     "Passengers",
     "Place",
+    "Scenario",
     "ServiceLevels",
     "Terminal",
     "Walks",

@@ -10,9 +10,15 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from wayworks.common.errors import quoted
 from wayworks.common.settings import Settings
+from wayworks.common.tables.headers import squashed
 from wayworks.common.tables.moments import DAY_MIN
 
 UNLIMITED = 1_000_000
+
+
+def plain_name(name: str) -> str:
+    """What other files' names for a facility are compared by: `North` is `North Checkpoint`."""
+    return re.sub("checkpoint|security", "", squashed(name))
 
 
 def _clock_minutes(given: Any) -> int:

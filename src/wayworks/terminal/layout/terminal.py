@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Annotated, Self
 from zoneinfo import available_timezones
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from wayworks.common.errors import quoted, suggestion
-from wayworks.common.settings import Settings
+from wayworks.common.settings import Settings, format_version
 from wayworks.terminal.layout.assumptions import Passengers, ServiceLevels
 from wayworks.terminal.layout.facilities import (
     Amenity,
@@ -51,7 +51,7 @@ TimeZone = Annotated[str, AfterValidator(_known_timezone)]
 class Terminal(Settings):
     """A terminal file. One with no layout only changes the assumptions."""
 
-    format: Annotated[int, Field(ge=1)] = FORMAT
+    format: Annotated[int, format_version(FORMAT)] = FORMAT
     name: Name | None = None
     airport: Name | None = None
     timezone: TimeZone | None = None
@@ -72,13 +72,6 @@ class Terminal(Settings):
     def facilities(self) -> Iterator[tuple[str, Facility]]:
         """Every facility, with the name of its section."""
         return ((section, facility) for section in _SECTIONS for facility in getattr(self, section))
-
-    @field_validator("format")
-    @classmethod
-    def _check_format(cls, version: int) -> int:
-        if version > FORMAT:
-            raise ValueError(f"format {version} is from a newer Wayworks. Upgrade Wayworks to open it.")
-        return version
 
     @model_validator(mode="after")
     def _check_layout(self) -> Self:

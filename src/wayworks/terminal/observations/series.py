@@ -70,7 +70,7 @@ def read_series(
     common = read_intervals(table, layout.prefix, labels=labels, timezone=timezone).with_columns(
         table.cells[ROW], sensor=table[f"{layout.prefix}_sensor"]
     )
-    if wide := _place_columns(table, layout):
+    if wide := place_columns(table, layout):
         places = [(pl.lit(table.headers[column]), column) for column in wide]
     else:
         places = [(pl.lit(_place_names(table, layout.place.name)), layout.value.name)]
@@ -104,7 +104,7 @@ def _of_airport(table: Table, column: str, airport: str | None) -> Table:
     return replace(table, cells=table.cells.filter(airports == airport)) if len(found) > 1 else table
 
 
-def _place_columns(table: Table, layout: Layout) -> list[str]:
+def place_columns(table: Table, layout: Layout) -> list[str]:
     """The columns of a wide table. Beside a value column, they count only if they add up to it."""
     numeric = [
         column

@@ -38,7 +38,7 @@ def read_intervals(table: Table, prefix: str, *, labels: str | None, timezone: s
     """Each row's `start` and `end`. `labels` says which of them its time is, where the header does not."""
     column = _time_column(table, prefix)
     at_end = (labels or label_of(table, prefix)) == "end"
-    table = _with_clock_times(table, column, f"{prefix}_minute", is_settled=at_end or labels is not None)
+    table = with_clock_times(table, column, f"{prefix}_minute", is_settled=at_end or labels is not None)
     moments = read_moments(table, column)
     dates, minutes = moments["date"], moments["minute"]
     table.refuse(column, minutes.is_null(), "has no time of day. Give a row for each hour, or for less.")
@@ -69,7 +69,7 @@ def _time_column(table: Table, prefix: str) -> str:
     return found[0]
 
 
-def _with_clock_times(table: Table, column: str, minute_column: str, *, is_settled: bool) -> Table:
+def with_clock_times(table: Table, column: str, minute_column: str, *, is_settled: bool) -> Table:
     """Spell `06:00-07:00` as its start, and a bare hour as a time."""
     texts = table[column]
     if all(holds_date(text) and ":" not in text and len(text) < 12 for text in texts.drop_nulls().head(50)):

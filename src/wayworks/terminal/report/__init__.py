@@ -3,6 +3,7 @@
 from wayworks.terminal.report.backtest import backtest_headlines, backtest_page, backtest_title
 from wayworks.terminal.report.headlines import find_headlines, title_of
 from wayworks.terminal.report.page import forecast_page
+from wayworks.terminal.report.plan import plan_headlines, plan_page
 
 __all__ = [
     "backtest_headlines",
@@ -10,5 +11,7 @@ __all__ = [
     "backtest_title",
     "find_headlines",
     "forecast_page",
+    "plan_headlines",
+    "plan_page",
     "title_of",
 ]

@@ -3,7 +3,7 @@
 import polars as pl
 
 from wayworks.common.report.lines import Line, Spec, canvas, date_axis, line_chart
-from wayworks.common.report.theme import INK, ORANGE, RED
+from wayworks.common.report.theme import INK, MUTED, ORANGE, RED
 from wayworks.terminal.report.timeline import Timeline
 
 # How full a zone is, as a share of the people that its service level allows.
@@ -15,6 +15,7 @@ FULLNESS_NAMES = ("Empty", "Under 25% full", "25 to 50%", "50 to 75%", "75 to 10
 def flow_chart(security: pl.DataFrame, counted: pl.DataFrame, timeline: Timeline, interval_min: int) -> Spec:
     rows = timeline.select(security.join(counted, on="time", how="left", maintain_order="left"))
     lines = [Line("passengers", "Passengers screened", band=("passengers_p10", "passengers_p90"))]
+    lines += _baseline(rows, "passengers", "Baseline")
     if rows["counted"].count():
         lines.append(Line("counted", "Counted", INK, stepped=True, thin=True))
     return line_chart(rows, timeline.encoding(), lines, f"Passengers in {interval_min} minutes", 220)
@@ -24,6 +25,7 @@ def lanes_chart(security: pl.DataFrame, timeline: Timeline, *, with_roster: bool
     lines = [Line("lanes_needed", "Lanes needed", band=("lanes_needed_p10", "lanes_needed_p90"))]
     if with_roster:
         lines.append(Line("lanes_open", "Lanes open", INK, stepped=True))
+        lines += _baseline(security, "lanes_open", "Open in the baseline", stepped=True)
     return line_chart(timeline.select(security), timeline.encoding(), lines, "Lanes", 170)
 
 
@@ -31,6 +33,7 @@ def wait_chart(queues: pl.DataFrame, timeline: Timeline, limit_min: float) -> Sp
     lines = [
         Line("wait_mean_min", "Mean wait", band=("wait_mean_p10_min", "wait_mean_p90_min")),
         Line("wait_p95_min", "95% wait less", ORANGE),
+        *_baseline(queues, "wait_p95_min", "95% in the baseline"),
         Line("limit", "Limit", RED, dashed=True),
     ]
     return line_chart(
@@ -75,6 +78,12 @@ def heat_map(zones: pl.DataFrame, timeline: Timeline) -> Spec:
             ],
         },
     }
+
+
+def _baseline(rows: pl.DataFrame, column: str, name: str, *, stepped: bool = False) -> list[Line]:
+    """A what-if's rows also have the baseline's columns."""
+    own = f"{column}_baseline"
+    return [Line(own, name, MUTED, dashed=True, thin=True, stepped=stepped)] if own in rows.columns else []
 
 
 def _fullness() -> Spec:

@@ -8,7 +8,7 @@ import polars as pl
 from wayworks.terminal.layout import Terminal, list_places
 from wayworks.terminal.layout.facilities import Point
 from wayworks.terminal.layout.kinds import KIND_NAMES
-from wayworks.terminal.report.charts import FULLNESS_EDGES
+from wayworks.terminal.report.charts import FULLNESS_COLOURS, FULLNESS_EDGES
 from wayworks.terminal.report.timeline import Timeline
 
 
@@ -38,6 +38,7 @@ def floor_plan(terminal: Terminal, zones: pl.DataFrame, timeline: Timeline) -> d
         ],
         "frames": {
             "labels": timeline.labels,
+            "colours": FULLNESS_COLOURS,
             "people": people.round().astype(int).tolist(),
             "fullness": np.searchsorted(FULLNESS_EDGES, fullness, side="right").tolist(),
             "busiest": int(people.sum(axis=1).argmax()),

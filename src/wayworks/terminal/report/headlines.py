@@ -24,7 +24,7 @@ def title_of(result: Result) -> str:
 
 def find_headlines(result: Result) -> list[Headline]:
     """An assumed layout's waits say nothing about the real airport, so its headlines are about flow."""
-    flow = [_total(result), _peak(result)]
+    flow = [*_what_if(result), _total(result), _peak(result)]
     service = [worst_wait(result), *_failures(result), _missed(result)]
     return [
         *flow,
@@ -44,6 +44,21 @@ def flights_at_risk(result: Result) -> pl.DataFrame:
 
 def _dated(result: Result) -> bool:
     return result.days.height > 1
+
+
+def _what_if(result: Result) -> list[Headline]:
+    if not (scenario := result.summary.get("scenario")):
+        return []
+    before, after = scenario["baseline"], scenario["what_if"]
+    change = after["over_limit"] - before["over_limit"]
+    text = (
+        f"Against the baseline, the mean wait for security goes from {before['wait_mean_min']:.1f} to "
+        f"{after['wait_mean_min']:.1f} minutes, "
+        f"and {about(abs(change))} {'more' if change >= 0 else 'fewer'} wait too long."
+    )
+    changes = " ".join(scenario["changes"]) or "Nothing is changed."
+    tone = "plain" if abs(change) < 1 else "bad" if change > 0 else "good"
+    return [Headline("What if", changes), Headline("Difference", text, tone)]
 
 
 def _total(result: Result) -> Headline:

@@ -1,6 +1,7 @@
 """The forecast's report page. It stays small however many days were forecast."""
 
 import datetime as dt
+from dataclasses import replace
 from functools import partial
 
 import polars as pl
@@ -16,8 +17,14 @@ _MOST_DAYS_IN_DETAIL = 7
 _MOST_CHECKPOINTS = 4
 
 
-def forecast_page(result: Result) -> str:
+def forecast_page(result: Result, *, fragment: bool = False) -> str:
     """Flow and waits cover up to a week, and crowding one day. Past that, the busiest day is shown."""
+    if baseline := result.baseline:
+        result = replace(
+            result,
+            security=_beside(result.security, baseline.security),
+            checkpoints=_beside(result.checkpoints, baseline.checkpoints),
+        )
     summary, dated = result.summary, result.days.height > 1
     busiest: dt.date = result.days["date"][result.days["passengers"].arg_max() or 0]
     one_day = Timeline.while_in_use(result.zones.filter(pl.col("time").dt.date() == busiest))
@@ -27,6 +34,8 @@ def forecast_page(result: Result) -> str:
     return render_page(
         "wayworks.terminal.report",
         "forecast.html",
+        fragment=fragment,
+        scenario=summary.get("scenario"),
         title=title_of(result),
         headlines=find_headlines(result),
         assumptions=summary["assumptions"],
@@ -49,6 +58,10 @@ def forecast_page(result: Result) -> str:
         moment=partial(wording.moment, dated=dated),
         spell=partial(wording.spell, dated=dated),
     )
+
+
+def _beside(table: pl.DataFrame, baseline: pl.DataFrame) -> pl.DataFrame:
+    return table.hstack(baseline.select(pl.selectors.numeric().name.suffix("_baseline")))
 
 
 def _longest_waits(result: Result) -> dict[str, pl.DataFrame]:

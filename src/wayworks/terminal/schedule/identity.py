@@ -12,7 +12,7 @@ _DESIGNATOR = re.compile(r"(?P<carrier>[A-Z]{2,3}|[A-Z]\d|\d[A-Z])?[ -]?0*(?P<nu
 
 def read_identity(table: Table) -> dict[str, pl.Series]:
     """Carrier, flight number, operator, origin and destination."""
-    prefix = table.convert("flight", lambda text: _designator(text)[0], pl.String)
+    prefix = table.convert("flight", lambda text: designator(text)[0], pl.String)
     named, operator = (table.convert(column, _carrier, pl.String) for column in ("carrier", "operator"))
     codes = named.set(named.str.len_chars().fill_null(0) > 3, None)
     carrier = codes.fill_null(prefix).fill_null(named).fill_null(operator)
@@ -24,7 +24,7 @@ def read_identity(table: Table) -> dict[str, pl.Series]:
         origin = origin.clear(len(table))
     return {
         "carrier": carrier,
-        "flight": table.convert("flight", lambda text: _designator(text)[1], pl.String),
+        "flight": table.convert("flight", lambda text: designator(text)[1], pl.String),
         "operator": operator.zip_with(operator.ne_missing(named) | operator.is_null(), carrier),
         "origin": origin,
         "destination": destination.fill_null(table.convert("route", lambda text: _route(text)[1], pl.String)),
@@ -46,10 +46,10 @@ def _code(text: str) -> str | None:
 
 
 def _carrier(text: str) -> str | None:
-    return _designator(text)[0] or _code(text)
+    return designator(text)[0] or _code(text)
 
 
-def _designator(text: str) -> tuple[str | None, str | None]:
+def designator(text: str) -> tuple[str | None, str | None]:
     """`XA` and `451` from `XA 0451`. A flight number has a digit: `TBA` and `Charter` are none."""
     code = _code(text) or ""
     if found := _DESIGNATOR.fullmatch(code):

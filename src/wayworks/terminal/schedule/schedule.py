@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from wayworks.common.errors import InputError, listed, quoted
-from wayworks.common.files import decode, read_bytes
+from wayworks.common.files import Upload, decode, read_bytes
 from wayworks.common.tables import Reading, Source
 from wayworks.terminal.schedule.expansion import expand, local_departure, mark_duplicates
 from wayworks.terminal.schedule.identity import airport_code
@@ -104,7 +104,7 @@ def as_list(sources: Source | Sequence[Source]) -> list[Source]:
 
 
 def _read_file(source: Source, date: dt.date | None, reading: Reading) -> LegFile:
-    if isinstance(source, str | os.PathLike):
+    if isinstance(source, str | os.PathLike | Upload):
         data = read_bytes(source)
         if is_ssim(data[:20_000].replace(b"\0", b"").decode("ascii", "ignore")):
             return read_ssim(decode(data, name=str(source), encoding=reading.encoding), str(source))

@@ -17,6 +17,7 @@ def list_assumptions(study: Study) -> dict[str, list[str]]:
     """The sentences, by topic."""
     options = study.options
     return {
+        **({"Changes": list(study.changes)} if study.changes else {}),
         "Schedule": _schedule(study),
         "Passengers": [*(_fitted(study, study.fitted) if study.fitted else _level(study)), *_habits(study)],
         "Terminal": _terminal(study),
@@ -144,7 +145,8 @@ def _habits(study: Study) -> list[str]:
     return [
         f"{habits.party_size_shares[0]:.0%} of parties are one person, {habits.online_checkin_share:.0%} "
         f"need no desk, and {habits.fast_track_share:.0%} may use fast track.",
-        f"They follow the {study.behaviour} behaviour, and go to the gate {habits.go_to_gate_min} minutes "
+        f"They follow the {study.behaviour.name} behaviour, "
+        f"and go to the gate {habits.go_to_gate_min} minutes "
         f"before departure. It closes {habits.gate_closes_min} minutes before.",
     ]
 

@@ -32,27 +32,28 @@ def draws_of(study: Study) -> list[Draw]:
 
 def ready_days(study: Study, dates: Iterable[dt.date] | None = None) -> Iterator[ReadyDay]:
     """One at a time, so that memory does not grow with their number."""
-    landside_s = _measure_landside_s(study, study.fitted) if study.fitted else np.zeros(2)
-    return (_ready_day(study, date, landside_s) for date in dates or study.dates)
+    return (_ready_day(study, date) for date in dates or study.dates)
 
 
-def _ready_day(study: Study, date: dt.date, landside_s: np.ndarray) -> ReadyDay:
+def _ready_day(study: Study, date: dt.date) -> ReadyDay:
     terminal, timing = study.model.terminal, None
-    day = prepare_day(study.model, study.flights, date, interval_min=study.options.interval)
+    day = prepare_day(
+        study.model, study.flights, date, interval_min=study.options.interval, staffing=study.staffing
+    )
     if fitted := study.fitted:
         shares = fitted.shares.among([checkpoint.name for checkpoint in terminal.checkpoints])[date.weekday()]
-        timing = time_flights(fitted.allocation, day.flights, shares, landside_s)
+        timing = time_flights(fitted.allocation, day.flights, shares, study.landside_s)
     return ReadyDay(
         day, prepare_demand(day.flights, day.plan.flights["departs_s"], terminal.passengers, timing)
     )
 
 
-def _measure_landside_s(study: Study, fitted: FittedDemand) -> np.ndarray:
+def measure_landside_s(study: Study, fitted: FittedDemand) -> np.ndarray:
     """Counts are taken at security, so parties must enter earlier by their stay landside, less its queues.
 
     One run of the first day measures that stay, for those who need a desk and for those who do not.
     """
-    ready = _ready_day(study, study.dates[0], np.zeros(2))
+    ready = _ready_day(study, study.dates[0])
     parties = draw_parties(ready.demand, Draw(np.uint64(0), hourly=np.ones_like(fitted.factors[0])))
     _, log = simulate_with_log(study.model, ready.day, parties)
     processes = pl.DataFrame(log).filter(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from wayworks.common.errors import InputError, quoted, suggestion
-from wayworks.common.files import PathLike
+from wayworks.common.files import File
 from wayworks.common.tables import Column, Reading, Source
 from wayworks.terminal.layout import Terminal
 from wayworks.terminal.observations import (
@@ -16,12 +16,13 @@ from wayworks.terminal.observations import (
     read_counts,
     read_special_days,
 )
+from wayworks.terminal.observations.roster import ROSTER_COLUMNS
 from wayworks.terminal.schedule import Schedule, read_schedule
 from wayworks.terminal.schedule.columns import COLUMNS
 from wayworks.terminal.schedule.schedule import as_list
 from wayworks.terminal.workflow.options import InputOptions
 
-_ALL_COLUMNS = (*COLUMNS, *COUNT_COLUMNS, *OCCUPANCY_COLUMNS, *SPECIAL_DAY_COLUMNS)
+_ALL_COLUMNS = (*COLUMNS, *COUNT_COLUMNS, *ROSTER_COLUMNS, *OCCUPANCY_COLUMNS, *SPECIAL_DAY_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Inputs:
 
 def open_inputs(
     schedule: Source | Sequence[Source],
-    terminal: PathLike | Terminal | None,
+    terminal: File | Terminal | None,
     counts: Source | None,
     special_days: Source | None,
     options: InputOptions,
@@ -53,8 +54,7 @@ def open_inputs(
     for name in options.columns or ():
         if name not in names:
             raise InputError(f"--column: no column is called {quoted(name)}. {suggestion(name, names)}")
-    if not isinstance(terminal, Terminal):
-        terminal = Terminal() if terminal is None else Terminal.load(terminal)
+    terminal = Terminal.of(terminal)
     terminal = terminal.model_copy(
         update=options.model_dump(include={"airport", "timezone", "country"}, exclude_none=True)
     )

@@ -23,7 +23,7 @@ from wayworks.terminal.workflow.daily import ready_days
 from wayworks.terminal.workflow.dates import DAY, midnight
 from wayworks.terminal.workflow.inputs import Inputs, reading_of
 from wayworks.terminal.workflow.options import INTERVALS_MIN, ForecastOptions, LearnOptions
-from wayworks.terminal.workflow.study import prepare_study
+from wayworks.terminal.workflow.preparation import prepare_study
 
 _MOST_DAYS = 29
 _SCORING_RUNS = 10
@@ -131,7 +131,6 @@ def _lessons(inputs: Inputs, occupancy: Occupancy, options: LearnOptions) -> tup
         date=dates[0],
         days=(dates[-1] - dates[0]).days + 1,
         as_of=inputs.counts and midnight(dates[-1] + DAY),
-        daily_passengers=None,
         interval=interval,
         runs=1,
     )

@@ -16,6 +16,7 @@ from wayworks.terminal.learning import METHODS
 MAX_DAILY_PASSENGERS = 2_000_000
 INTERVALS_MIN = (5, 6, 10, 12, 15, 20, 30, 60)
 
+BLOCKS_MIN = (10, 15, 20, 30, 40, 45, 60, 90, 120, 180, 240, 360, 480)
 Rounds = Annotated[int, Field(ge=2, le=5000)]
 Days = Annotated[int, Field(ge=1, le=800)]
 
@@ -39,12 +40,12 @@ class InputOptions(Options):
 class ForecastOptions(InputOptions):
     """See `wayworks.terminal.forecast`."""
 
-    date: dt.date | None
-    as_of: dt.datetime | dt.time | None
-    days: Days
-    daily_passengers: Annotated[float, Field(gt=0, le=MAX_DAILY_PASSENGERS)] | None
-    interval: int
-    runs: Annotated[int, Field(ge=1, le=2000)]
+    date: dt.date | None = None
+    as_of: dt.datetime | dt.time | None = None
+    days: Days = 1
+    daily_passengers: Annotated[float, Field(gt=0, le=MAX_DAILY_PASSENGERS)] | None = None
+    interval: int = 10
+    runs: Annotated[int, Field(ge=1, le=2000)] = 100
 
     @field_validator("date", mode="before")
     @classmethod
@@ -75,9 +76,7 @@ class ForecastOptions(InputOptions):
     @field_validator("interval")
     @classmethod
     def _check_interval(cls, minutes: int) -> int:
-        if minutes not in INTERVALS_MIN:
-            raise ValueError(f"{minutes} minutes cannot be used. The choices are {listed(INTERVALS_MIN)}.")
-        return minutes
+        return _among(minutes, INTERVALS_MIN)
 
 
 class BacktestOptions(InputOptions):
@@ -105,11 +104,32 @@ class LearnOptions(InputOptions):
         return name.lower()
 
 
+class PlanOptions(InputOptions):
+    """See `wayworks.terminal.plan`."""
+
+    wait: Annotated[float, Field(ge=1, le=120)] | None = None
+    share: Annotated[float, Field(ge=0.7, le=0.999)] = 0.95
+    block: int = 60
+    min_open: Annotated[int, Field(ge=0, le=1440)] = 60
+    opening_cost: Annotated[float, Field(ge=0, le=600)] = 5
+
+    @field_validator("block")
+    @classmethod
+    def _check_block(cls, minutes: int) -> int:
+        return _among(minutes, BLOCKS_MIN)
+
+
 class CompareOptions(InputOptions):
     """See `wayworks.terminal.compare`."""
 
     seeds: Annotated[int, Field(ge=1, le=100)]
     rounds: Rounds | None
+
+
+def _among(minutes: int, choices: tuple[int, ...]) -> int:
+    if minutes not in choices:
+        raise ValueError(f"{minutes} minutes cannot be used. The choices are {listed(choices, 20)}.")
+    return minutes
 
 
 def _order(info: ValidationInfo) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,7 @@ class Result:
     demand: pl.DataFrame  # these two are empty without counts
     counted: pl.DataFrame  # what was counted in each interval, also after the forecast was made
     summary: Mapping[str, Any]
+    baseline: "Result | None" = None  # the same forecast without its scenario
     terminal: Terminal  # as simulated, so with the assumed layout if none was given
 
 
@@ -50,6 +51,34 @@ def run_forecast(study: Study) -> Result:
         counted_table(study, tables["security"]["time"]),
     )
     return Result(**tables, summary=_summarise(study, tables, totals), terminal=terminal)
+
+
+def beside_baseline(result: Result, baseline: Result, name: str) -> Result:
+    """A what-if's result, with the figures that it is compared on."""
+    before, after = (
+        {"passengers": each.summary["passengers"], **_service(each)} for each in (baseline, result)
+    )
+    changes = [
+        note
+        for note in result.summary["assumptions"].get("Changes", [])
+        if note not in baseline.summary["assumptions"].get("Changes", [])
+    ]
+    scenario = {"name": name, "changes": changes, "baseline": before, "what_if": after}
+    return replace(result, baseline=baseline, summary={**result.summary, "scenario": scenario})
+
+
+def _service(result: Result) -> dict[str, float]:
+    arrivals = pl.sum("arrivals").clip(1e-9)
+    security = result.security.select(
+        wait_mean_min=(pl.col("wait_mean_min") * pl.col("arrivals")).sum() / arrivals,
+        over_limit=pl.sum("over_limit"),
+    )
+    return {
+        **{name: round(value, 2) for name, value in security.row(0, named=True).items()},
+        "worst_wait_p95_min": result.summary["worst_wait"]["wait_p95_min"],
+        "most_people": round(result.zones.group_by("time").agg(pl.sum("people"))["people"].sort()[-1]),
+        "missed": result.summary["missed"],
+    }
 
 
 def _summarise(study: Study, tables: Mapping[str, pl.DataFrame], totals: np.ndarray) -> dict[str, Any]:

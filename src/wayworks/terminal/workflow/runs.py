@@ -1,5 +1,6 @@
 """Many runs of each day, spread over the cores. Only one day's runs are held at a time."""
 
+import datetime as dt
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -30,12 +31,20 @@ class Batch:
 def run_days(study: Study) -> Iterator[tuple[Day, Outcome]]:
     """Each day's runs as one outcome: its `waits` are pooled, and its other measures lead with the run."""
     total = len(study.dates) * len(range(0, study.options.runs, _BATCH_RUNS))
-    done = parallel_map(run_batch, _batches(study), threads=study.options.threads)
+    done = parallel_map(run_batch, _batches(study, study.dates), threads=study.options.threads)
     for _, batches in groupby(
         with_progress(done, total=total, label="Simulating"), lambda each: each[0].date
     ):
         day, first = next(batches)
         yield day, _joined(chain([first], (runs for _, runs in batches)), np.concatenate)  # noqa: B031
+
+
+def run_day(study: Study, date: dt.date) -> tuple[Day, Outcome]:
+    """One of those days, with no progress shown."""
+    days, batches = zip(
+        *parallel_map(run_batch, _batches(study, [date]), threads=study.options.threads), strict=True
+    )
+    return days[0], _joined(batches, np.concatenate)
 
 
 def run_batch(batch: Batch) -> tuple[Day, Outcome]:
@@ -44,9 +53,9 @@ def run_batch(batch: Batch) -> tuple[Day, Outcome]:
     return batch.day, _joined(outcomes, np.stack)
 
 
-def _batches(study: Study) -> Iterator[Batch]:
+def _batches(study: Study, dates: list[dt.date]) -> Iterator[Batch]:
     draws = draws_of(study)
-    for ready in ready_days(study):
+    for ready in ready_days(study, dates):
         for first in range(0, len(draws), _BATCH_RUNS):
             yield Batch(study.model, ready.day, ready.demand, draws[first : first + _BATCH_RUNS])
 

@@ -14,7 +14,7 @@ from wayworks.terminal.learning.populations import population
 from wayworks.terminal.workflow.daily import ready_days
 from wayworks.terminal.workflow.inputs import open_inputs
 from wayworks.terminal.workflow.options import ForecastOptions
-from wayworks.terminal.workflow.study import prepare_study
+from wayworks.terminal.workflow.preparation import prepare_study
 
 _WEEKDAY_LEVELS = (1.03, 0.95, 0.93, 1.0, 1.05, 0.88, 0.98)
 _COUNTED_DAYS = 21
@@ -22,7 +22,7 @@ _COUNTED_DAYS = 21
 
 def starter_files() -> dict[str, bytes]:
     """By name, with the schedule and the terminal file first."""
-    options = ForecastOptions.given(date=None, days=1, as_of=None, daily_passengers=None, interval=10, runs=1)
+    options = ForecastOptions(runs=1)
     terminal = Terminal.load(example.TERMINAL)
     terminal = terminal.model_copy(update={"passengers": terminal.passengers.steady()})
     study = prepare_study(
@@ -58,7 +58,7 @@ def starter_files() -> dict[str, bytes]:
         {"time": times, **{zone.name: own for zone, own in zip(model.terminal.zones, people.T, strict=True)}}
     )
     return {
-        **{path.name: path.read_bytes() for path in (example.SCHEDULE, example.TERMINAL)},
+        **{path.name: path.read_bytes() for path in (example.SCHEDULE, example.TERMINAL, example.SCENARIO)},
         "counts.csv": _commented(hourly, "Synthetic passengers screened in each hour. See docs/counts.md."),
         "occupancy.csv": _commented(
             occupancy.filter(people.sum(axis=1) > 0),

@@ -1,21 +1,16 @@
-"""From the user's files and options to a terminal and flights that are ready to run."""
+"""A terminal and flights that are ready to run."""
 
 import datetime as dt
-from collections import Counter
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from wayworks.common.errors import InputError
 from wayworks.terminal.behaviour import Behaviour
-from wayworks.terminal.demand import expect_passengers, peak_entries_per_hour, scale_to_total
-from wayworks.terminal.engine import Model, assign_gates, build_model
-from wayworks.terminal.layout import Terminal, assume_layout
-from wayworks.terminal.observations.counts import WHOLE
+from wayworks.terminal.engine import Model, Staffing
 from wayworks.terminal.schedule import Schedule
-from wayworks.terminal.workflow.dates import DAY, choose_as_of, choose_dates, first_date, midnight
-from wayworks.terminal.workflow.fitted import FittedDemand, fit_demand
-from wayworks.terminal.workflow.inputs import Inputs
+from wayworks.terminal.workflow.fitted import FittedDemand
 from wayworks.terminal.workflow.options import MAX_DAILY_PASSENGERS, ForecastOptions
 
 
@@ -32,82 +27,24 @@ class Study:
     left_out: dict[str, int]
     model: Model
     assumed_layout: bool
-    behaviour: str
+    behaviour: Behaviour
+    landside_s: np.ndarray  # as in `Timing`
+    staffing: tuple[Staffing, ...] = ()
+    changes: tuple[str, ...] = ()  # what rosters and a scenario have changed, in words
 
     @property
     def departing(self) -> pl.DataFrame:
         """The schedule's flights that leave on the forecast days."""
-        return self.flights.filter(_leaves_on(self.dates), "listed")
+        return self.flights.filter(leaves_on(self.dates), "listed")
 
 
-def prepare_study(
-    inputs: Inputs, behaviour: Behaviour, options: ForecastOptions, schedule: Schedule | None = None
-) -> Study:
-    """Read the schedule unless it is given, and settle the days, the passengers and the layout."""
-    _check_together(inputs, options)
-    terminal, (start, date_reason) = inputs.terminal, first_date(options, inputs.counts)
-    schedule = schedule or inputs.schedule(start)
-    dates = choose_dates(schedule, start, options.days, date_reason)
-    rows = schedule.departures(dates[0] - 2 * DAY, dates[-1] + DAY)  # a delay may keep people overnight
-    reasons = Counter(rows.filter(_leaves_on(dates))["left_out"].drop_nulls()) + Counter(
-        schedule.undated_left_out()
-    )
-    flights = _expect(rows.filter(pl.col("left_out").is_null()), terminal, dates, options.daily_passengers)
-
-    fitted = None
-    if inputs.counts:
-        as_of = choose_as_of(options.as_of, dates)
-        fitted = fit_demand(inputs, inputs.counts, schedule, flights, dates, as_of=as_of, runs=options.runs)
-        flights = fitted.allocation.flights
-    _check_size(flights)
-
-    assumed_layout = not terminal.zones
-    if assumed_layout:
-        peaks = fitted.peaks_per_hour(dates) if fitted else {WHOLE: _guessed_peak(flights, terminal, dates)}
-        terminal = assume_layout(terminal, peaks_per_hour=peaks)
-    model = build_model(terminal, behaviour)
-    return Study(
-        options=options,
-        schedule=schedule,
-        dates=dates,
-        date_reason=date_reason,
-        flights=assign_gates(model, flights),
-        fitted=fitted,
-        left_out=dict(sorted(reasons.items())),
-        model=model,
-        assumed_layout=assumed_layout,
-        behaviour=behaviour.name,
-    )
-
-
-def _check_together(inputs: Inputs, options: ForecastOptions) -> None:
-    if inputs.counts and options.daily_passengers:
-        raise InputError(
-            "--counts and --daily-passengers each set the level of demand. Give only one of them."
-        )
-    if options.as_of is not None and not inputs.counts:
-        raise InputError("--as-of updates a forecast from the counts so far. Add them with --counts.")
-
-
-def _leaves_on(dates: list[dt.date]) -> pl.Expr:
+def leaves_on(dates: list[dt.date]) -> pl.Expr:
+    """Whether a flight departs on one of some consecutive days."""
     return pl.col("departure").dt.date().is_between(dates[0], dates[-1])
 
 
-def _expect(
-    flights: pl.DataFrame, terminal: Terminal, dates: list[dt.date], daily: float | None
-) -> pl.DataFrame:
-    if flights.filter(_leaves_on(dates)).is_empty():
-        days = f"on {dates[0]}" if len(dates) == 1 else f"from {dates[0]} to {dates[-1]}"
-        raise InputError(f"The schedule has no passenger departures {days}. Choose another --date.")
-    flights = expect_passengers(flights, terminal.passengers)
-    if daily:
-        return scale_to_total(
-            flights, terminal.passengers, passengers=daily * len(dates), first=dates[0], last=dates[-1]
-        )
-    return flights
-
-
-def _check_size(flights: pl.DataFrame) -> None:
+def check_size(flights: pl.DataFrame) -> None:
+    """Refuse more passengers than any airport has."""
     people = (pl.col("originating") + pl.col("connecting")).sum()
     day, most = flights.group_by(pl.col("departure").dt.date()).agg(people=people).sort("people").row(-1)
     if most > MAX_DAILY_PASSENGERS:
@@ -115,11 +52,3 @@ def _check_size(flights: pl.DataFrame) -> None:
             f"There are {most:,.0f} passengers on {day}, over the limit of {MAX_DAILY_PASSENGERS:,} a day. "
             "Check that the files are for one airport, and that rows have their dates."
         )
-
-
-def _guessed_peak(flights: pl.DataFrame, terminal: Terminal, dates: list[dt.date]) -> float:
-    """Among the flights whose passengers may enter on the forecast days."""
-    last = midnight(dates[-1] + DAY) + dt.timedelta(minutes=terminal.passengers.earliest_show_up_min)
-    return peak_entries_per_hour(
-        flights.filter(pl.col("departure").is_between(dates[0], last)), terminal.passengers
-    )

@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from wayworks.terminal.engine import Day, Model, Outcome
-from wayworks.terminal.engine.day import minute_of_day
 from wayworks.terminal.layout.kinds import CHECKIN, SECURITY
 from wayworks.terminal.workflow.statistics import SERVED_SHARE, band, wait_percentile_s, with_band
 
@@ -21,7 +20,7 @@ def tabulate(model: Model, day: Day, runs: Outcome) -> dict[str, pl.DataFrame]:
     checkpoints = {
         name: _lanes(model, day, runs, members) for name, members in _by_name(model, SECURITY).items()
     }
-    desks = {name: _desks(model, day, runs, members) for name, members in _by_name(model, CHECKIN).items()}
+    desks = {name: _desks(day, runs, members) for name, members in _by_name(model, CHECKIN).items()}
     flights = _flights(model, day, runs)
     total = with_band("passengers", security_totals(model, runs)[:, None])
     return {
@@ -29,7 +28,7 @@ def tabulate(model: Model, day: Day, runs: Outcome) -> dict[str, pl.DataFrame]:
         "checkpoints": _long(day, "checkpoint", checkpoints),
         "checkin": _long(day, "checkin", desks)
         if desks
-        else _long(day, "checkin", {"": _desks(model, day, runs, [])}).clear(),
+        else _long(day, "checkin", {"": _desks(day, runs, [])}).clear(),
         "zones": _zones(model, day, runs),
         "flights": flights,
         "days": _frame(
@@ -78,22 +77,15 @@ def _queues(runs: Outcome, members: list[int]) -> Columns:
     }
 
 
-def _desks(model: Model, day: Day, runs: Outcome, members: list[int]) -> Columns:
-    return {**_queues(runs, members), "desks_open": _open(model, day, members)}
+def _desks(day: Day, runs: Outcome, members: list[int]) -> Columns:
+    return {**_queues(runs, members), "desks_open": day.opened[:, members].sum(axis=1)}
 
 
 def _lanes(model: Model, day: Day, runs: Outcome, members: list[int]) -> Columns:
     """Lanes needed are those that would screen people as fast as they arrive."""
     service_s = np.array([model.places[number].service_s for number in members])
     needed = with_band("lanes_needed", runs.arrived[..., members] @ service_s / day.interval_s)
-    return {**_queues(runs, members), "lanes_open": _open(model, day, members), **needed}
-
-
-def _open(model: Model, day: Day, members: list[int]) -> np.ndarray:
-    minutes = minute_of_day(day.times)[:, None] + np.arange(day.interval_s // 60)
-    return sum(
-        (model.places[number].opening[minutes].mean(axis=1) for number in members), np.zeros(len(minutes))
-    )
+    return {**_queues(runs, members), "lanes_open": day.opened[:, members].sum(axis=1), **needed}
 
 
 def _zones(model: Model, day: Day, runs: Outcome) -> pl.DataFrame:

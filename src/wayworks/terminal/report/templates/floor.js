@@ -1,7 +1,5 @@
-{
-  const floor = document.getElementById("floor");
+function wireFloor(floor) {
   const frames = JSON.parse(floor.querySelector("script").textContent);
-  const colours = {{ fullness|map("last")|list|tojson }};
   const [slider, clock, button] = ["input", "output", "button"].map(tag => floor.querySelector(tag));
   let timer = null;
 
@@ -9,11 +7,12 @@
     const step = slider.valueAsNumber;
     clock.textContent = slider.ariaValueText = frames.labels[step];
     floor.querySelectorAll(".zone").forEach((zone, number) => {
-      zone.style.background = colours[frames.fullness[step][number]];
+      zone.style.background = frames.colours[frames.fullness[step][number]];
       zone.querySelector("b").textContent = frames.people[step][number].toLocaleString("en");
     });
   };
   const advance = () => {
+    if (!floor.isConnected) clearInterval(timer);
     slider.value = (slider.valueAsNumber + 1) % frames.labels.length;
     show();
   };

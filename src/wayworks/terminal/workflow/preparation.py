@@ -1,0 +1,95 @@
+"""From the user's files and options to a terminal and flights that are ready to run."""
+
+import datetime as dt
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from wayworks.common.errors import InputError
+from wayworks.terminal.behaviour import Behaviour
+from wayworks.terminal.demand import expect_passengers, peak_entries_per_hour, scale_to_total
+from wayworks.terminal.engine import assign_gates, build_model
+from wayworks.terminal.layout import Terminal, assume_layout
+from wayworks.terminal.observations.counts import WHOLE
+from wayworks.terminal.schedule import Schedule
+from wayworks.terminal.workflow.daily import measure_landside_s
+from wayworks.terminal.workflow.dates import DAY, choose_as_of, choose_dates, first_date, midnight
+from wayworks.terminal.workflow.fitted import fit_demand
+from wayworks.terminal.workflow.inputs import Inputs
+from wayworks.terminal.workflow.options import ForecastOptions
+from wayworks.terminal.workflow.study import Study, check_size, leaves_on
+
+
+def prepare_study(
+    inputs: Inputs, behaviour: Behaviour, options: ForecastOptions, schedule: Schedule | None = None
+) -> Study:
+    """Read the schedule unless it is given, and settle the days, the passengers and the layout."""
+    _check_together(inputs, options)
+    terminal, (start, date_reason) = inputs.terminal, first_date(options, inputs.counts)
+    schedule = schedule or inputs.schedule(start)
+    dates = choose_dates(schedule, start, options.days, date_reason)
+    rows = schedule.departures(dates[0] - 2 * DAY, dates[-1] + DAY)  # a delay may keep people overnight
+    reasons = Counter(rows.filter(leaves_on(dates))["left_out"].drop_nulls()) + Counter(
+        schedule.undated_left_out()
+    )
+    flights = _expect(rows.filter(pl.col("left_out").is_null()), terminal, dates, options.daily_passengers)
+
+    fitted = None
+    if inputs.counts:
+        as_of = choose_as_of(options.as_of, dates)
+        fitted = fit_demand(inputs, inputs.counts, schedule, flights, dates, as_of=as_of, runs=options.runs)
+        flights = fitted.allocation.flights
+    check_size(flights)
+
+    assumed_layout = not terminal.zones
+    if assumed_layout:
+        peaks = fitted.peaks_per_hour(dates) if fitted else {WHOLE: _guessed_peak(flights, terminal, dates)}
+        terminal = assume_layout(terminal, peaks_per_hour=peaks)
+    model = build_model(terminal, behaviour)
+    study = Study(
+        options=options,
+        schedule=schedule,
+        dates=dates,
+        date_reason=date_reason,
+        flights=assign_gates(model, flights),
+        fitted=fitted,
+        left_out=dict(sorted(reasons.items())),
+        model=model,
+        assumed_layout=assumed_layout,
+        behaviour=behaviour,
+        landside_s=np.zeros(2),
+    )
+    return replace(study, landside_s=measure_landside_s(study, fitted)) if fitted else study
+
+
+def _check_together(inputs: Inputs, options: ForecastOptions) -> None:
+    if inputs.counts and options.daily_passengers:
+        raise InputError(
+            "--counts and --daily-passengers each set the level of demand. Give only one of them."
+        )
+    if options.as_of is not None and not inputs.counts:
+        raise InputError("--as-of updates a forecast from the counts so far. Add them with --counts.")
+
+
+def _expect(
+    flights: pl.DataFrame, terminal: Terminal, dates: list[dt.date], daily: float | None
+) -> pl.DataFrame:
+    if flights.filter(leaves_on(dates)).is_empty():
+        days = f"on {dates[0]}" if len(dates) == 1 else f"from {dates[0]} to {dates[-1]}"
+        raise InputError(f"The schedule has no passenger departures {days}. Choose another --date.")
+    flights = expect_passengers(flights, terminal.passengers)
+    if daily:
+        return scale_to_total(
+            flights, terminal.passengers, passengers=daily * len(dates), first=dates[0], last=dates[-1]
+        )
+    return flights
+
+
+def _guessed_peak(flights: pl.DataFrame, terminal: Terminal, dates: list[dt.date]) -> float:
+    """Among the flights whose passengers may enter on the forecast days."""
+    last = midnight(dates[-1] + DAY) + dt.timedelta(minutes=terminal.passengers.earliest_show_up_min)
+    return peak_entries_per_hour(
+        flights.filter(pl.col("departure").is_between(dates[0], last)), terminal.passengers
+    )
