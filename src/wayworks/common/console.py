@@ -12,7 +12,7 @@ _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # users' text must not 
 
 def say(text: str) -> None:
     """Print a result on standard output."""
-    print(_CONTROL.sub(" ", text))
+    print(_CONTROL.sub(" ", text), flush=True)
 
 
 def warn(text: str) -> None:

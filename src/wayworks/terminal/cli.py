@@ -219,3 +219,18 @@ def compare(
 ) -> None:
     """Compare the ways to learn behaviour, on the paper's experiment with synthetic truth."""
     deliver(api.compare, api.Comparison, **locals())
+
+
+@app.command()
+def serve(
+    port: Annotated[int, Option(help="0 takes any that is free.")] = 8421,
+    host: Annotated[str, Option(help="Any other address needs a token.")] = "127.0.0.1",
+    token: Annotated[
+        str | None, Option(envvar="WAYWORKS_TOKEN", help="A secret that visitors must give.")
+    ] = None,
+) -> None:
+    """Try what-ifs and plan lanes in your browser."""
+    from wayworks.common import serving
+    from wayworks.terminal.studio import make_app
+
+    serving.serve(make_app, host=host, port=port, token=token)

@@ -40,7 +40,7 @@ class QueuePlan:
     chosen: int
     current: np.ndarray  # [block]: the mean number open without the plan
     workload: np.ndarray  # [block]: the mean number that would keep up
-    installed: int
+    usable: np.ndarray  # [block]: those installed, less any that a scenario closes
     passengers: float
     late_share: float  # on the engine
 
@@ -78,7 +78,7 @@ def plan_day(study: Study, date: dt.date, kind: int, options: PlanOptions) -> li
             0,
             current[:, place],
             _workload(problem),
-            most[name],
+            problem.most,
             *_lateness(runs, counted, place),
         )
         for (name, place), problem, frontier in zip(
@@ -134,7 +134,11 @@ def _trials(
 
 
 def with_plans(study: Study, plans: list[QueuePlan]) -> Study:
-    """The study with these plans in place of its rosters."""
+    """The study with these plans in place of its rosters. They already allow for any closures."""
+    planned = {plan.place for plan in plans}
+    study = replace(
+        study, staffing=tuple(each for each in study.staffing if not (each.closes and each.place in planned))
+    )
     return _staffed(study, [shift for plan in plans for shift in plan.staffing()])
 
 

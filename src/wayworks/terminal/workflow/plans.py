@@ -131,7 +131,6 @@ def _service(plan: QueuePlan, kind: int) -> dict[str, Any]:
             )
         },
         "idle_hours": round(float(_hours(plan.current * (plan.open == 0))), 2),
-        "installed": plan.installed,
     }
 
 

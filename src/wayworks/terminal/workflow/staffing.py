@@ -39,7 +39,7 @@ def with_rosters(study: Study, *, lanes: Source | None = None, desks: Source | N
                 shifts.filter(pl.col("start").dt.date().is_between(around[0] - DAY, around[-1])),
                 kind,
             )
-            notes.append(f"The open {layout.value.name} follow a roster of their own.")
+            notes.append(f"The open {layout.value.name} follow the given roster.")
     return replace(study, staffing=tuple(staffing), changes=tuple(notes))
 
 

@@ -1,4 +1,4 @@
-function wireFloor(floor) {
+function wireFloor(floor, time) {
   const frames = JSON.parse(floor.querySelector("script").textContent);
   const [slider, clock, button] = ["input", "output", "button"].map(tag => floor.querySelector(tag));
   let timer = null;
@@ -22,5 +22,6 @@ function wireFloor(floor) {
     timer = timer ? clearInterval(timer) : setInterval(advance, 200);
     button.textContent = timer ? "Pause" : "Play";
   });
+  if (frames.labels.includes(time)) slider.value = frames.labels.indexOf(time);
   show();
 }

@@ -1,0 +1,151 @@
+"""One browser tab's files, and the answers to its questions. Nothing touches the disk."""
+
+import datetime as dt
+from dataclasses import dataclass, field, replace
+from threading import Lock
+from typing import Annotated, Any, Literal
+
+import polars as pl
+from pydantic import Field
+
+from wayworks.common.errors import InputError
+from wayworks.common.files import Upload
+from wayworks.common.settings import Settings
+from wayworks.terminal.api import Forecast, Scenario
+from wayworks.terminal.api.shared import open_study
+from wayworks.terminal.layout.kinds import SECURITY
+from wayworks.terminal.workflow import (
+    PlanOptions,
+    Result,
+    Study,
+    beside_baseline,
+    run_forecast,
+    with_rosters,
+    with_scenario,
+)
+from wayworks.terminal.workflow.plans import plan_queues
+from wayworks.terminal.workflow.staffing import installed
+
+Role = Literal["schedule", "counts", "terminal"]
+Hours = Annotated[list[Annotated[int, Field(ge=0, le=10_000)]], Field(min_length=24, max_length=24)]
+
+RUNS = 30
+
+
+class Choices(Settings):
+    """What picks the day to forecast."""
+
+    date: str | None = None
+    airport: str | None = None
+    timezone: str | None = None
+    date_order: str | None = None
+
+
+class Question(Settings):
+    """The state of the page's controls."""
+
+    choices: Choices = Field(default_factory=Choices)
+    scenario: dict[str, Any] = Field(default_factory=dict)
+    lanes: dict[str, Hours] = Field(default_factory=dict)  # for each checkpoint whose roster was edited
+    target: dict[str, float] = Field(default_factory=dict)
+
+
+@dataclass
+class Desk:
+    """It keeps the latest day's study and baseline, so that a what-if costs only its own runs."""
+
+    files: dict[Role, Upload] = field(default_factory=dict)
+    lock: Lock = field(default_factory=Lock)
+    _kept: tuple[Choices, Study, Result] | None = None
+
+    def put(self, role: Role, upload: Upload | None) -> None:
+        self._kept = None
+        self.files.pop(role, None)
+        if upload:
+            self.files[role] = upload
+
+    def forecast(self, question: Question) -> Forecast:
+        """Beside the baseline, if anything was changed."""
+        study, baseline = self._baseline(question.choices)
+        changed = _changed(study, question)
+        result = (
+            baseline
+            if changed is study
+            else beside_baseline(run_forecast(changed), baseline, "Against the baseline")
+        )
+        return Forecast(**vars(result))
+
+    def best_lanes(self, question: Question) -> dict[str, Any]:
+        """The cheapest hourly lanes for the what-if, and the share of passengers that each serves in time."""
+        options, (study, _) = PlanOptions.given(**question.target), self._baseline(question.choices)
+        study = _changed(study, question.model_copy(update={"lanes": {}}))
+        plans = plan_queues(study, SECURITY, options.model_copy(update={"block": 60}))
+        most = installed(study.model, SECURITY)
+        late = sum(plan.late_share * plan.passengers for plan in plans) / max(
+            sum(plan.passengers for plan in plans), 1
+        )
+        return {
+            # The page takes its closures from the roster, so they are added back.
+            "lanes": {
+                plan.name: (plan.open + (most[plan.name] - plan.usable) * (plan.open > 0)).tolist()
+                for plan in plans
+            },
+            "hours": sum(int(plan.open.sum()) for plan in plans),
+            "share": 1 - late,
+            "met": all(plan.late_share <= 1 - options.share for plan in plans),
+        }
+
+    def roster(self, question: Question) -> pl.DataFrame:
+        """The regular lanes open in each hour, as `--lanes` reads them."""
+        study, _ = self._baseline(question.choices)
+        return _as_roster(study.dates[0], _usual_lanes(study) | question.lanes)
+
+    def describe(self, choices: Choices) -> dict[str, Any]:
+        """What the controls need to know."""
+        study, _ = self._baseline(choices)
+        schedule, most = study.schedule, installed(study.model, SECURITY)
+        return {
+            "date": study.dates[0],
+            "first_day": schedule.first_day,
+            "last_day": schedule.last_day,
+            "airlines": study.departing["carrier"].drop_nulls().unique().sort().to_list(),
+            "wait_min": study.model.terminal.service_levels.security_wait_min,
+            "checkpoints": [
+                {"name": name, "most": None if study.assumed_layout else most[name], "lanes": lanes}
+                for name, lanes in _usual_lanes(study).items()
+            ],
+        }
+
+    def _baseline(self, choices: Choices) -> tuple[Study, Result]:
+        if self._kept is None or self._kept[0] != choices:
+            if "schedule" not in self.files:
+                raise InputError("Add a schedule, or start from the example.")
+            others = {role: file for role, file in self.files.items() if role != "schedule"}
+            study, _, _ = open_study(self.files["schedule"], {**others, **dict(choices), "runs": RUNS})
+            study = replace(study, date_reason=None)  # the page shows its date
+            self._kept = choices, study, run_forecast(study)
+        return self._kept[1:]
+
+
+def _changed(study: Study, question: Question) -> Study:
+    if question.lanes:
+        study = with_rosters(study, lanes=_as_roster(study.dates[0], question.lanes))
+    return with_scenario(study, Scenario.of(question.scenario)) if question.scenario else study
+
+
+def _usual_lanes(study: Study) -> dict[str, list[int]]:
+    checkpoints = study.model.terminal.checkpoints
+    return {
+        each.name: each.opening().reshape(24, 60).mean(axis=1).round().astype(int).tolist()
+        for each in checkpoints
+    }
+
+
+def _as_roster(date: dt.date, lanes: dict[str, list[int]]) -> pl.DataFrame:
+    hours = [dt.datetime.combine(date, dt.time()) + dt.timedelta(hours=hour) for hour in range(25)]
+    rows = [
+        (hours[hour], hours[hour + 1], name, counts[hour])
+        for hour in range(24)
+        for name, counts in lanes.items()
+    ]
+    return pl.DataFrame(rows, ["start", "end", "checkpoint", "lanes"], orient="row")
