@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from wayworks import terminal
-from wayworks.common.settings import Options, Settings
+from wayworks.terminal import Scenario, Terminal
 from wayworks.terminal.observations import COUNT_COLUMNS, OCCUPANCY_COLUMNS, SPECIAL_DAY_COLUMNS
+from wayworks.terminal.observations.roster import ROSTER_COLUMNS
 from wayworks.terminal.schedule.columns import COLUMNS
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -63,12 +64,13 @@ def test_every_column_of_a_schedule_is_in_the_reference():
     assert not unmentioned((column.name for column in COLUMNS), "schedules")
 
 
-def test_every_key_of_a_terminal_file_is_in_the_reference():
-    def keys(section):
-        kinds = (kind for kind in section.__subclasses__() if kind is not Options)
-        return {*section.model_fields, *(key for kind in kinds for key in keys(kind))}
+def test_every_key_of_the_terminal_and_scenario_files_is_in_the_reference():
+    def keys(file):
+        schema = file.model_json_schema()
+        return {key for section in (schema, *schema["$defs"].values()) for key in section["properties"]}
 
-    assert not unmentioned(keys(Settings), "terminal-file")
+    assert not unmentioned(keys(Terminal), "terminal-file")
+    assert not unmentioned(keys(Scenario), "planning")
 
 
 def test_every_column_of_the_occupancy_is_in_the_reference():
@@ -81,6 +83,15 @@ def test_the_behaviour_tutorial_goes_as_it_says():
     learned, built_in = map(int, re.findall(r"(\d+)% of zones and times match, against (\d+)%", printed)[0])
     assert learned > 80 > 60 > built_in
     assert "Demand is fitted to 21 days of counts" in printed
+
+
+@pytest.mark.usefixtures("in_empty_folder")
+def test_the_planning_guide_goes_as_it_says():
+    printed = "".join(map(run, blocks("planning", "sh")))
+    assert "lane-hours fewer than the current roster" in printed
+    assert "Against the baseline" in printed
+    exec(blocks("planning", "python")[0], {})
+    assert not unmentioned((column.name for column in ROSTER_COLUMNS), "planning")
 
 
 def test_every_column_of_the_counts_is_in_the_reference():

@@ -1,27 +1,15 @@
 """The report, as Chromium shows it with no network."""
 
 import datetime as dt
-import shutil
 
 import polars as pl
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.terminal.builders import DATE, flights, layout
 from tests.terminal.synthetic import airport, day
 from wayworks import terminal
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if (
-        chromium := shutil.which("chromium")
-        or shutil.which("chromium-browser")
-        or shutil.which("google-chrome")
-    ) is None:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+from wayworks.terminal import example
 
 
 @pytest.fixture
@@ -166,3 +154,23 @@ def test_a_comparison_shows_every_method_and_the_noise_floor(show):
         methods,
     )
     assert show(result).locator("#scores td:first-child").all_inner_texts() == [*methods, "noise floor"]
+
+
+def test_a_plan_shows_its_lanes_curve_and_saving(show):
+    result = terminal.plan(example.SCHEDULE, terminal=example.TERMINAL, runs=10)
+    page = show(result)
+    expect(page.locator(".headlines")).to_contain_text("lane-hours fewer than the current roster")
+    west = result.lanes.filter(pl.col("lanes") > 0, checkpoint="West")["lanes"]
+    assert (
+        sum(map(int, page.locator("#lanes tr", has_text="West").locator(".number").all_inner_texts()))
+        == west.sum()
+    )
+    expect(page.locator("#curve svg")).to_contain_text("Lane-hours")
+
+
+def test_a_what_if_shows_its_differences(show):
+    page = show(
+        terminal.forecast(example.SCHEDULE, terminal=example.TERMINAL, scenario=example.SCENARIO, runs=5)
+    )
+    expect(page.locator("#differences")).to_contain_text("Busier, with two lanes down")
+    expect(page.locator("#flow svg").first).to_contain_text("Baseline")

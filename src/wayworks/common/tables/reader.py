@@ -86,7 +86,8 @@ def _open(source: Source, reading: Reading) -> tuple[str, list[Grid]]:
     if isinstance(source, str | os.PathLike | Upload):
         name, data = str(source), read_bytes(source)
         if data.startswith(WORKBOOK_SIGNATURES):
-            return name, workbook_grids(data, name, reading.sheet)
+            grids = workbook_grids(data, name, reading.sheet)
+            return name, [grid for grid in grids if str(grid.sheet).lower() == reading.usual_sheet] or grids
         return name, text_grids(decode(data, name=name, encoding=reading.encoding), name)
     text = source.write_csv() if isinstance(source, pl.DataFrame) else source.to_csv(index=False)
     return "the data frame", text_grids(text, "the data frame")[:1]

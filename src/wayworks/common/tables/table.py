@@ -19,6 +19,7 @@ class Reading:
     date_order: str | None = None
     encoding: str | None = None
     sheet: str | None = None
+    usual_sheet: str | None = None  # taken without asking, if the workbook has it
     sheet_option: str = "--sheet"  # what errors tell the user to add
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from wayworks.common.errors import InputError, quoted
+from wayworks.common.errors import InputError
 from wayworks.common.tables import (
     Column,
     Reading,
@@ -105,13 +105,8 @@ def _with_ends(shifts: pl.DataFrame) -> pl.DataFrame:
 
 
 def _checked(name: str, shifts: pl.DataFrame) -> pl.DataFrame:
-    start, end = pl.col("start"), pl.col("end")
-    faults = {
-        "ends before it starts": end < start,
-        "overlaps another": (start < end.shift()).over("place") | (end == start),
-    }
-    for problem, faulty in faults.items():
-        for row, place in shifts.filter(faulty).select(ROW, "place").head(1).rows():
-            at = f" at {quoted(place)}" if place else ""
-            raise InputError(f"{name}, row {row}: this shift{at} {problem}. Change its times.")
+    if (backwards := shifts.filter(pl.col("end") <= pl.col("start"))).height:
+        raise InputError(
+            f"{name}, row {backwards[ROW][0]}: this shift does not end after it starts. Change its times."
+        )
     return shifts

@@ -23,7 +23,10 @@ def with_rosters(study: Study, *, lanes: Source | None = None, desks: Source | N
     for source, kind, layout in ((lanes, SECURITY, LANES), (desks, CHECKIN, DESKS)):
         if source is not None:
             reading = replace(
-                reading_of(layout.columns, study.options), sheet=None, sheet_option="a file of its own"
+                reading_of(layout.columns, study.options),
+                sheet=None,
+                usual_sheet=layout.value.name,
+                sheet_option=f"a sheet called {layout.value.name}",
             )
             name, shifts = read_roster(source, layout, around, reading=reading)
             if shifts.filter(
@@ -79,14 +82,19 @@ def _staffing(study: Study, file: str, shifts: pl.DataFrame, kind: int) -> list[
     """An assumed terminal has no limit on its lanes, and its only checkpoint goes by any name."""
     numbers, most = regular_places(study.model, kind), installed(study.model, kind)
     any_name = study.assumed_layout and len(numbers) == shifts["place"].n_unique() == 1
-    closed, opened = set(), []
-    for row, start, end, place, count in shifts.iter_rows():
+    closed, opened, ends = set(), [], {}
+    for row, start, end, place, count in shifts.sort("start").iter_rows():
         name = find_name(None if any_name else place, list(numbers), f"{file}, row {row}")
         if count > most[name] and not study.assumed_layout:
             raise InputError(
                 f"{file}, row {row}: {quoted(name)} has only {most[name]}, and this opens {count}. "
                 "Open fewer."
             )
+        if start < ends.get(name, start):
+            raise InputError(
+                f"{file}, row {row}: this shift at {quoted(name)} overlaps another. Change its times."
+            )
+        ends[name] = end
         closed.add((numbers[name], start.date()))
         opened.append(Staffing(numbers[name], start, end, count))
     return [*(all_day(number, date, 0) for number, date in sorted(closed)), *opened]
