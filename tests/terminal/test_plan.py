@@ -70,6 +70,7 @@ def test_lanes_stay_open_and_change_less_when_asked():
 
     assert stays_open(lanes(min_open=180), 6)
     assert not stays_open(lanes(min_open=0), 6)
+    assert lanes(min_open=0)[-1] == 0
     assert (
         np.diff(lanes(opening_cost=240)).clip(0).sum()
         <= np.diff(lanes(opening_cost=0, min_open=0)).clip(0).sum()

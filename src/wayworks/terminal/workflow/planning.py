@@ -200,7 +200,7 @@ def _problem(
         per_lane_hour=3600 / own.service_s,
         fewest=np.where(past, kept, fewest),
         most=np.where(past, kept, usable),
-        least_open_blocks=ceil(options.min_open / options.block),
+        least_open_blocks=max(ceil(options.min_open / options.block), 1),
         opening_cost=options.opening_cost / 60,
     )
 
