@@ -68,8 +68,8 @@ def test_lanes_stay_open_and_change_less_when_asked():
     def lanes(**rules):
         return plan(block=30, **rules).lanes["lanes"].to_numpy()
 
-    assert stays_open(lanes(min_open=180), 6)
-    assert not stays_open(lanes(min_open=0), 6)
+    assert stays_open(lanes(min_open=300), 10)
+    assert not stays_open(lanes(min_open=0), 10)
     assert lanes(min_open=0)[-1] == 0
     assert (
         np.diff(lanes(opening_cost=240)).clip(0).sum()
