@@ -7,7 +7,9 @@ from wayworks.terminal.calibration import make_calendar
 
 
 def calendar(country=None, *, airport=None, timezone=None, destinations=()):
-    return make_calendar(country, {}, airport=airport, timezone=timezone, destinations=destinations)
+    return make_calendar(
+        country, {}, years=range(2027, 2028), airport=airport, timezone=timezone, destinations=destinations
+    )
 
 
 def played(calendar, first, days):

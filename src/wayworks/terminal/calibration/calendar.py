@@ -49,28 +49,28 @@ class Calendar:
         return DayKind(date.weekday(), plays, phase, next(nearby, None), self.special_days.get(date))
 
     def _part_in_break(self, date: dt.date) -> tuple[int, int | None]:
-        """The weekday that a date plays, and its phase, if days off with a holiday among them are near."""
+        """The weekday that a date plays, and its phase."""
+        if not (off := self._break_near(date)):
+            return date.weekday(), None
+        from_first, from_last = (date - off[0]).days, (date - off[-1]).days
+        if len(off) < 3:
+            return date.weekday(), {-2: None, -1: BEFORE, len(off): AFTER}.get(from_first, DURING)
+        weekend = self.holidays.weekend
+        sunday = max(weekend, key=lambda day: (day + 1) % 7 not in weekend)  # or whichever day ends it here
+        if from_first < 0:
+            return (sunday + 1 - len(weekend) + from_first) % 7, BEFORE
+        if from_last < 0:
+            return (sunday - 1) % 7, DURING
+        return (sunday + from_last) % 7, AFTER
+
+    def _break_near(self, date: dt.date) -> list[dt.date]:
+        """Days off in a row, with a holiday among them, that start within two days or ended yesterday."""
         for is_off, days in groupby((date + offset * _DAY for offset in range(-8, 9)), self._is_off):
             off = list(days)
-            if (
-                is_off
-                and off[0] - 2 * _DAY <= date <= off[-1] + _DAY
-                and any(day in self.holidays for day in off)
-            ):
-                if len(off) < 3:
-                    phase = {-1: BEFORE, len(off): AFTER, -2: None}.get((date - off[0]).days, DURING)
-                    return date.weekday(), phase
-                last_off = max(
-                    self.holidays.weekend, key=lambda day: (day + 1) % 7 not in self.holidays.weekend
-                )
-                if date < off[0]:
-                    return (last_off - len(self.holidays.weekend) + 1 + (date - off[0]).days) % 7, BEFORE
-                return (
-                    ((last_off - 1) % 7, DURING)
-                    if date < off[-1]
-                    else ((last_off + (date - off[-1]).days) % 7, AFTER)
-                )
-        return date.weekday(), None
+            is_near = off[0] - 2 * _DAY <= date <= off[-1] + _DAY
+            if is_off and is_near and any(day in self.holidays for day in off):
+                return off
+        return []
 
     def _is_off(self, date: dt.date) -> bool:
         """Many take a lone working day between two days off."""
@@ -85,6 +85,7 @@ def make_calendar(
     country: str | None,
     special_days: Mapping[dt.date, str],
     *,
+    years: range,
     airport: str | None,
     timezone: str | None,
     destinations: Iterable[str],
@@ -94,15 +95,15 @@ def make_calendar(
 
     code = country.upper() if country else _infer_country(airport, timezone, destinations)
     if code in (None, "NONE"):
-        return Calendar(None, holidays.HolidayBase(), special_days)
+        return Calendar(None, holidays.HolidayBase(expand=False), special_days)
     nation, _, region = code.partition("-")
     try:
-        return Calendar(
-            code, holidays.country_holidays(nation, subdiv=region or None, language="en_US"), special_days
-        )
+        # Filled now, since filling a year on first use is not safe across threads.
+        known = holidays.country_holidays(nation, region or None, years, expand=False, language="en_US")
+        return Calendar(code, known, special_days)
     except NotImplementedError:
         if country is None:
-            return Calendar(None, holidays.HolidayBase(), special_days)
+            return Calendar(None, holidays.HolidayBase(expand=False), special_days)
         raise InputError(
             f"--country: no holidays are known for {quoted(country)}. Write a code like US, "
             "GB-SCT or DE-BY, or none."

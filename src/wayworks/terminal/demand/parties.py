@@ -132,11 +132,9 @@ def _form_parties(
             unplaced, first = counts[flight, connecting], formed
             while unplaced:
                 party = parties[formed]
-                party.stream, party.flight, party.connecting = (
-                    branch(stream, formed - first),
-                    flight,
-                    connecting,
-                )
+                party.stream = branch(stream, formed - first)
+                party.flight = flight
+                party.connecting = connecting
                 bits = random_bits(party)
                 party.size, party.checkpoint = min(pick(demand.party_sizes, fraction(bits, 0)), unplaced), 0
                 _draw_habits(demand, party)

@@ -30,10 +30,8 @@ def admit(run: Run, who: int, party: Record) -> None:
     agent.joined_s, agent.holds = NEVER, 0
     luck = fraction(random_bits(agent), 0)
     if party.connecting:
-        agent.stage, agent.place = (
-            AIRSIDE,
-            pick(site.transfer_gates[run.plan.flights[party.flight].pier], luck),
-        )
+        agent.stage = AIRSIDE
+        agent.place = pick(site.transfer_gates[run.plan.flights[party.flight].pier], luck)
     else:
         agent.stage = TO_SECURITY if party.checked_in | (site.first_lane == 0) else TO_CHECK_IN
         agent.place = pick(site.entrances, luck)

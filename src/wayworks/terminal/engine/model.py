@@ -49,10 +49,8 @@ class Model:
 
     def with_behaviour(self, behaviour: Behaviour) -> Self:
         """The same terminal, with other passengers."""
-        appeal_s, stations = (
-            behaviour.appeal_in([zone.name for zone in self.terminal.zones]),
-            self.stations.copy(),
-        )
+        appeal_s = behaviour.appeal_in([zone.name for zone in self.terminal.zones])
+        stations = self.stations.copy()
         amenities = np.isin(stations["kind"], AMENITIES)
         stations["appeal_s"][amenities] = appeal_s[
             stations["zone"][amenities], stations["kind"][amenities] - SHOP

@@ -50,10 +50,8 @@ def find_walks(terminal: Terminal, places: list[Place]) -> Walks:
     extra = np.array([0.0] * len(own_zone) + [walkway.extra_m / 2 for walkway in terminal.walkways])
     straight = np.linalg.norm(points[:, None] - points, axis=2) + extra[:, None] + extra + _LEAST_M
 
-    metres, next_node = (
-        np.full((len(points), len(own_zone)), np.inf),
-        np.zeros((len(points), len(own_zone)), int),
-    )
+    metres = np.full((len(points), len(own_zone)), np.inf)
+    next_node = np.zeros((len(points), len(own_zone)), int)
     for airside in (False, True):
         member = np.zeros((len(points), len(zones)), np.float32)
         member[np.arange(len(own_zone)), own_zone] = 1

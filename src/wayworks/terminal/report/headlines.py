@@ -171,10 +171,10 @@ def _evidence(result: Result) -> list[Headline]:
     if not (counts := result.summary["counts"]):
         return []
     last = dt.datetime.fromisoformat(counts["until"])
-    text, doubts = (
-        f"Demand is fitted to {counted(counts['days'], 'day')} of counts, up to {moment(last, dated=True)}.",
-        [],
+    text = (
+        f"Demand is fitted to {counted(counts['days'], 'day')} of counts, up to {moment(last, dated=True)}."
     )
+    doubts = []
     if counts["borrowed_days"]:
         doubts.append("The schedule does not cover them, so the forecast follows the counts' own pattern.")
     if counts["days"] < 7:

@@ -37,10 +37,8 @@ def learning_title(result: LearningResult) -> str:
 def learning_headlines(result: LearningResult) -> list[Headline]:
     """Whether the behaviour is worth using, and where."""
     summary = result.summary
-    day, better = (
-        day_name(dt.date.fromisoformat(summary["scored_day"])),
-        summary["apfd"] > summary["apfd_built_in"],
-    )
+    day = day_name(dt.date.fromisoformat(summary["scored_day"]))
+    better = summary["apfd"] > summary["apfd_built_in"]
     match = (
         f"On {day}, {summary['apfd']:.0%} of zones and times match, "
         f"against {summary['apfd_built_in']:.0%} for the built-in behaviour."

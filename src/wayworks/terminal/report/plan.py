@@ -118,10 +118,8 @@ def _saving(totals: dict[str, float], unit: str) -> str:
 
 def _shortfalls(result: PlanResult) -> list[Headline]:
     """When the target fails even with all lanes, and by how much."""
-    missed, dated = (
-        result.service.filter(pl.col("share") < result.summary["share"], kind="lanes").sort("share"),
-        result.summary["days"] > 1,
-    )
+    missed = result.service.filter(pl.col("share") < result.summary["share"], kind="lanes").sort("share")
+    dated = result.summary["days"] > 1
     texts = []
     for row in missed.head(3).iter_rows(named=True):
         on_day = pl.col("start").dt.date() == row["date"]

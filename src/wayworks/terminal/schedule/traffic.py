@@ -53,10 +53,8 @@ def read_traffic(table: Table) -> dict[str, pl.Series]:
 def _only_arrives(table: Table) -> pl.Series:
     """Rows with only an arrival time, in a file that mixes the two. Elsewhere a missing time is a fault."""
     times = pl.DataFrame([table[column] for column in TIMES])
-    departs, arrives = (
-        times.select(pl.any_horizontal(pl.all().is_not_null())).to_series(),
-        table["arrival"].is_not_null(),
-    )
+    departs = times.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
+    arrives = table["arrival"].is_not_null()
     mixed = "arriving_flight" in table or (departs & ~arrives).any()
     return arrives & ~departs & mixed
 

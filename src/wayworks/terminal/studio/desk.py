@@ -87,7 +87,9 @@ class Desk:
         return {
             # The page takes its closures from the roster, so they are added back.
             "lanes": {
-                plan.name: (plan.open + (most[plan.name] - plan.usable) * (plan.open > 0)).tolist()
+                plan.queue.name: (
+                    plan.open + (most[plan.queue.name] - plan.queue.problem.most) * (plan.open > 0)
+                ).tolist()
                 for plan in plans
             },
             "hours": sum(int(plan.open.sum()) for plan in plans),

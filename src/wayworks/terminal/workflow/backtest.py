@@ -52,7 +52,7 @@ def run_backtest(inputs: Inputs, counts: Counts, options: BacktestOptions) -> Ba
     """Score the hourly total of all checkpoints."""
     schedule = inputs.schedule()
     flights = flights_to_fit(schedule, inputs.terminal, counts.first_day, counts.last_day)
-    calendar, actual = calendar_for(inputs, schedule), counts.hours()
+    calendar, actual = calendar_for(inputs, counts, schedule), counts.hours()
     scheduled = set(flights["departure"].dt.date().unique())
     actual[[counts.first_day + day * DAY not in scheduled for day in range(len(actual))]] = np.nan
 

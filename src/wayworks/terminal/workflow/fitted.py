@@ -64,12 +64,13 @@ def flights_to_fit(schedule: Schedule, terminal: Terminal, first: dt.date, last:
     )
 
 
-def calendar_for(inputs: Inputs, schedule: Schedule) -> Calendar:
+def calendar_for(inputs: Inputs, counts: Counts, schedule: Schedule) -> Calendar:
     """Whose holidays count."""
     terminal, destinations = inputs.terminal, schedule.legs["destination"].drop_nulls()
     return make_calendar(
         terminal.country,
         inputs.special_days,
+        years=range(counts.first_day.year - 1, counts.last_day.year + 6),  # beyond any forecast
         airport=schedule.airport,
         timezone=terminal.timezone,
         destinations=destinations,
@@ -90,7 +91,7 @@ def fit_demand(
 
     Hours that were counted by then are certain.
     """
-    terminal, calendar = inputs.terminal, calendar_for(inputs, schedule)
+    terminal, calendar = inputs.terminal, calendar_for(inputs, counts, schedule)
     start = min(max(counts.first_day, as_of.date() - MOST_DAYS * DAY), dates[0] - DAY)
     flown = flights_to_fit(schedule, terminal, start, dates[-1] + DAY)
     with threadpool_limits(1):  # the matrices are too small to gain from threads

@@ -3,208 +3,97 @@
 import datetime as dt
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import ceil
 
 import numpy as np
 
 from wayworks.common.parallel import parallel_map
-from wayworks.terminal.engine import Day, Outcome, Staffing
-from wayworks.terminal.engine.day import minute_of_day
-from wayworks.terminal.layout.kinds import CHECKIN
-from wayworks.terminal.planning import Frontier, Problem, search
-from wayworks.terminal.planning.fluid import make_inflow
-from wayworks.terminal.workflow.daily import ready_days
-from wayworks.terminal.workflow.dates import midnight
+from wayworks.terminal.engine import Staffing
+from wayworks.terminal.planning import Frontier, search
+from wayworks.terminal.workflow.dates import DAY, midnight
 from wayworks.terminal.workflow.options import PlanOptions
+from wayworks.terminal.workflow.queues import INTERVAL_MIN, Queue, find_queues
 from wayworks.terminal.workflow.runs import run_day
-from wayworks.terminal.workflow.staffing import all_day, installed, regular_places
 from wayworks.terminal.workflow.study import Study
 
-_INTERVAL_MIN = 5
 _TRIALS = 4
-_NEAR_BEST = (
-    0.003  # where the target is out of reach, a plan may leave this share more late than the best can
-)
-_LEAST_WORKLOAD = 0.7  # no block has fewer lanes than this share of its work, so that no hour is given up
-_MOST_DRAWS = 200
+_NEAR_BEST = 0.003  # where the target is out of reach, a plan may make this share more late than it must
 
 
 @dataclass(frozen=True)
 class QueuePlan:
-    """One checkpoint's or check-in group's day. Shares are of those who come in the planned blocks."""
+    """One of a queue's best plans, and how it did on the engine."""
 
-    date: dt.date
-    name: str
-    place: int
+    queue: Queue
     frontier: Frontier
     chosen: int
-    current: np.ndarray  # [block]: the mean number open without the plan
-    workload: np.ndarray  # [block]: the mean number that would keep up
-    usable: np.ndarray  # [block]: those installed, less any that a scenario closes
-    passengers: float
-    late_share: float  # on the engine
+    passengers: float = 0
+    late_share: float = 0
 
     @property
     def open(self) -> np.ndarray:
+        """[block]: lanes or desks."""
         return self.frontier.lanes[self.chosen]
 
     def staffing(self) -> list[Staffing]:
-        block, start = dt.timedelta(days=1) / len(self.open), midnight(self.date)
+        start, block = midnight(self.queue.date), DAY / len(self.open)
         return [
-            Staffing(self.place, start + number * block, start + (number + 1) * block, int(count))
-            for number, count in enumerate(self.open)
+            Staffing(self.queue.place, start + number * block, start + (number + 1) * block, count)
+            for number, count in enumerate(self.open.tolist())
         ]
 
 
 def plan_day(study: Study, date: dt.date, kind: int, options: PlanOptions) -> list[QueuePlan]:
     """The cheapest plans that the engine finds to meet the target or, failing any, the best."""
-    study = replace(study, options=study.options.model_copy(update={"interval": _INTERVAL_MIN}))
-    places, most = regular_places(study.model, kind), installed(study.model, kind)
-    day, runs = run_day(_staffed(study, [all_day(places[name], date, most[name]) for name in places]), date)
-    current, first = (
-        _by_block(next(ready_days(study, [date])).day, options),
-        _first_free_block(study, date, options),
-    )
-    problems = [
-        _problem(study, day, runs, places[name], most[name], current, first, options) for name in places
-    ]
-    counted = minute_of_day(day.times) >= first * options.block
-    plans = [
-        QueuePlan(
-            date,
-            name,
-            place,
-            frontier,
-            0,
-            current[:, place],
-            _workload(problem),
-            problem.most,
-            *_lateness(runs, counted, place),
-        )
-        for (name, place), problem, frontier in zip(
-            places.items(), problems, parallel_map(search, problems, threads=options.threads), strict=True
-        )
-    ]
-    allowed = np.array(
-        [
-            max(1 - options.share, plan.late_share + _NEAR_BEST * (plan.late_share > 1 - options.share))
-            for plan in plans
-        ]
-    )
-    trials = list(_trials(study, plans, allowed, counted))
+    study = replace(study, options=study.options.model_copy(update={"interval": INTERVAL_MIN}))
+    queues, all_open = find_queues(study, date, kind, options)
+    frontiers = list(parallel_map(search, [queue.problem for queue in queues], threads=options.threads))
+    least = np.array([queue.late_share(all_open) for queue in queues])
+    allowed = np.where(least > 1 - options.share, least + _NEAR_BEST, 1 - options.share)
 
-    def merit(trial: list[QueuePlan]) -> tuple[float, float]:
-        excess = sum(
-            plan.passengers * max(plan.late_share - share, 0)
-            for plan, share in zip(trial, allowed, strict=True)
-        )
-        return excess, sum(plan.frontier.costs[plan.chosen] for plan in trial)
+    def shortfall_and_cost(plans: list[QueuePlan]) -> tuple[float, float]:
+        excess = np.maximum([plan.late_share for plan in plans] - allowed, 0)
+        shortfall = float(excess @ [plan.passengers for plan in plans])
+        return shortfall, sum(plan.frontier.costs[plan.chosen] for plan in plans)
 
-    return min(trials, key=merit)
+    return min(_trials(study, queues, frontiers, allowed), key=shortfall_and_cost)
+
+
+def with_plans(study: Study, plans: list[QueuePlan]) -> Study:
+    """The study with these plans in place of its rosters. They already allow for any closures."""
+    planned = {plan.queue.place for plan in plans}
+    others = (each for each in study.staffing if not (each.closes and each.place in planned))
+    return replace(study, staffing=(*others, *(shift for plan in plans for shift in plan.staffing())))
 
 
 def _trials(
-    study: Study, plans: list[QueuePlan], allowed: np.ndarray, counted: np.ndarray
+    study: Study, queues: list[Queue], frontiers: list[Frontier], allowed: np.ndarray
 ) -> Iterator[list[QueuePlan]]:
     """The fluid queue knows neither chance in service nor people changing queue, so its budget is corrected.
 
     If the usual trials all miss, further ones ask ever more of it.
     """
-    budgets, tried, any_met = 0.95 * allowed, set(), False
+    budgets, any_met = 0.95 * allowed, False
+    tried: dict[tuple[int, ...], np.ndarray] = {}
     for number in range(2 * _TRIALS):
-        chosen = tuple(plan.frontier.cheapest(budget) for plan, budget in zip(plans, budgets, strict=True))
+        chosen = tuple(map(Frontier.cheapest, frontiers, budgets))
         if any_met and (chosen in tried or number >= _TRIALS):
             return
         if chosen not in tried:
-            tried.add(chosen)
-            plans = [replace(plan, chosen=index) for plan, index in zip(plans, chosen, strict=True)]
-            _, runs = run_day(with_plans(study, plans), plans[0].date)
-            plans = [
-                replace(plan, passengers=people, late_share=late)
-                for plan in plans
-                for people, late in [_lateness(runs, counted, plan.place)]
-            ]
+            plans = _verified(study, list(map(QueuePlan, queues, frontiers, chosen)))
+            tried[chosen] = np.array([plan.late_share for plan in plans])
             yield plans
-        late = np.array([plan.late_share for plan in plans])
-        any_met |= bool((late <= allowed).all())
-        if (late <= allowed).all() and (late >= 0.85 * allowed).all():
+        late = tried[chosen]
+        met = (late <= allowed).all()
+        if met and (late >= 0.85 * allowed).all():
             return
+        any_met = any_met or met
         caution = 0.95 if number < _TRIALS - 1 else 0.6
         budgets = budgets * np.clip(caution * allowed / np.maximum(late, 1e-9), 0.2, 2)
 
 
-def with_plans(study: Study, plans: list[QueuePlan]) -> Study:
-    """The study with these plans in place of its rosters. They already allow for any closures."""
-    planned = {plan.place for plan in plans}
-    study = replace(
-        study, staffing=tuple(each for each in study.staffing if not (each.closes and each.place in planned))
-    )
-    return _staffed(study, [shift for plan in plans for shift in plan.staffing()])
-
-
-def _staffed(study: Study, staffing: list[Staffing]) -> Study:
-    return replace(study, staffing=(*study.staffing, *staffing))
-
-
-def _lateness(runs: Outcome, counted: np.ndarray, place: int) -> tuple[float, float]:
-    """The mean number who came, and the share of them who waited too long."""
-    arrived, late = (each[:, counted, place].sum() for each in (runs.arrived, runs.over_limit))
-    return arrived / len(runs.arrived), late / max(arrived, 1)
-
-
-def _first_free_block(study: Study, date: dt.date, options: PlanOptions) -> int:
-    """Blocks that have begun by `--as-of` stay as they are."""
-    gone = (study.fitted.as_of - midnight(date)) / dt.timedelta(minutes=options.block) if study.fitted else 0
-    return max(ceil(gone), 0)
-
-
-def _on_wall_clock(day: Day, values: np.ndarray) -> np.ndarray:
-    """[interval, ...]: added up by the time that the clocks show, so that every day has 24 hours."""
-    summed = np.zeros((1440 // _INTERVAL_MIN, *values.shape[1:]))
-    np.add.at(summed, minute_of_day(day.times) // _INTERVAL_MIN, values)
-    return summed
-
-
-def _by_block(day: Day, options: PlanOptions) -> np.ndarray:
-    """[block, process]: the mean number open."""
-    opened, intervals = (
-        _on_wall_clock(day, each).reshape(1440 // options.block, -1, each.shape[1]).sum(axis=1)
-        for each in (day.opened, np.ones((len(day.times), 1)))
-    )
-    return opened / np.maximum(intervals, 1)
-
-
-def _problem(
-    study: Study,
-    day: Day,
-    runs: Outcome,
-    place: int,
-    installed: int,
-    current: np.ndarray,
-    first: int,
-    options: PlanOptions,
-) -> Problem:
-    """Lanes that a scenario closes cannot be opened."""
-    own, levels = study.model.places[place], study.model.terminal.service_levels
-    arrivals = _on_wall_clock(day, runs.arrived[:: ceil(len(runs.arrived) / _MOST_DRAWS), :, place].T).T
-    people = arrivals.mean(axis=0).reshape(len(current), -1).sum(axis=1)
-    usable = np.full(len(current), installed)
-    np.minimum.at(usable, minute_of_day(day.times) // options.block, day.opened[:, place].astype(int))
-    fewest = np.maximum(
-        (_LEAST_WORKLOAD * people * own.service_s / 60 / options.block).astype(int), people >= 0.5
-    ).clip(0, usable)
-    past, kept = np.arange(len(current)) < first, current[:, place].round().astype(int)
-    wait_min = levels.checkin_wait_min if own.kind == CHECKIN else levels.security_wait_min
-    return Problem(
-        inflow=make_inflow(arrivals, _INTERVAL_MIN, wait_min, first * options.block),
-        per_lane_hour=3600 / own.service_s,
-        fewest=np.where(past, kept, fewest),
-        most=np.where(past, kept, usable),
-        least_open_blocks=max(ceil(options.min_open / options.block), 1),
-        opening_cost=options.opening_cost / 60,
-    )
-
-
-def _workload(problem: Problem) -> np.ndarray:
-    people = problem.inflow.arriving.mean(axis=1).reshape(len(problem.most), -1).sum(axis=1)
-    return people / problem.per_lane_hour * len(problem.most) / 24
+def _verified(study: Study, plans: list[QueuePlan]) -> list[QueuePlan]:
+    _, runs = run_day(with_plans(study, plans), plans[0].queue.date)
+    return [
+        replace(plan, passengers=plan.queue.passengers(runs), late_share=plan.queue.late_share(runs))
+        for plan in plans
+    ]

@@ -94,10 +94,10 @@ def roster_table(plans: list[QueuePlan], kind: int) -> pl.DataFrame:
     """A row for each block and place."""
     place, count = _NAMES[kind]
     rows = [
-        (shift.start, shift.end, plan.name, shift.count, round(workload, 2), round(current, 2))
+        (shift.start, shift.end, plan.queue.name, shift.count, round(workload, 2), round(current, 2))
         for plan in plans
         for shift, workload, current in zip(
-            plan.staffing(), plan.workload.tolist(), plan.current.tolist(), strict=True
+            plan.staffing(), plan.queue.workload.tolist(), plan.queue.current.tolist(), strict=True
         )
     ]
     schema = {
@@ -117,20 +117,20 @@ def _hours(open_by_block: np.ndarray) -> np.ndarray:
 
 def _service(plan: QueuePlan, kind: int) -> dict[str, Any]:
     return {
-        "date": plan.date,
+        "date": plan.queue.date,
         "kind": _NAMES[kind][1],
-        "place": plan.name,
+        "place": plan.queue.name,
         "passengers": round(plan.passengers, 1),
         "share": float(np.floor(1e4 * (1 - plan.late_share)) / 1e4),
         **{
             name: round(float(_hours(each)), 2)
             for name, each in (
                 ("hours", plan.open),
-                ("current_hours", plan.current),
-                ("workload_hours", plan.workload),
+                ("current_hours", plan.queue.current),
+                ("workload_hours", plan.queue.workload),
             )
         },
-        "idle_hours": round(float(_hours(plan.current * (plan.open == 0))), 2),
+        "idle_hours": round(float(_hours(plan.queue.current * (plan.open == 0))), 2),
     }
 
 

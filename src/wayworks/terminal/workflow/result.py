@@ -46,10 +46,8 @@ def run_forecast(study: Study) -> Result:
     tables = {name: pl.concat(days) for name, days in parts.items()}
     terminal = study.model.terminal
     tables["failures"] = find_failures(tables, terminal.service_levels, study.options.interval)
-    tables["demand"], tables["counted"] = (
-        demand_table(study),
-        counted_table(study, tables["security"]["time"]),
-    )
+    tables["demand"] = demand_table(study)
+    tables["counted"] = counted_table(study, tables["security"]["time"])
     return Result(**tables, summary=_summarise(study, tables, totals), terminal=terminal)
 
 
