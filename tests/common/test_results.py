@@ -30,6 +30,12 @@ def test_an_edited_result_is_not_replaced(tmp_path, name, old, new):
     assert contents(tmp_path) == before
 
 
+def test_an_earlier_file_that_served_as_an_input_is_still_ours(tmp_path):
+    save_result(tmp_path, {"a.csv": "old"}, {})
+    save_result(tmp_path, {"b.csv": "old"}, {}, inputs=[tmp_path / "a.csv"])
+    assert contents(save_result(tmp_path, {"a.csv": "new"}, {}))["a.csv"] == b"new"
+
+
 def test_a_strangers_file_is_not_replaced(write, tmp_path):
     write("[]", "summary.json")
     with pytest.raises(InputError, match="was not written by Wayworks"):

@@ -48,6 +48,12 @@ SAVED_AS = {
     "with total rows": wide(
         "time,checkpoint,passengers", lambda t, a, b: f"{t},North,{a}\n{t},South,{b}\n{t},Total,{a + b}"
     ),
+    "an unnamed total": wide("Time,North,South,Both", lambda t, a, b: f"{t},{a},{b},{a + b}").replace(
+        ",0,4,4", ",0,4,"
+    ),
+    "other totals": wide("Time,North,South,Total security", lambda t, a, b: f"{t},{a},{b},{a + b}"),
+    "a total of lanes": long("time,checkpoint,lane,pax", lambda t, p, n: f"{t},{p},1,{n}\n{t},{p},Total,{n}"),
+    "closed": wide("Time,North,South,North lanes,Wait (min)", lambda t, a, b: f"{t},{a or 'Closed'},{b},2,5"),
     "wide": wide("Time,North,South", lambda t, a, b: f"{t},{a},{b}"),
     "wide with extras": wide(
         "Date,Weekday,Hour,North,South,Total,Note", lambda t, a, b: f"{t:%F,%w,%H},{a},{b},{a + b},ok"
@@ -61,6 +67,21 @@ SAVED_AS = {
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_every_form_gives_the_same_counts(write, form):
     assert read_counts(write(SAVED_AS[form])).rows.rows() == ROWS
+
+
+@pytest.mark.parametrize(
+    "name", ["Downstairs", "Dayton", "Weekend gate", "Domestic flights", "Fast lanes", "Kuwait"]
+)
+def test_no_checkpoint_is_lost_for_its_name_or_for_being_mostly_closed(write, name):
+    text = wide(f"Time,North,{name}", lambda t, a, b: f"{t},{a},{b if b > 100 else 'closed'}")
+    assert read_counts(write(text)).rows.filter(place=name)["value"].to_list() == [300, 0, 0, 0]
+
+
+def test_two_counts_for_one_night_hour_add_up_only_when_the_clocks_go_back(write):
+    text = "time,passengers\n{0} 01:00,5\n{0} 02:00,6\n{0} 02:00,7\n{0} 03:00,1\n"
+    assert read_counts(write(text.format("2027-10-31"))).rows["value"].to_list() == [5, 13, 1]
+    with pytest.raises(InputError, match="both are for"):
+        read_counts(write(text.format("2027-03-21")))
 
 
 def test_options_give_the_labels_the_time_zone_and_the_airport(write):

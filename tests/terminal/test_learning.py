@@ -111,6 +111,11 @@ def test_a_wrong_guess_at_the_passengers_is_not_learned_as_behaviour(learned):
     assert result.summary["apfd"] > learned.summary["apfd"] - 0.15
 
 
+def test_a_stray_row_after_midnight_is_not_the_held_out_day():
+    rows = OBSERVED.filter(pl.col("time") <= dt.datetime(2027, 3, 10)).with_columns(pl.col("people") + 1)
+    assert not learn(rows.lazy(), rounds=2).summary["held_out"]
+
+
 def test_wide_tables_and_densities_teach_the_same():
     floors = {zone.name: zone.floor_m2 for zone in TERMINAL.zones}
     density = OBSERVED.select(
@@ -152,6 +157,10 @@ def test_matching_finds_a_zone_that_people_favour():
         ),
         ({"occupancy": OBSERVED.with_columns(pl.col("people") / 500)}, "Add --unit density"),
         ({"terminal": terminal.Terminal()}, "Give a --terminal file with its layout"),
+        (
+            {"schedule": SCHEDULE.with_columns(passengers=0), "method": "q"},
+            "has no passengers on the observed days",
+        ),
         ({"method": "gqmfi"}, 'Did you mean "gq-mfi"?'),
     ],
 )

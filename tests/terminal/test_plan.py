@@ -97,6 +97,13 @@ def test_a_plan_allows_for_a_closure_once():
     assert result.summary["met"]
 
 
+def test_a_short_closure_does_not_cost_its_whole_block():
+    result = plan(scenario={"closures": [{"start": "06:30", "end": "06:35"}]})
+    assert result.lanes["lanes"][6] >= 5
+    assert result.outcome.security["lanes_open"][39] == result.lanes["lanes"][6] / 2
+    assert result.summary["met"]
+
+
 def test_as_of_replans_only_the_rest_of_the_day():
     busy = airport(15, level=lambda number: 1.3 if number == 14 else 1)
     options = {
@@ -128,6 +135,8 @@ def test_a_saved_plan_of_a_name_like_a_formula_is_read_back(tmp_path):
 
 ROSTERS = {
     "times alone": "Start,End,Checkpoint,Lanes\n04:00,09:00,main,6\n09:00,01:00,Main Checkpoint,2\n",
+    "ranges": "time,lanes\n04:00-09:00,6\n09:00 - 01:00,2\n",
+    "no ends": "start,lanes\n00:00,2\n01:00,closed\n04:00,6\n09:00,2\n",
     "no checkpoint": "From;To;Lanes open\n0400;0900;6\n0900;2400;2\n0000;0100;2\n",
     "dated": "Date,Start,End,Checkpoint,Lanes\n"
     + "".join(
@@ -158,6 +167,11 @@ def test_every_form_of_roster_opens_the_same_lanes(write, form):
 def test_a_broken_roster_gets_the_row_and_the_remedy(write, old, new, message):
     with pytest.raises(InputError, match=re.escape(message)):
         forecast(lanes=write(ROSTERS["times alone"].replace(old, new), "roster.csv"))
+
+
+def test_a_roster_by_weekday_is_refused_rather_than_applied_to_every_day(write):
+    with pytest.raises(InputError, match='cannot go by "weekday"'):
+        forecast(lanes=write("weekday,start,end,lanes\nSun,04:00,22:00,1\n"))
 
 
 def test_a_roster_for_other_days_is_refused(planned):

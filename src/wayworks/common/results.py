@@ -40,12 +40,13 @@ def save_result(
                     item.encode(errors="replace") if isinstance(item, str) else item
                 )
         hashes = {name: _file_digest(Path(scratch, name)) for name in files}
+        hashes = {**_kept_hashes(folder, earlier), **hashes}
         record = {**summary, "versions": _versions(), "files": hashes}
         hashes[SUMMARY] = _summary_digest(record)
         Path(scratch, SUMMARY).write_bytes(f"{json.dumps(record, indent=2, allow_nan=False)}\n".encode())
         _move_all(
             [(folder / name, Path(scratch, f"earlier-{name}")) for name in earlier]
-            + [(Path(scratch, name), folder / name) for name in hashes]
+            + [(Path(scratch, name), folder / name) for name in (*files, SUMMARY)]
         )
     return folder
 
@@ -120,6 +121,12 @@ def _move_all(moves: list[tuple[Path, Path]]) -> None:
             if not source.exists() and target.exists():
                 target.rename(source)
         raise
+
+
+def _kept_hashes(folder: Path, replaced: list[str]) -> dict[str, str]:
+    """Of earlier files that stay, as one does that was this command's input."""
+    recorded = _recorded_hashes(folder).items()
+    return {name: digest for name, digest in recorded if name not in replaced and (folder / name).is_file()}
 
 
 def _recorded_hashes(folder: Path) -> dict[str, str]:

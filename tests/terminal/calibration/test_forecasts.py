@@ -176,6 +176,21 @@ def test_a_special_day_is_learned_by_its_name_and_kept_from_other_days():
     assert expected.to_list() == pytest.approx(actual, rel=0.15)
 
 
+def test_as_of_in_another_zone_is_moved_to_the_airports_clock():
+    result = forecast(as_of=day(28, 14).replace(tzinfo=dt.UTC), timezone="America/New_York")
+    assert result.summary["counts"]["until"] == "2027-03-01 09:00"
+
+
+def test_a_flat_history_stays_flat_a_year_later():
+    times = pl.datetime_range(day(0), day(21), "1h", closed="left", eager=True)
+    counts = pl.DataFrame({"time": times.filter(times.dt.hour().is_between(4, 19)), "passengers": 500})
+    flights = pl.DataFrame(
+        {"departure": pl.datetime_range(day(0, 6), day(400), "3h", eager=True), "seats": 900, "airline": "XA"}
+    )
+    later = forecast(counts, flights, date=day(385), country="none")
+    assert later.summary["passengers"] == pytest.approx(8000, rel=0.03)
+
+
 def test_the_same_seed_gives_the_same_result_on_any_number_of_threads():
     assert forecast(threads=1).zones.equals(forecast(threads=3).zones)
 

@@ -25,7 +25,7 @@ class PandasFrame(Protocol):
     def to_csv(self, *args: Any, **kwargs: Any) -> Any: ...
 
 
-Source = File | pl.DataFrame | PandasFrame
+Source = File | pl.DataFrame | pl.LazyFrame | PandasFrame
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,8 @@ def _open(source: Source, reading: Reading) -> tuple[str, list[Grid]]:
             grids = workbook_grids(data, name, reading.sheet)
             return name, [grid for grid in grids if str(grid.sheet).lower() == reading.usual_sheet] or grids
         return name, text_grids(decode(data, name=name, encoding=reading.encoding), name)
+    if isinstance(source, pl.LazyFrame):
+        source = source.collect()
     text = source.write_csv() if isinstance(source, pl.DataFrame) else source.to_csv(index=False)
     return "the data frame", text_grids(text, "the data frame")[:1]
 

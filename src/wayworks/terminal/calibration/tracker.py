@@ -14,6 +14,8 @@ LEVEL, TREND = 0, 1
 
 _OUTLIER_HOUR = 3.5  # standard deviations, beyond which an hour's weight falls
 _OUTLIER_DAY = 2.5
+_SLOW_DAYS = 60
+_FADING_DAYS = 7
 
 
 class Counted(NamedTuple):
@@ -29,6 +31,7 @@ class Belief:
 
     mean: np.ndarray
     covariance: np.ndarray
+    days_unseen: int = 0  # since the latest counts
 
     @classmethod
     def at_first(cls, design: Design, level: float) -> Self:
@@ -37,9 +40,11 @@ class Belief:
         return cls(mean, np.diag(variances))
 
     def next_day(self, design: Design) -> Self:
+        """Far ahead, slow terms keep their mean. They overlap the level, so fading would move the total."""
         kept, renewed = fading(design)
+        held = (design.memories >= _SLOW_DAYS) & (self.days_unseen > _FADING_DAYS)
         covariance = advance(advance(self.covariance, kept).T, kept) + np.diag(renewed**2)
-        return replace(self, mean=advance(self.mean, kept), covariance=covariance)
+        return type(self)(advance(self.mean, np.where(held, 1, kept)), covariance, self.days_unseen + 1)
 
     def less_sure(self, level_variance: float) -> Self:
         covariance = self.covariance.copy()
@@ -79,12 +84,16 @@ class Today:
         return cls(
             design.flow[day],
             features,
-            Belief(np.append(belief.mean, np.zeros(24)), np.asarray(block_diag(belief.covariance, noise))),
+            Belief(
+                np.append(belief.mean, np.zeros(24)),
+                np.asarray(block_diag(belief.covariance, noise)),
+                belief.days_unseen,
+            ),
         )
 
     @property
     def belief(self) -> Belief:
-        return Belief(self.joint.mean[:-24], self.joint.covariance[:-24, :-24])
+        return Belief(self.joint.mean[:-24], self.joint.covariance[:-24, :-24], self.joint.days_unseen)
 
     def expected(self) -> np.ndarray:
         """[hour]: passengers."""

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -20,14 +21,14 @@ _RUN_OUT_S = 30 * 60  # after the last gate closes, for those who are still walk
 class Staffing:
     """From `start` to `end` on the wall clock, `count` are open at a place, whatever the terminal file says.
 
-    Later ones replace earlier ones. One that `closes` takes its count away from what all others leave.
+    Later ones replace earlier ones. Those that close so many, or allow at most so many, act after all others.
     """
 
     place: int
     start: dt.datetime
     end: dt.datetime
     count: int
-    closes: bool = False
+    effect: Literal["opens", "closes", "at most"] = "opens"
 
 
 @dataclass(frozen=True)
@@ -126,13 +127,12 @@ def _opened(model: Model, minutes: pl.Series, staffing: Sequence[Staffing]) -> n
     opened = np.array([place.opening for place in model.places]).T[minute_of_day(minutes)]
     clock = minutes.dt.replace_time_zone(None)
     first, last, clock = clock[0], clock[-1], clock.to_numpy()
-    for each in sorted(
-        (each for each in staffing if each.start <= last and each.end > first), key=lambda each: each.closes
-    ):
+    relevant = (each for each in staffing if each.start <= last and each.end > first)
+    for each in sorted(relevant, key=lambda each: each.effect != "opens"):
         during = (np.datetime64(each.start) <= clock) & (clock < np.datetime64(each.end))
-        opened[during, each.place] = (
-            np.maximum(opened[during, each.place] - each.count, 0) if each.closes else each.count
-        )
+        now = opened[during, each.place]
+        effects = {"opens": each.count, "closes": now - each.count, "at most": np.minimum(now, each.count)}
+        opened[during, each.place] = np.maximum(effects[each.effect], 0)
     return opened
 
 

@@ -10,7 +10,8 @@ import polars as pl
 
 from wayworks.common.errors import InputError
 from wayworks.common.tables import Column, Reading, Source, any_order
-from wayworks.terminal.observations.series import Layout, read_series
+from wayworks.terminal.observations.places import Layout
+from wayworks.terminal.observations.series import read_series
 
 SLOT_MIN = 5
 HOUR_SLOTS = 60 // SLOT_MIN
@@ -40,7 +41,7 @@ _LAYOUT = Layout(
         ),
     ),
     units="pax|passengers?",
-    other_measures="wait|lanes|staff|flights|seats",
+    other_measures=frozenset({"wait", "lanes", "staff", "flights", "seats"}),
 )
 COUNT_COLUMNS = _LAYOUT.columns
 

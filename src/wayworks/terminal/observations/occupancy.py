@@ -11,7 +11,8 @@ import polars as pl
 from wayworks.common.errors import InputError, quoted, suggestion
 from wayworks.common.tables import Column, Reading, Source, any_order
 from wayworks.common.tables.headers import folded, squashed
-from wayworks.terminal.observations.series import Layout, read_series
+from wayworks.terminal.observations.places import Layout
+from wayworks.terminal.observations.series import read_series
 
 _PEOPLE = "people|persons|pax|passengers?|occupancy|occupants|headcount|count|personen|人数"
 _DENSITY = re.compile(r"density|dichte|densite|密度|(?:/|per|per_) ?(?:m2|m\^2|sq)")
@@ -29,7 +30,7 @@ _LAYOUT = Layout(
     ),
     place=Column("zone", ("(?:zone|area)(?:name|id)?", "location|place|region|bereich")),
     units="pax|people|persons?",
-    other_measures="^(?:flights|seats)$",
+    other_measures=frozenset({"flights"}),
 )
 OCCUPANCY_COLUMNS = _LAYOUT.columns
 _MOST_PER_M2 = 10
@@ -46,8 +47,9 @@ class Occupancy:
 
     @property
     def dates(self) -> list[dt.date]:
-        """The days on which anyone was observed."""
-        return self.rows.filter(pl.col("people") > 0)["start"].dt.date().unique().sort().to_list()
+        """The days that were observed, without any that only a stray row spills into."""
+        daily = self.rows.group_by(date=pl.col("start").dt.date()).agg(pl.sum("people"))
+        return daily.filter(pl.col("people") > 0.05 * pl.max("people"))["date"].sort().to_list()
 
     @property
     def interval_min(self) -> int:

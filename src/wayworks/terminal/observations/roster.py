@@ -1,40 +1,44 @@
 """A planner's roster of lanes or desks, or one that `plan` wrote."""
 
 import datetime as dt
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import polars as pl
 
-from wayworks.common.errors import InputError
+from wayworks.common.errors import InputError, quoted
 from wayworks.common.tables import (
     Column,
     Reading,
     Source,
     Table,
     any_order,
+    holds_date,
     read_dates,
     read_moments,
-    read_numbers,
     read_table,
 )
+from wayworks.common.tables.headers import squashed
 from wayworks.common.tables.table import ROW
-from wayworks.terminal.observations.series import Layout, place_columns
-from wayworks.terminal.observations.times import time_columns, with_clock_times
+from wayworks.terminal.observations.places import Layout, place_columns, read_values
+from wayworks.terminal.observations.times import RANGE, time_columns, with_clock_times
 
 _FILLER = "open|opened|of|no|number|count|staffed|planned|regular"
+_OTHER_MEASURES = frozenset({"hours", "passengers", "pax", "staff", "total", "workload", "current"})
 LANES = Layout(
     prefix="roster",
     value=Column("lanes", (any_order("lanes?", also=_FILLER), "open")),
     place=Column("roster_checkpoint", ("(?:security)?checkpoint(?:name)?|security|location",)),
     units="lanes?",
-    other_measures="hours|passengers|pax|staff",
+    other_measures=_OTHER_MEASURES,
 )
 DESKS = Layout(
     prefix="roster",
     value=Column("desks", (any_order("desks?|counters?", also=_FILLER), "open")),
     place=Column("roster_checkin", ("checkin(?:group|name)?|group|location",)),
     units="desks?",
-    other_measures="hours|passengers|pax|staff",
+    other_measures=_OTHER_MEASURES,
 )
 ROSTER_COLUMNS = (*time_columns("roster"), LANES.place, LANES.value, DESKS.place, DESKS.value)
 _DAY = pl.duration(days=1)
@@ -47,6 +51,8 @@ def read_roster(
     columns = (*time_columns("roster"), layout.place, layout.value)
     table = read_table(source, columns, keys=["roster_time", "roster_hour"], reading=reading, wide=True)
     start_column = "roster_time" if "roster_time" in table else "roster_hour"
+    _refuse_weekdays(table, start_column)
+    table = _with_ranges_split(table, start_column)
     starts = _moments(table, start_column)
     days = starts["date"].fill_null(read_dates(table, "roster_date")[0])
     if days.is_not_null().any():
@@ -56,11 +62,17 @@ def read_roster(
         ends = _moments(table, "roster_end")
         shifts = shifts.with_columns(last_day=ends["date"], to=ends["minute"])
 
+    if (
+        any(squashed(header) in {"lanes", "desks"} - {layout.value.name} for header in table.headers.values())
+        and layout.value.name not in table
+    ):
+        raise InputError(
+            f"{table.name} has no {layout.value.name}. Give lanes to --lanes, and desks to --desks."
+        )
     wide = place_columns(table, layout)
-    places = [(pl.lit(table.headers[each]), each) for each in wide] or [
-        (pl.lit(table[layout.place.name]), layout.value.name)
-    ]
+    places = [(pl.lit(table.headers[each]), each) for each in wide]
     if not wide:
+        places = [(pl.lit(table[layout.place.name]), layout.value.name)]
         table.refuse(
             layout.value.name,
             table[layout.value.name].is_null(),
@@ -69,15 +81,32 @@ def read_roster(
     shifts = pl.concat(
         shifts.with_columns(
             place=place,
-            open=read_numbers(table, column, most=10_000, whole=True, units=layout.units)
-            .fill_null(0)
-            .cast(pl.Int64),
+            open=read_values(table, column, layout, most=10_000, whole=True).fill_null(0).cast(pl.Int64),
         )
         for place, column in places
     )
     if days.is_null().all():
         shifts = shifts.drop("day").join(pl.DataFrame({"day": dates}), how="cross")
     return table.name, _checked(table.name, _with_ends(shifts))
+
+
+def _refuse_weekdays(table: Table, start_column: str) -> None:
+    for header in table.headers.values() if "roster_date" not in table else ():
+        if re.fullmatch(r"weekdays?|days(?:ofweek)?|dayofweek|dow", squashed(header)) and not holds_date(
+            table[start_column][0] or ""
+        ):
+            raise InputError(
+                f"{table.name}: a roster cannot go by {quoted(header)}. Give each row its date instead."
+            )
+
+
+def _with_ranges_split(table: Table, column: str) -> Table:
+    """`04:00-09:00` is a start and an end."""
+    ranges = table[column].str.extract_groups(RANGE).struct
+    if "roster_end" in table or ranges["end"].has_nulls():
+        return table
+    cells = table.cells.with_columns(ranges["start"].alias(column), roster_end=ranges["end"])
+    return replace(table, cells=cells, headers={**table.headers, "roster_end": table.headers[column]})
 
 
 def _moments(table: Table, column: str) -> pl.DataFrame:
@@ -87,7 +116,10 @@ def _moments(table: Table, column: str) -> pl.DataFrame:
 
 
 def _with_ends(shifts: pl.DataFrame) -> pl.DataFrame:
-    """A shift may run past midnight. With no end, it lasts until the next, or as long as the last."""
+    """A shift may run past midnight. With no end, it lasts until the next.
+
+    The day's last then ends at midnight, unless the rows are an hour or less apart throughout.
+    """
     day, start = pl.col("day").cast(pl.Datetime("us")), pl.col("start")
     shifts = shifts.with_columns(start=day + pl.duration(minutes="from")).sort("place", "start", ROW)
     if "to" in shifts.columns:
@@ -96,9 +128,9 @@ def _with_ends(shifts: pl.DataFrame) -> pl.DataFrame:
             pl.when(pl.col("last_day").is_null() & (written <= start)).then(written + _DAY).otherwise(written)
         )
     else:
-        end = pl.coalesce(start.shift(-1), pl.min_horizontal(start + start.diff(), day + _DAY)).over(
-            "place", "day"
-        )
+        on_a_grid = start.diff().max() <= pl.duration(hours=1)
+        last = pl.when(on_a_grid).then(start + start.diff()).otherwise(day + _DAY)
+        end = pl.coalesce(start.shift(-1), last).over("place", "day")
     return shifts.select(ROW, "start", end=end, place="place", open="open").unique(
         ["start", "end", "place", "open"], keep="first", maintain_order=True
     )

@@ -1,46 +1,21 @@
 """Measurements by time and place, whether long (a row for each) or wide (a column for each place)."""
 
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
 
 from wayworks.common.errors import InputError, counted, listed, quoted
-from wayworks.common.tables import Column, Reading, Source, Table, read_numbers, read_table
+from wayworks.common.tables import Reading, Source, Table, read_table
 from wayworks.common.tables.headers import squashed
 from wayworks.common.tables.reader import OTHER
 from wayworks.common.tables.table import ROW
+from wayworks.terminal.observations.places import Layout, place_columns, read_values, without_totals
 from wayworks.terminal.observations.times import label_of, read_intervals, time_columns
 
 MAX_PLACES = 200
-TOTAL = re.compile(
-    r"(?:grand|sub|airport|terminal)?(?:totals?|sum|summe|gesamt|totaal|totale|all|合计)(?:pax|passengers|checkpoints|zones)?"
-)
 
 _MOST = 1_000_000
-_NOT_A_PLACE = re.compile(r"|(?:iso)?(?:week|day|dow|month|year|quarter).*|id|index|no|row|unnamed\d*")
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The columns of one kind of measurement, beside those for its time."""
-
-    prefix: str
-    value: Column
-    place: Column
-    units: str
-    other_measures: str  # a pattern for the headers of numbers that are no place
-
-    @property
-    def columns(self) -> tuple[Column, ...]:
-        return (
-            *time_columns(self.prefix),
-            self.place,
-            self.value,
-            Column(f"{self.prefix}_airport", ("(?:airport)?(?:iata)?code|iata", "airport|station")),
-            Column(f"{self.prefix}_sensor", ("(?:lane|sensor|device)(?:no|number|id|name|type)?",)),
-        )
 
 
 @dataclass(frozen=True)
@@ -77,7 +52,10 @@ def read_series(
     rows = pl.concat(
         common.with_columns(place=place, value=_values(table, column, layout)) for place, column in places
     )
-    rows = _without_totals(rows.drop_nulls("value"))
+    rows = rows.drop_nulls("value").unique(
+        ["start", "place", "sensor", "value"], keep="first", maintain_order=True
+    )
+    rows = without_totals(without_totals(rows, "sensor", "start", "place"), "place", "start")
     if rows.is_empty():
         raise InputError(f"{table.name}: every row is empty. Export it again.")
     if (found := rows["place"].n_unique()) > MAX_PLACES:
@@ -85,8 +63,13 @@ def read_series(
             f"{table.name}: {counted(found, layout.place.name)} are over the limit of {MAX_PLACES}. "
             "Merge some."
         )
-    columns = listed((quoted(table.headers[column]) for _, column in places), 12)
+    read = [column for _, column in places]
+    columns = listed((quoted(table.headers[column]) for column in read), 12)
     note = f"{Path(table.name).name}: read from {columns}. Times label the {labelled} of each interval."
+    if unused := [
+        header for column, header in table.headers.items() if column.startswith(OTHER) and column not in read
+    ]:
+        note += f" Columns not used: {listed(map(quoted, unused), 12)}."
     return Measurements(
         table.name, _without_repeats(table.name, rows), "" if wide else table.headers[layout.value.name], note
     )
@@ -104,35 +87,6 @@ def _of_airport(table: Table, column: str, airport: str | None) -> Table:
     return replace(table, cells=table.cells.filter(airports == airport)) if len(found) > 1 else table
 
 
-def place_columns(table: Table, layout: Layout) -> list[str]:
-    """The columns of a wide table. Beside a value column, they count only if they add up to it."""
-    numeric = [
-        column
-        for column, header in table.headers.items()
-        if column.startswith(OTHER)
-        and not _NOT_A_PLACE.fullmatch(squashed(header))
-        and not re.search(layout.other_measures, squashed(header))
-        and not TOTAL.fullmatch(squashed(header))
-        and table[column].drop_nulls().str.contains(rf"(?i)^[\d.,' e+-]+(?:{layout.units})?$").sum() * 2
-        > table[column].count()
-    ]
-    if layout.value.name not in table:
-        if not numeric or layout.place.name in table:
-            seen = listed(map(quoted, table.headers.values()), 12)
-            raise InputError(
-                f"{table.name}: no {layout.value.name} column was found among {seen}. "
-                f"Name it with --column {layout.value.name}=HEADER."
-            )
-        return numeric
-    if (
-        len(numeric) < 2
-        or layout.place.name in table
-        or not TOTAL.fullmatch(squashed(table.headers[layout.value.name]))
-    ):
-        return []
-    return numeric
-
-
 def _place_names(table: Table, column: str) -> pl.Series:
     """Each place under its first spelling, whatever the case and spacing of the others."""
     if column in table:
@@ -144,25 +98,18 @@ def _place_names(table: Table, column: str) -> pl.Series:
 def _values(table: Table, column: str, layout: Layout) -> pl.Series:
     """Whole numbers if all can be, so that `1,250` is no question."""
     try:
-        return read_numbers(table, column, most=_MOST, whole=True, units=layout.units)
+        return read_values(table, column, layout, most=_MOST, whole=True)
     except InputError:
-        return read_numbers(table, column, most=_MOST, units=layout.units)
-
-
-def _without_totals(rows: pl.DataFrame) -> pl.DataFrame:
-    """A total beside its parts would count everyone twice."""
-    totals = [name for name in rows["place"].drop_nulls().unique() if TOTAL.fullmatch(squashed(name))]
-    is_total = pl.col("place").is_in(totals).fill_null(False)
-    return rows.filter(~is_total | is_total.all().over("start"))
+        return read_values(table, column, layout, most=_MOST, whole=False)
 
 
 def _without_repeats(name: str, rows: pl.DataFrame) -> pl.DataFrame:
     """Add up a place's sensors. Two values for one time are a question, unless clocks went back."""
     key = ("start", "place", "sensor")
-    rows = rows.unique([*key, "value"], keep="first", maintain_order=True)
-    clashes = rows.filter(pl.struct(key).is_duplicated() & ~pl.col("start").dt.hour().is_between(1, 3)).sort(
-        *key, ROW
-    )
+    start = pl.col("start").dt
+    autumn = ((start.month() == 10) & (start.day() > 24)) | (start.month().is_in([4, 11]) & (start.day() < 8))
+    clocks_go_back = autumn & (start.weekday() == 7) & start.hour().is_between(1, 3)  # in either hemisphere
+    clashes = rows.filter(pl.struct(key).is_duplicated() & ~clocks_go_back).sort(*key, ROW)
     if clashes.height:
         (row, other), (value, rival) = clashes[ROW][:2], clashes["value"][:2]
         raise InputError(

@@ -12,7 +12,7 @@ from wayworks.common.tables.values import without_number_format
 _TIME = "time|timestamp|datetime|dateandtime|period|interval|slot|bin|bucket|ts"
 _CLOCK = "local|lt|utc|gmt|of|day|at|date"
 _POINT = r"\d{1,2}[:.h]\d\d(?::00)?(?: ?[ap]m)?|\d{1,2}|\d{4}"
-_RANGE = rf"(?i)^(?<start>(?:.* )?(?:{_POINT})) ?(?:-|to) ?(?<end>{_POINT})$"
+RANGE = rf"(?i)^(?<start>(?:.* )?(?:{_POINT})) ?(?:-|to) ?(?<end>{_POINT})$"
 _LONGEST_MIN = 60
 
 
@@ -74,7 +74,7 @@ def with_clock_times(table: Table, column: str, minute_column: str, *, is_settle
     texts = table[column]
     if all(holds_date(text) and ":" not in text and len(text) < 12 for text in texts.drop_nulls().head(50)):
         table.fail(column, texts.is_not_null(), "has no time of day. Give a row for each hour, or for less.")
-    ranges = texts.str.extract_groups(_RANGE).struct
+    ranges = texts.str.extract_groups(RANGE).struct
     if ranges["end"].is_not_null().all() and ranges["end"].n_unique() > 2:  # fewer may be offsets from UTC
         texts = ranges["start"]
     hours = {text: without_number_format(text) for text in texts.drop_nulls().unique()}

@@ -177,6 +177,10 @@ def _evidence(result: Result) -> list[Headline]:
     doubts = []
     if counts["borrowed_days"]:
         doubts.append("The schedule does not cover them, so the forecast follows the counts' own pattern.")
+    if counts["names_differ"]:
+        doubts.append(
+            "Their checkpoints are not named as in the terminal file, so their shares are not used."
+        )
     if counts["days"] < 7:
         doubts.append("That is too few to know each weekday.")
     if (age := (result.days["date"][0] - last.date()).days) > 14:

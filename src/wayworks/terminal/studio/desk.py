@@ -80,7 +80,6 @@ class Desk:
         options, (study, _) = PlanOptions.given(**question.target), self._baseline(question.choices)
         study = _changed(study, question.model_copy(update={"lanes": {}}))
         plans = plan_queues(study, SECURITY, options.model_copy(update={"block": 60}))
-        most = installed(study.model, SECURITY)
         late = sum(plan.late_share * plan.passengers for plan in plans) / max(
             sum(plan.passengers for plan in plans), 1
         )
@@ -88,7 +87,7 @@ class Desk:
             # The page takes its closures from the roster, so they are added back.
             "lanes": {
                 plan.queue.name: (
-                    plan.open + (most[plan.queue.name] - plan.queue.problem.most) * (plan.open > 0)
+                    plan.open + (plan.queue.installed - plan.queue.problem.most) * (plan.open > 0)
                 ).tolist()
                 for plan in plans
             },

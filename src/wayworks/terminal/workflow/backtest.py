@@ -50,13 +50,19 @@ class Origin:
 
 def run_backtest(inputs: Inputs, counts: Counts, options: BacktestOptions) -> BacktestResult:
     """Score the hourly total of all checkpoints."""
-    schedule = inputs.schedule()
+    schedule = inputs.schedule(counts.first_day)
     flights = flights_to_fit(schedule, inputs.terminal, counts.first_day, counts.last_day)
     calendar, actual = calendar_for(inputs, counts, schedule), counts.hours()
     scheduled = set(flights["departure"].dt.date().unique())
     actual[[counts.first_day + day * DAY not in scheduled for day in range(len(actual))]] = np.nan
 
-    first = max(min(_USUAL_HISTORY_DAYS, len(actual) * 2 // 3), options.history or 1)
+    # A long file is scored from the same day whatever the history, so that histories can be compared.
+    is_long = len(actual) * 2 // 3 >= _USUAL_HISTORY_DAYS
+    first = (
+        max(_USUAL_HISTORY_DAYS, options.history or 1)
+        if is_long
+        else options.history or max(len(actual) * 2 // 3, 1)
+    )
     history, days = options.history or first, min(options.days, len(actual) - first)
     origins = []
     for day in range(first, len(actual) - days + 1, options.every) if days > 0 else ():

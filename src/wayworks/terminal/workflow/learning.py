@@ -126,6 +126,8 @@ def _lessons(inputs: Inputs, occupancy: Occupancy, options: LearnOptions) -> tup
             "and the schedule has no flights then. "
             "Give the schedule of the days that were observed."
         )
+    if inputs.counts and inputs.counts.first_day > dates[-1]:
+        raise InputError(f"{inputs.counts.name} starts after the observed days. Give their counts, or none.")
     interval = next(minutes for minutes in INTERVALS_MIN if minutes >= max(occupancy.interval_min, 10))
     span = ForecastOptions(
         date=dates[0],
@@ -140,6 +142,9 @@ def _lessons(inputs: Inputs, occupancy: Occupancy, options: LearnOptions) -> tup
         Lesson(ready.day, ready.demand, draw, occupancy.people(ready.day.times, interval))
         for ready in ready_days(study, dates)
     ]
+    lessons = [lesson for lesson in lessons if len(lesson.parties(0))]
+    if not lessons:
+        raise InputError("The schedule has no passengers on the observed days. Check its passengers column.")
     return study.model, [_at_observed_level(study.model, lesson) for lesson in lessons]
 
 

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import Field, ValidationInfo, field_validator
 
@@ -60,6 +61,11 @@ class ForecastOptions(InputOptions):
     @classmethod
     def _read_moment(cls, given: Any, info: ValidationInfo) -> dt.datetime | dt.time | None:
         """A date, a time of day, or both, on the airport's clock."""
+        if isinstance(given, dt.datetime) and given.tzinfo:
+            if zone := info.data.get("timezone"):
+                given = given.astimezone(ZoneInfo(zone))
+            elif not given.utcoffset():
+                raise ValueError("it is in UTC, and local time is needed. Give the timezone too.")
         if given is None or isinstance(given, dt.datetime | dt.time):
             return given and given.replace(tzinfo=None, second=0, microsecond=0)
         found = re.fullmatch(

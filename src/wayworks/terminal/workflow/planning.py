@@ -59,9 +59,14 @@ def plan_day(study: Study, date: dt.date, kind: int, options: PlanOptions) -> li
 
 
 def with_plans(study: Study, plans: list[QueuePlan]) -> Study:
-    """The study with these plans in place of its rosters. They already allow for any closures."""
-    planned = {plan.queue.place for plan in plans}
-    others = (each for each in study.staffing if not (each.closes and each.place in planned))
+    """The study with these plans in place of its rosters. A closure only limits what a plan can open."""
+    most = {plan.queue.place: plan.queue.installed for plan in plans}
+    others = (
+        replace(each, count=most[each.place] - each.count, effect="at most")
+        if each.effect == "closes" and each.place in most
+        else each
+        for each in study.staffing
+    )
     return replace(study, staffing=(*others, *(shift for plan in plans for shift in plan.staffing())))
 
 

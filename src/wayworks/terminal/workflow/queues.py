@@ -31,6 +31,7 @@ class Queue:
     date: dt.date
     name: str
     place: int
+    installed: int
     problem: Problem
     current: np.ndarray  # [block]: the mean number open without a plan
     workload: np.ndarray  # [block]: the mean number that would keep up
@@ -67,8 +68,8 @@ def _queue(
     people = arrivals.mean(axis=1).reshape(blocks, -1).sum(axis=1)
     workload = people * own.service_s / (60 * options.block)
     current = np.bincount(block, rostered, blocks) / np.maximum(np.bincount(block, minlength=blocks), 1)
-    usable = np.full(blocks, int(day.opened[:, place].max()))
-    np.minimum.at(usable, block, day.opened[:, place].astype(int))  # less any that a scenario closes
+    usable = np.zeros(blocks, int)  # those installed, less any that a scenario closes for the whole block
+    np.maximum.at(usable, block, day.opened[:, place].astype(int))
     fewest = np.maximum((_LEAST_WORKLOAD * workload).astype(int), people >= 0.5).clip(0, usable)
 
     first = _first_free_block(study, day.date, options)
@@ -86,6 +87,7 @@ def _queue(
         date=day.date,
         name=own.name,
         place=place,
+        installed=installed(study.model, own.kind)[own.name],
         problem=problem,
         current=current,
         workload=workload,

@@ -65,6 +65,8 @@ def installed(model: Model, kind: int) -> dict[str, int]:
 
 def find_name(name: str | None, known: list[str], place: str) -> str:
     """The checkpoint or check-in group that a user means."""
+    if not known:
+        raise InputError(f"{place}: the terminal has no check-in desks. Add them to its file.")
     fitting = [each for each in known if name in (None, each)] or [
         each for each in known if plain_name(each) == plain_name(name or "")
     ]

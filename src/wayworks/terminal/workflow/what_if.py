@@ -106,7 +106,7 @@ def _closed(study: Study, closure: Closure, number: int) -> list[Staffing]:
     ]
     length = dt.timedelta(minutes=_length_min(closure.start, closure.end))
     return [
-        Staffing(each, start, start + length, closure.lanes or UNLIMITED, closes=True)
+        Staffing(each, start, start + length, closure.lanes or UNLIMITED, effect="closes")
         for each, place in places
         if place.name in names and not (place.fast_track and closure.lanes)
         for start in starts

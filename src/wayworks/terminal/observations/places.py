@@ -1,0 +1,134 @@
+"""Which columns and rows of a table of measurements are places, and which are totals or something else."""
+
+import re
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from wayworks.common.errors import InputError, listed, quoted
+from wayworks.common.tables import Column, Table, read_numbers
+from wayworks.common.tables.headers import folded
+from wayworks.common.tables.reader import OTHER
+from wayworks.common.tables.values import NOTHING
+from wayworks.terminal.observations.times import time_columns
+
+_CLOSED = r"(?i)^(?:closed|shut|off)$"
+_TOTAL_WORDS = {
+    "total",
+    "totals",
+    "subtotal",
+    "sum",
+    "summe",
+    "gesamt",
+    "totaal",
+    "totale",
+    "combined",
+    "合计",
+}
+_CALENDAR_WORDS = {
+    "iso",
+    "week",
+    "weekday",
+    "day",
+    "dow",
+    "month",
+    "year",
+    "quarter",
+    "of",
+    "id",
+    "index",
+    "row",
+    "no",
+    "unnamed",
+}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns of one kind of measurement, beside those for its time."""
+
+    prefix: str
+    value: Column
+    place: Column
+    units: str
+    other_measures: frozenset[str]  # words in the headers of numbers that are no place's value
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return (
+            *time_columns(self.prefix),
+            self.place,
+            self.value,
+            Column(f"{self.prefix}_airport", ("(?:airport)?(?:iata)?code|iata", "airport|station")),
+            Column(f"{self.prefix}_sensor", ("(?:lane|sensor|device)(?:no|number|id|name|type)?",)),
+        )
+
+
+def place_columns(table: Table, layout: Layout) -> list[str]:
+    """The columns of a wide table. Beside a value column, they count only if that is their total."""
+    others = {column: _words(header) for column, header in table.headers.items() if column.startswith(OTHER)}
+    places = [
+        column
+        for column, words in others.items()
+        if _holds_numbers(table[column], layout)
+        and not _is_another_measure(words, list(others.values()), layout)
+    ]
+    if layout.value.name in table:
+        has_parts = len(places) > 1 and layout.place.name not in table
+        return places if has_parts and is_total(table.headers[layout.value.name]) else []
+    if not places or layout.place.name in table:
+        seen = listed(map(quoted, table.headers.values()), 12)
+        raise InputError(
+            f"{table.name}: no {layout.value.name} column was found among {seen}. "
+            f"Name it with --column {layout.value.name}=HEADER."
+        )
+    return places
+
+
+def read_values(table: Table, column: str, layout: Layout, *, most: int, whole: bool) -> pl.Series:
+    """A place's numbers, where `closed` is 0."""
+    table = replace(table, cells=table.cells.with_columns(table[column].str.replace(_CLOSED, "0")))
+    return read_numbers(table, column, most=most, whole=whole, units=layout.units)
+
+
+def is_total(name: str) -> bool:
+    words = _words(name)
+    return bool(words & _TOTAL_WORDS) or (
+        "all" in words and words <= {"all", "checkpoints", "zones", "lanes"}
+    )
+
+
+def without_totals(rows: pl.DataFrame, label: str, *within: str) -> pl.DataFrame:
+    """A total beside its parts would count everyone twice. It is known by its name, or by being their sum."""
+    name, value = pl.col(label), pl.col("value")
+    named = name.is_in([each for each in rows[label].drop_nulls().unique() if is_total(each)]).fill_null(
+        False
+    )
+    rows = rows.filter(~named | named.all().over(within))
+    among_parts = (value > 0).sum().over(within) > 2
+    sums = rows.select(
+        label, is_sum=pl.when(among_parts).then((2 * value - value.sum().over(within)).abs() <= 0.005 * value)
+    ).drop_nulls()
+    found = sums.group_by(label).agg(always=(pl.mean("is_sum") > 0.95) & (pl.len() > 2)).filter("always")
+    return rows.filter(~name.is_in(found[label].implode()).fill_null(False))
+
+
+def _words(header: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", folded(header)))
+
+
+def _holds_numbers(texts: pl.Series, layout: Layout) -> bool:
+    """Mostly, so that a slip in one cell is reported and does not hide the column."""
+    telling = texts.filter(~texts.str.contains(f"{_CLOSED}|^(?:{NOTHING.pattern})$"))
+    numbers = telling.str.contains(rf"(?i)^[\d.,' e+-]+(?:{layout.units})?$").sum()
+    return 2 * numbers > len(telling) or texts.str.contains(_CLOSED).any()
+
+
+def _is_another_measure(words: set[str], headers: list[set[str]], layout: Layout) -> bool:
+    """Such as `Week` or `Lanes open`, or `North lanes` beside `North`. `Fast lanes` alone is a place."""
+    if words <= _CALENDAR_WORDS or ("unnamed" in words) or "wait" in words & layout.other_measures:
+        return True
+    rest = words - layout.other_measures - {"open", "min", "minutes"}
+    return rest != words and (
+        not rest or any(rest <= each and not each & layout.other_measures for each in headers)
+    )
