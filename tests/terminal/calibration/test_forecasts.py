@@ -181,6 +181,11 @@ def test_as_of_in_another_zone_is_moved_to_the_airports_clock():
     assert result.summary["counts"]["until"] == "2027-03-01 09:00"
 
 
+def test_nobody_is_expected_in_hours_when_security_is_always_closed():
+    demand = forecast(COUNTS.filter(TIME.dt.hour() >= 4)).demand["passengers"]
+    assert demand[:2].sum() < 0.3
+
+
 def test_a_flat_history_stays_flat_a_year_later():
     times = pl.datetime_range(day(0), day(21), "1h", closed="left", eager=True)
     counts = pl.DataFrame({"time": times.filter(times.dt.hour().is_between(4, 19)), "passengers": 500})

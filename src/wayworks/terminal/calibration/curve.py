@@ -1,6 +1,6 @@
 """The first stage: when a flight's passengers pass security, and how many, by its hour of departure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtr
@@ -15,6 +15,8 @@ _USUAL_MEDIANS_MIN = np.array([62, 72, 82, 85, 85])
 _USUAL_SPREAD = 0.42
 _HALF_LIFE_DAYS = 28
 _FIT_DAYS = 84
+_QUIET_SHARE = 0.005  # of the mean hour
+_LEAST_FLOW = 1e-6  # in an hour, of the usual load: the second stage divides by it
 _SIZES = (len(SHOW_UP_HOURS), len(SHOW_UP_HOURS), len(LOAD_HOURS), 24, 24)  # of the fields of a `Curve`
 _LEAVES_MIN = SLOT_MIN * np.arange(REACH_SLOTS)
 
@@ -50,7 +52,8 @@ class Curve:
     def flow(self, loads: np.ndarray, steps: int = 1) -> np.ndarray:
         """[day, step]: passengers, from the loads of `Departures.grid`."""
         busyness = _weekly_load(loads)[:, None] / self.usual_load
-        return loads @ self.kernel(steps) + busyness * np.repeat(self.habit / steps, steps)
+        flow = loads @ self.kernel(steps) + busyness * np.repeat(self.habit / steps, steps)
+        return np.maximum(flow, _LEAST_FLOW * self.usual_load / steps)
 
 
 def _weekly_load(loads: np.ndarray) -> np.ndarray:
@@ -87,7 +90,18 @@ def fit_curve(loads: np.ndarray, hours: np.ndarray) -> Curve:
 
     lowest, highest = np.array([(-1, 1), (-1, 0.7), (-2, 2), (-6, 1), (0, 50)]).repeat(_SIZES, axis=0).T
     found = least_squares(misfits, 0.02 * (lowest == 0), bounds=(lowest, highest), ftol=1e-4)
-    return _curve(found.x, usual_load)
+    return _with_quiet_nights(_curve(found.x, usual_load), loads, counted, weights**2)
+
+
+def _with_quiet_nights(curve: Curve, loads: np.ndarray, counted: np.ndarray, weights: np.ndarray) -> Curve:
+    """Take the curve's tail out of hours in which next to nobody is counted, or a plan would staff them."""
+    flow = curve.flow(loads)
+    level = (weights * counted).sum() / (weights * flow).sum()
+    usual, fitted = (
+        (weights * each).sum(axis=0) / (weights.sum(axis=0) + 1e-9) for each in (counted / level, flow)
+    )
+    is_quiet = usual < _QUIET_SHARE * usual.mean()
+    return replace(curve, habit=curve.habit - is_quiet * np.maximum(fitted - usual, 0))
 
 
 def _softened(errors: np.ndarray) -> np.ndarray:

@@ -28,7 +28,7 @@ def fine_flow(fit: Fit, hourly: np.ndarray, days: slice) -> np.ndarray:
 def _smooth(fit: Fit, hourly: np.ndarray, days: slice) -> np.ndarray:
     """The schedule's shape, bent until it has the hourly totals, so that there is no step between hours."""
     kernel = replace(fit.curve, gains=np.ones(24)).kernel(HOUR_SLOTS)
-    flow = fit.departures.grid()[days] @ kernel + fit.curve.habit.mean() / HOUR_SLOTS
+    flow = fit.departures.grid()[days] @ kernel + fit.curve.habit.clip(1e-6).mean() / HOUR_SLOTS
     middles = HOUR_SLOTS * np.arange(hourly.size) + (HOUR_SLOTS - 1) / 2
     for _ in range(4):
         ratios = (hourly + 1e-6) / by_hour(flow)

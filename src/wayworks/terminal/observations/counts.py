@@ -105,7 +105,7 @@ class Counts:
 
     def hours(self) -> np.ndarray:
         """[day, hour]: as `slots`. An hour is unknown if any of it is."""
-        return by_hour(self.slots)
+        return by_hour(self.slots).round(3)
 
 
 def by_hour(slots: np.ndarray) -> np.ndarray:
