@@ -149,13 +149,14 @@ def _cautions(result: Result) -> list[Headline]:
     summary, cautions = result.summary, []
     if summary["level_guessed"]:
         text = (
-            "Passengers are guessed from seats, so the bands are wide. Narrow them with --daily-passengers."
+            "Passengers are guessed from seats, so the bands are wide. "
+            "Past counts (--counts) narrow them, as does --daily-passengers."
         )
         cautions.append(Headline("Guessed level", text, "caution"))
     if summary["layout_assumed"]:
         text = (
             "Waits, crowding and missed flights are those of an assumed terminal, and say nothing about "
-            "yours. Describe it with --terminal."
+            "yours. Give your terminal file (--terminal)."
         )
         cautions.append(Headline("No layout", text, "caution"))
     if empty := [short_day(day) for day in result.days.filter(flights=0)["date"]]:
