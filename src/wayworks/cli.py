@@ -1,5 +1,6 @@
 """The `wayworks` command. Heavy libraries load inside the commands, so that `--help` is instant."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -33,6 +34,7 @@ def main() -> None:
     """Run the command. Bad input exits with status 2, and a failing disk with status 1."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    gc.set_threshold(100_000)  # at the usual 700, collecting while libraries load is a tenth of a forecast
     try:
         app(prog_name="wayworks")
     except InputError as error:
@@ -41,3 +43,5 @@ def main() -> None:
     except OSError as error:
         warn(f"Error: {error}")
         sys.exit(1)
+    finally:
+        gc.freeze()  # or Python would search all of their objects again as it exits

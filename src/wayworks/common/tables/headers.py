@@ -50,14 +50,19 @@ def match_headers(
         if header and (positions := exact or close):
             found[name] = positions
             del free[positions[0]]
-    spellings = {i: _spelling(cell, columns) for i, cell in free.items() if len(cell) <= _LONGEST_HEADER}
-    for column in columns:
+    spellings = {i: _spelling(cell, columns) for i, cell in free.items() if _may_be_header(cell)}
+    for column in columns if spellings else ():
         for pattern in () if column.name in chosen else column.patterns:
             if positions := [i for i, spelling in spellings.items() if re.fullmatch(pattern, spelling)]:
                 found[column.name] = positions
                 spellings = {i: spelling for i, spelling in spellings.items() if i not in positions}
                 break
     return found
+
+
+def _may_be_header(cell: str) -> bool:
+    """This spares trying every pattern on the data."""
+    return len(cell) <= _LONGEST_HEADER and not re.search(r"\d{3}|\d:\d", _BRACKETS.sub("", cell))
 
 
 def _spelling(header: str, columns: Sequence[Column]) -> str:
