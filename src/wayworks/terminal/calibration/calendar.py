@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from wayworks.common.days import DAY
 from wayworks.common.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
 BEFORE, DURING, AFTER = range(3)
 
-_DAY = dt.timedelta(days=1)
 _NEAR_DAYS = 3
 _DOMESTIC_SHARE = 0.6
 
@@ -41,9 +41,9 @@ class Calendar:
     def kind(self, date: dt.date) -> DayKind:
         offsets = sorted(range(-_NEAR_DAYS, _NEAR_DAYS + 1), key=abs)
         nearby = (
-            f"{self.holidays[date - offset * _DAY]} {offset:+}"
+            f"{self.holidays[date - offset * DAY]} {offset:+}"
             for offset in offsets
-            if date - offset * _DAY in self.holidays
+            if date - offset * DAY in self.holidays
         )
         plays, phase = self._part_in_break(date)
         return DayKind(date.weekday(), plays, phase, next(nearby, None), self.special_days.get(date))
@@ -65,9 +65,9 @@ class Calendar:
 
     def _break_near(self, date: dt.date) -> list[dt.date]:
         """Days off in a row, with a holiday among them, that start within two days or ended yesterday."""
-        for is_off, days in groupby((date + offset * _DAY for offset in range(-8, 9)), self._is_off):
+        for is_off, days in groupby((date + offset * DAY for offset in range(-8, 9)), self._is_off):
             off = list(days)
-            is_near = off[0] - 2 * _DAY <= date <= off[-1] + _DAY
+            is_near = off[0] - 2 * DAY <= date <= off[-1] + DAY
             if is_off and is_near and any(day in self.holidays for day in off):
                 return off
         return []
@@ -76,7 +76,7 @@ class Calendar:
         """Many take a lone working day between two days off."""
         before, on, after = (
             day in self.holidays or day.weekday() in self.holidays.weekend
-            for day in (date - _DAY, date, date + _DAY)
+            for day in (date - DAY, date, date + DAY)
         )
         return on or (before and after)
 

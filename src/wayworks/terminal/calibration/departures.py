@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from wayworks.common.days import midnight
 from wayworks.terminal.observations.counts import DAY_SLOTS, HOUR_SLOTS, SLOT_MIN
 
 REACH_SLOTS = DAY_SLOTS + 6 * HOUR_SLOTS  # a day's passengers fly until 06:00 on the next
@@ -24,7 +25,7 @@ class Departures:
     @classmethod
     def of(cls, flights: pl.DataFrame, first: dt.date, days: int) -> Self:
         flights = flights.filter((pl.col("departure").dt.date() - first).dt.total_days().is_between(0, days))
-        minutes = (flights["departure"] - dt.datetime.combine(first, dt.time())).dt.total_minutes()
+        minutes = (flights["departure"] - midnight(first)).dt.total_minutes()
         return cls(flights, first, days, minutes.to_numpy() / SLOT_MIN)
 
     @property

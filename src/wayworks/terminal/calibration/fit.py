@@ -59,7 +59,7 @@ def fit_counts(
     departures = Departures.of(
         history.flights, history.first, (max(until, as_of.date()) - history.first).days + 1
     )
-    loads, hours = departures.grid()[: len(history.slots)], by_hour(history.slots)
+    loads, hours = departures.grid(), by_hour(history.slots)
     if not np.nansum(hours):
         raise InputError(
             f"{counts.name}: no whole hour with passengers ends by {as_of:%Y-%m-%d %H:%M}. "
@@ -68,7 +68,7 @@ def fit_counts(
     latest = np.flatnonzero(np.nansum(hours, axis=1))[-1] + 1
     curve = fit_curve(loads[:latest], hours[:latest])
     terms = design(departures, curve, calendar)
-    counted = _by_day(history.slots, curve.flow(departures.grid(), HOUR_SLOTS)[: len(history.slots)])
+    counted = _by_day(history.slots, curve.flow(loads, HOUR_SLOTS)[: len(history.slots)])
 
     judged = range(max(latest - _JUDGED_DAYS, 0), latest)
     trial = [surprise for _, _, surprise in _track(terms, counted, judged, 1) if surprise]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from wayworks.common.days import midnight
 from wayworks.common.errors import InputError
 from wayworks.terminal.observations import Counts
 from wayworks.terminal.observations.counts import DAY_SLOTS
@@ -33,7 +34,7 @@ class History:
 
 def align_history(flights: pl.DataFrame, counts: Counts, as_of: dt.datetime, since: dt.date) -> History:
     """Use the days that the schedule covers or, if those are too few, the counts' own pattern on all days."""
-    earliest = dt.datetime.combine(as_of.date(), dt.time()) - dt.timedelta(days=MOST_DAYS)
+    earliest = midnight(as_of.date()) - dt.timedelta(days=MOST_DAYS)
     past = counts.between(earliest, as_of)
     if not past.rows["value"].sum():
         raise InputError(

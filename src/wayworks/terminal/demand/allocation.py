@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from wayworks.common.days import midnight
 from wayworks.terminal.calibration import Curve
 from wayworks.terminal.demand.expected import expect_passengers
 from wayworks.terminal.layout import Passengers
@@ -30,7 +31,7 @@ def allocate(
 ) -> Allocation:
     """Share each slot of `flow`, [day, slot], by the show-up curve, without overfilling a flight."""
     flights = _with_stand_ins(flights, first, len(flow), habits)
-    leaves_min = (flights["departure"] - dt.datetime.combine(first, dt.time())).dt.total_minutes().to_numpy()
+    leaves_min = (flights["departure"] - midnight(first)).dt.total_minutes().to_numpy()
     latest_min = max(habits.latest_show_up_min - _LANDSIDE_MIN, habits.gate_closes_min + SLOT_MIN)
     steps = np.arange(max((habits.earliest_show_up_min - _LANDSIDE_MIN - latest_min) // SLOT_MIN, 7) + 1)
     last_slots = (leaves_min - latest_min) // SLOT_MIN - 1
@@ -57,7 +58,7 @@ def _with_stand_ins(flights: pl.DataFrame, first: dt.date, days: int, habits: Pa
     departures = pl.Series(
         "departure",
         [
-            dt.datetime.combine(first, dt.time()) + dt.timedelta(minutes=SLOT_MIN * slot)
+            midnight(first) + dt.timedelta(minutes=SLOT_MIN * slot)
             for slot in range(0, (days + 1) * DAY_SLOTS, 6)
         ],
     )

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from wayworks.common.days import midnight
 from wayworks.common.errors import InputError
 from wayworks.common.tables import Column, Reading, Source, any_order
 from wayworks.terminal.observations.places import Layout
@@ -85,7 +86,7 @@ class Counts:
         totals = self.rows.group_by("start", "end").agg(pl.sum("value"))
         minutes = 24 * 60 * ((self.last_day - self.first_day).days + 1)
         start, end = (
-            (totals[edge] - dt.datetime.combine(self.first_day, dt.time())).dt.total_minutes().to_numpy()
+            (totals[edge] - midnight(self.first_day)).dt.total_minutes().to_numpy()
             for edge in ("start", "end")
         )
 

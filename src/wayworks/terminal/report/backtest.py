@@ -11,7 +11,7 @@ from wayworks.terminal.calibration import Curve
 from wayworks.terminal.calibration.baselines import BASELINES, PLANNING_CURVE
 from wayworks.terminal.calibration.curve import SHOW_UP_HOURS
 from wayworks.terminal.report.timeline import Timeline
-from wayworks.terminal.report.wording import day_name, short_day
+from wayworks.terminal.report.wording import short_day, title
 from wayworks.terminal.workflow import BacktestResult
 from wayworks.terminal.workflow.scores import OURS, SAME_DAY, score
 
@@ -25,8 +25,7 @@ _AGAINST_COUNTS = [
 def backtest_title(result: BacktestResult) -> str:
     """The place, if it is known, and the days scored."""
     times = result.forecasts["time"]
-    days = f"{day_name(times[0])} to {day_name(times[-1])}"
-    return ", ".join(filter(None, [result.summary["terminal"] or result.summary["airport"], days]))
+    return title(result.summary, times[0], times[-1])
 
 
 def backtest_headlines(result: BacktestResult) -> list[Headline]:

@@ -7,7 +7,7 @@ import polars as pl
 
 from wayworks.common.errors import counted, listed
 from wayworks.common.report import Headline
-from wayworks.terminal.report.wording import about, day_name, minutes, moment, short_day, spell
+from wayworks.terminal.report.wording import about, minutes, moment, short_day, spell, title
 from wayworks.terminal.workflow import Result
 from wayworks.terminal.workflow.failures import CHECKIN_WAIT, CROWDING, SECURITY_WAIT
 
@@ -17,9 +17,7 @@ _LANE_WINDOW_MIN = 30  # lanes are not opened for a shorter rush
 
 def title_of(result: Result) -> str:
     """The place, if it is known, and the days."""
-    first, last = result.days["date"][0], result.days["date"][-1]
-    days = day_name(first) if first == last else f"{day_name(first)} to {day_name(last)}"
-    return ", ".join(filter(None, [result.summary["terminal"] or result.summary["airport"], days]))
+    return title(result.summary, result.days["date"][0], result.days["date"][-1])
 
 
 def find_headlines(result: Result) -> list[Headline]:

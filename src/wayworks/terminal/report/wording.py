@@ -1,12 +1,20 @@
 """Times and quantities as a duty manager would say them."""
 
 import datetime as dt
+from collections.abc import Mapping
 from math import floor, log10
+from typing import Any
 
 
 def day_name(day: dt.date) -> str:
     """`Thursday 15 July 2021`."""
     return f"{day:%A} {day.day} {day:%B %Y}"
+
+
+def title(summary: Mapping[str, Any], first: dt.date, last: dt.date) -> str:
+    """The place, if it is known, and the days."""
+    days = day_name(first) if first == last else f"{day_name(first)} to {day_name(last)}"
+    return ", ".join(filter(None, [summary["terminal"] or summary["airport"], days]))
 
 
 def short_day(day: dt.date) -> str:

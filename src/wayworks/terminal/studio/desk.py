@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 import polars as pl
 from pydantic import Field
 
+from wayworks.common.days import midnight
 from wayworks.common.errors import InputError
 from wayworks.common.files import Upload
 from wayworks.common.settings import Settings
@@ -143,7 +144,7 @@ def _usual_lanes(study: Study) -> dict[str, list[int]]:
 
 
 def _as_roster(date: dt.date, lanes: dict[str, list[int]]) -> pl.DataFrame:
-    hours = [dt.datetime.combine(date, dt.time()) + dt.timedelta(hours=hour) for hour in range(25)]
+    hours = [midnight(date) + dt.timedelta(hours=hour) for hour in range(25)]
     rows = [
         (hours[hour], hours[hour + 1], name, counts[hour])
         for hour in range(24)

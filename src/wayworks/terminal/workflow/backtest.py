@@ -10,6 +10,7 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from wayworks.common.console import with_progress
+from wayworks.common.days import DAY, midnight
 from wayworks.common.errors import InputError, counted
 from wayworks.common.parallel import parallel_map
 from wayworks.terminal.calibration import Calendar, Curve, Outlook, fit_counts, look_ahead, look_hours_ahead
@@ -17,7 +18,6 @@ from wayworks.terminal.calibration.baselines import BASELINES, Known
 from wayworks.terminal.observations import Counts
 from wayworks.terminal.observations.counts import by_hour
 from wayworks.terminal.workflow.assumptions import describe_calendar
-from wayworks.terminal.workflow.dates import DAY, midnight
 from wayworks.terminal.workflow.fitted import calendar_for, flights_to_fit
 from wayworks.terminal.workflow.inputs import Inputs
 from wayworks.terminal.workflow.options import BacktestOptions

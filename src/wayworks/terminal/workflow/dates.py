@@ -2,17 +2,11 @@
 
 import datetime as dt
 
+from wayworks.common.days import DAY, midnight
 from wayworks.common.errors import InputError, counted
 from wayworks.terminal.observations import Counts
 from wayworks.terminal.schedule import Schedule
 from wayworks.terminal.workflow.options import ForecastOptions
-
-DAY = dt.timedelta(days=1)
-
-
-def midnight(date: dt.date) -> dt.datetime:
-    """The start of a day."""
-    return dt.datetime.combine(date, dt.time())
 
 
 def first_date(options: ForecastOptions, counts: Counts | None) -> tuple[dt.date | None, str | None]:

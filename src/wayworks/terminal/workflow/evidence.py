@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from wayworks.common.days import DAY, midnight
 from wayworks.terminal.calibration.curve import SHOW_UP_HOURS
 from wayworks.terminal.observations.counts import SLOT_MIN
-from wayworks.terminal.workflow.dates import DAY, midnight
 from wayworks.terminal.workflow.fitted import FittedDemand
 from wayworks.terminal.workflow.study import Study
 

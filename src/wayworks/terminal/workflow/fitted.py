@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
+from wayworks.common.days import DAY
 from wayworks.terminal.calibration import (
     Calendar,
     Fit,
@@ -26,7 +27,6 @@ from wayworks.terminal.observations import Counts
 from wayworks.terminal.observations.counts import HOUR_SLOTS, by_hour
 from wayworks.terminal.schedule import Schedule
 from wayworks.terminal.schedule.legs import CANCELLED
-from wayworks.terminal.workflow.dates import DAY
 from wayworks.terminal.workflow.inputs import Inputs
 
 

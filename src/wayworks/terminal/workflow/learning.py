@@ -10,6 +10,7 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from wayworks.common.console import with_progress
+from wayworks.common.days import DAY, midnight
 from wayworks.common.errors import InputError, listed
 from wayworks.common.tables import Source
 from wayworks.terminal.behaviour import Behaviour
@@ -20,7 +21,6 @@ from wayworks.terminal.learning.experiment import predict
 from wayworks.terminal.learning.scores import apfd
 from wayworks.terminal.observations import OCCUPANCY_COLUMNS, Occupancy, read_occupancy
 from wayworks.terminal.workflow.daily import ready_days
-from wayworks.terminal.workflow.dates import DAY, midnight
 from wayworks.terminal.workflow.inputs import Inputs, reading_of
 from wayworks.terminal.workflow.options import INTERVALS_MIN, ForecastOptions, LearnOptions
 from wayworks.terminal.workflow.preparation import prepare_study

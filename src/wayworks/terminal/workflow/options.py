@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, ValidationInfo, field_validator
 
+from wayworks.common.days import midnight
 from wayworks.common.errors import listed, quoted, suggestion
 from wayworks.common.settings import Options
 from wayworks.common.tables.dates import ORDERS, parse_date
@@ -74,7 +75,7 @@ class ForecastOptions(InputOptions):
         date, clock = found.groups() if found else (str(given), None)
         try:
             day = parse_date(date, _order(info)) if date or not clock else dt.date.min
-            moment = dt.datetime.combine(day, dt.time()) + dt.timedelta(minutes=parse_clock(clock or "00:00"))
+            moment = midnight(day) + dt.timedelta(minutes=parse_clock(clock or "00:00"))
         except ValueError:
             raise ValueError(f'{quoted(given)} is not a moment. Write it like "2026-06-30 09:00".') from None
         return moment if date else moment.time()

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from wayworks.common.days import DAY, midnight
 from wayworks.common.parallel import parallel_map
 from wayworks.terminal.engine import Staffing
 from wayworks.terminal.planning import Frontier, search
-from wayworks.terminal.workflow.dates import DAY, midnight
 from wayworks.terminal.workflow.options import PlanOptions
 from wayworks.terminal.workflow.queues import INTERVAL_MIN, Queue, find_queues
 from wayworks.terminal.workflow.runs import run_day

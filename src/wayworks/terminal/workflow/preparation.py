@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from wayworks.common.days import DAY, midnight
 from wayworks.common.errors import InputError
 from wayworks.terminal.behaviour import Behaviour
 from wayworks.terminal.demand import expect_passengers, peak_entries_per_hour, scale_to_total
@@ -15,7 +16,7 @@ from wayworks.terminal.layout import Terminal, assume_layout
 from wayworks.terminal.observations.counts import WHOLE
 from wayworks.terminal.schedule import Schedule
 from wayworks.terminal.workflow.daily import measure_landside_s
-from wayworks.terminal.workflow.dates import DAY, choose_as_of, choose_dates, first_date, midnight
+from wayworks.terminal.workflow.dates import choose_as_of, choose_dates, first_date
 from wayworks.terminal.workflow.fitted import fit_demand
 from wayworks.terminal.workflow.inputs import Inputs
 from wayworks.terminal.workflow.options import ForecastOptions

@@ -6,13 +6,13 @@ from math import ceil
 
 import numpy as np
 
+from wayworks.common.days import midnight
 from wayworks.terminal.engine import Day, Outcome
 from wayworks.terminal.engine.day import minute_of_day
 from wayworks.terminal.layout.kinds import CHECKIN
 from wayworks.terminal.planning import Problem
 from wayworks.terminal.planning.fluid import make_inflow
 from wayworks.terminal.workflow.daily import ready_days
-from wayworks.terminal.workflow.dates import midnight
 from wayworks.terminal.workflow.options import PlanOptions
 from wayworks.terminal.workflow.runs import run_day
 from wayworks.terminal.workflow.staffing import all_day, installed, regular_places

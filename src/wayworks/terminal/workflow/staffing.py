@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import polars as pl
 
+from wayworks.common.days import DAY, midnight
 from wayworks.common.errors import InputError, listed, quoted, suggestion
 from wayworks.common.tables import Source
 from wayworks.terminal.engine import Model, Staffing
 from wayworks.terminal.layout.facilities import plain_name
 from wayworks.terminal.layout.kinds import CHECKIN, SECURITY
 from wayworks.terminal.observations.roster import DESKS, LANES, read_roster
-from wayworks.terminal.workflow.dates import DAY, midnight
 from wayworks.terminal.workflow.inputs import reading_of
 from wayworks.terminal.workflow.study import Study
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from wayworks.common.days import DAY, midnight
 from wayworks.common.errors import InputError, counted
 from wayworks.common.tables.headers import squashed
 from wayworks.terminal.engine import Model, Staffing, build_model
@@ -13,7 +14,6 @@ from wayworks.terminal.layout.facilities import UNLIMITED
 from wayworks.terminal.layout.kinds import SECURITY
 from wayworks.terminal.layout.scenario import Closure, Flights
 from wayworks.terminal.schedule.identity import designator
-from wayworks.terminal.workflow.dates import DAY, midnight
 from wayworks.terminal.workflow.staffing import find_name, regular_places
 from wayworks.terminal.workflow.study import Study, check_size
 
