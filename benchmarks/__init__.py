@@ -1,1 +1,1 @@
-"""One runnable module for each published figure: `python -m benchmarks.NAME`."""
+"""One runnable module for each published figure: `python -m benchmarks.PART.NAME`."""

@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.airports import DATA
+from benchmarks.measuring import DATA
 
 settings.register_profile(
     "seeded",
@@ -20,7 +20,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def real_data():
     if not DATA.is_dir():
-        pytest.skip("the real airports' data is absent: set WAYWORKS_DATA to its folder")
+        pytest.skip("the real data is absent: set WAYWORKS_DATA to its folder")
     return DATA
 
 
@@ -46,3 +46,25 @@ def browser():
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Open a result's report, in a far time zone. Any complaint or request fails the test."""
+    page = browser.new_page(
+        offline=True, timezone_id="Pacific/Auckland", viewport={"width": 1100, "height": 900}
+    )
+    trouble = []
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("pageerror", lambda error: trouble.append(str(error)))
+    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+    page.on("request", lambda request: request.url.endswith("report.html") or trouble.append(request.url))
+
+    def show(result):
+        page.goto((result.save(tmp_path) / "report.html").as_uri())
+        expect(page.locator(".chart svg")).to_have_count(page.locator(".chart").count())
+        return page
+
+    yield show
+    page.close()
+    assert trouble == []

@@ -14,13 +14,13 @@ def wayworks(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("command", [(), ("terminal", "forecast")])
+@pytest.mark.parametrize("command", [(), ("terminal", "forecast"), ("joints", "train")])
 def test_help_imports_no_heavy_library(wayworks, command):
     done = wayworks(*command, "--help", python=("-X", "importtime"))
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
     assert "Usage" in done.stdout
     assert "typer" in imported
-    assert not imported & {"numpy", "numba", "polars", "scipy", "jinja2", "vl_convert"}
+    assert not imported & {"numpy", "numba", "polars", "scipy", "jinja2", "vl_convert", "jax", "sklearn"}
 
 
 def test_the_starter_files_give_the_demos_forecast(wayworks, tmp_path):

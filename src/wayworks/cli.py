@@ -9,10 +9,12 @@ import typer
 
 from wayworks import InputError, __version__
 from wayworks.common.console import warn
+from wayworks.joints.cli import app as joints
 from wayworks.terminal.cli import app as terminal
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(terminal, name="terminal")
+app.add_typer(joints, name="joints")
 
 
 def _show_version(asked: bool) -> None:

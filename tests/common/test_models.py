@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 
 from wayworks import InputError
-from wayworks.common.models import load_model, model_bytes
+from wayworks.common.models import model_bytes, opened_model
+
+
+def load_model(path, **expected):
+    with opened_model(path, **expected) as contents:
+        return contents
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from benchmarks.simpy_terminal import Floor, Spot
+from benchmarks.terminal.simpy_terminal import Floor, Spot
 from tests.terminal.builders import layout, small_terminal
 from wayworks import InputError
 from wayworks.terminal import Terminal, example

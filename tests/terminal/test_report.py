@@ -12,28 +12,6 @@ from wayworks import terminal
 from wayworks.terminal import example
 
 
-@pytest.fixture
-def show(browser, tmp_path):
-    """Open a forecast's report far from the airport's time zone. Any complaint or request fails the test."""
-    page = browser.new_page(
-        offline=True, timezone_id="Pacific/Auckland", viewport={"width": 1100, "height": 900}
-    )
-    trouble = []
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", lambda error: trouble.append(str(error)))
-    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda request: request.url.endswith("report.html") or trouble.append(request.url))
-
-    def show(result):
-        page.goto((result.save(tmp_path) / "report.html").as_uri())
-        expect(page.locator(".chart svg")).to_have_count(page.locator(".chart").count())
-        return page
-
-    yield show
-    page.close()
-    assert trouble == []
-
-
 @pytest.fixture(scope="module")
 def demo():
     return terminal.demo(runs=20)

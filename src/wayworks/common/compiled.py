@@ -65,7 +65,7 @@ class _CompileNotice(event.Listener):
     def on_start(self, event: Any) -> None:
         if not self.said and event.data["dispatcher"] in _kernels:
             self.said = True
-            warn("Compiling the simulation for this machine. This happens once, and takes some seconds.")
+            warn("Compiling for this machine. This happens once, and takes some seconds.")
 
     def on_end(self, event: Any) -> None:
         pass

@@ -1,7 +1,10 @@
 """The one error that users are meant to see, and the wording that its messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class InputError(ValueError):
@@ -33,3 +36,11 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     if near := get_close_matches(name.lower(), by_lower, n=1):
         return f"Did you mean {quoted(by_lower[near[0]])}?"
     return f"The choices are {listed(by_lower.values(), most=30)}."
+
+
+def chosen(choices: Mapping[str, T], name: str, what: str) -> T:
+    """The choice of that name, in any letter case."""
+    for key, choice in choices.items():
+        if key.lower() == name.strip().lower():
+            return choice
+    raise InputError(f"{what} {quoted(name)} is not known. {suggestion(name, choices)}")

@@ -1,10 +1,11 @@
 """Command-line options that mean the same in every part, and how a command ends."""
 
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from wayworks.common.console import say
 from wayworks.common.errors import InputError, quoted
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 READING = "Reading tables"
 
 Out = Annotated[Path, Option(metavar="DIR", help="Folder for the results.")]
+Folder = Annotated[Path, Argument(metavar="DIR", help="Where to write the files.")]
+Seeds = Annotated[int, Option(metavar="N", help="How many times to repeat it, for the spread.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Threads = Annotated[int | None, Option(help="Cores to use.", show_default="all")]
 Columns = Annotated[
@@ -50,6 +53,16 @@ def deliver(verb: Callable[..., "Reported"], kind: type["Reported"], *, out: Pat
     result = verb(**options)
     result.save(out)
     say(f"{result}\nOpen {out / REPORT}. The tables are beside it.")
+
+
+def announce_starters(paths: Sequence[Path], *next_commands: str) -> None:
+    """Say what `init` wrote, and what to run next. In a command, `{0}` stands for the first file."""
+    written = [shlex.quote(path.as_posix()) for path in paths]
+    say(
+        "\n  ".join(
+            [f"Wrote {', '.join(written)}. Next:", *(line.format(*written) for line in next_commands)]
+        )
+    )
 
 
 def _column_headers(pairs: list[str] | None) -> dict[str, str]:

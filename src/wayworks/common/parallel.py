@@ -1,13 +1,16 @@
 """The one parallel map. Work is a top-level function over picklable arguments."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
+
+_worker = threading.local()
 
 
 def usable_cores() -> int:
@@ -24,7 +27,8 @@ def parallel_map(
     because the kernels release the GIL, and because a fork hangs once Polars has run.
     """
     threads = threads or usable_cores()
-    pool = ThreadPoolExecutor(threads)
+    abandoned = threading.Event()
+    pool = ThreadPoolExecutor(threads, initializer=lambda: setattr(_worker, "abandoned", abandoned))
     running: deque[Future[Answer]] = deque()
     try:
         for job in jobs:
@@ -34,4 +38,11 @@ def parallel_map(
         while running:
             yield running.popleft().result()
     finally:
+        abandoned.set()
         pool.shutdown(cancel_futures=True)
+
+
+def stop_if_abandoned() -> None:
+    """For long jobs to call now and then, so that Ctrl-C or another job's error need not wait for them."""
+    if hasattr(_worker, "abandoned") and _worker.abandoned.is_set():
+        raise CancelledError

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import platform
+import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -148,8 +149,6 @@ def _summary_digest(record: Mapping[str, Any]) -> str:
 
 
 def _versions() -> dict[str, str]:
-    import numba
-    import numpy
-
-    libraries = {library.__name__: library.__version__ for library in (numba, numpy, pl)}
+    used = [name for name in ("jax", "numba", "numpy", "polars", "sklearn") if name in sys.modules]
+    libraries = {name: sys.modules[name].__version__ for name in used}
     return {"wayworks": __version__, "python": platform.python_version(), **libraries}

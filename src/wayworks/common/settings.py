@@ -2,14 +2,24 @@
 
 import tomllib
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from wayworks.common.errors import InputError, quoted, suggestion
 from wayworks.common.files import File, decode, read_bytes
 
 MAX_SETTINGS_MB = 5
+
+Lowered = BeforeValidator(lambda name: name.strip().lower() if isinstance(name, str) else name)
 
 
 class Settings(BaseModel):
@@ -89,6 +99,13 @@ class Options(Settings):
             fault = error.errors()[0]
             option = f"--{str(fault['loc'][0]).replace('_', '-')}" if fault["loc"] else "Options"
             raise InputError(f"{option}: {_explain(fault)}") from None
+
+
+class RunOptions(Options):
+    """What every command that computes takes."""
+
+    seed: Annotated[int, Field(ge=0)] = 0
+    threads: Annotated[int | None, Field(ge=1, le=256)] = None
 
 
 def _explain(fault: Any) -> str:

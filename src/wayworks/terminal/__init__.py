@@ -5,8 +5,9 @@
 >>> result.save("results")
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from wayworks.common.lazy import lazy_api
 
 if TYPE_CHECKING:
     from wayworks.terminal.api import (
@@ -50,11 +51,7 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    """Load the API on first use, so that the command line starts without it."""
-    if name in __all__:
-        return getattr(import_module("wayworks.terminal.api"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = lazy_api(__name__, __all__)
 
 
 def __dir__() -> list[str]:

@@ -1,14 +1,24 @@
 """The `wayworks terminal` commands. Each passes its options to the function of the same name in the API."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
 from wayworks import terminal as api
-from wayworks.common.console import say
-from wayworks.common.options import READING, Columns, DateOrder, Encoding, Out, Seed, Sheet, Threads, deliver
+from wayworks.common.options import (
+    READING,
+    Columns,
+    DateOrder,
+    Encoding,
+    Folder,
+    Out,
+    Seed,
+    Sheet,
+    Threads,
+    announce_starters,
+    deliver,
+)
 
 app = Typer(no_args_is_help=True, help="Forecast passenger flow, queues and crowding from a flight schedule.")
 
@@ -68,11 +78,9 @@ def demo(
 
 
 @app.command()
-def init(folder: Annotated[Path, Argument(metavar="DIR", help="Where to write the files.")]) -> None:
+def init(folder: Folder) -> None:
     """Write the example's files, to edit into your own."""
-    written = [shlex.quote(path.as_posix()) for path in api.init(folder)]
-    say(f"Wrote {', '.join(written)}. Next:")
-    say(f"  wayworks terminal forecast {written[0]} --terminal {written[1]}")
+    announce_starters(api.init(folder), "wayworks terminal forecast {0} --terminal {1}")
 
 
 @app.command()

@@ -3,7 +3,7 @@ import datetime as dt
 import numpy as np
 import pytest
 
-from benchmarks.simpy_terminal import TerminalModel
+from benchmarks.terminal.simpy_terminal import TerminalModel
 from tests.terminal.builders import STEADY, rig
 from wayworks.terminal import Behaviour, Terminal, example
 from wayworks.terminal.engine import simulate

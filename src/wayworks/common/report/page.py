@@ -51,6 +51,7 @@ def _environment(packages: tuple[str, ...]) -> Environment:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["number"] = lambda value, decimals=0: f"{value:,.{decimals}f}"
     environment.filters["percent"] = lambda share: f"{share:.0%}"
+    environment.filters["shown"] = lambda value, spec: "" if value is None else format(value, spec)
     return environment
 
 

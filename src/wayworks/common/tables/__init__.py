@@ -5,7 +5,7 @@ from wayworks.common.tables.headers import Column, any_order
 from wayworks.common.tables.moments import read_moments
 from wayworks.common.tables.reader import Source, read_table
 from wayworks.common.tables.table import Reading, Table
-from wayworks.common.tables.values import read_flags, read_numbers
+from wayworks.common.tables.values import read_flags, read_measures, read_numbers
 
 __all__ = [
     "Column",
@@ -16,6 +16,7 @@ __all__ = [
     "holds_date",
     "read_dates",
     "read_flags",
+    "read_measures",
     "read_moments",
     "read_numbers",
     "read_table",

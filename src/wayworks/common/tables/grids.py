@@ -15,6 +15,7 @@ from wayworks.common.errors import InputError, quoted, suggestion
 
 HEADER_WITHIN_ROWS = 100
 MAX_UNPACKED_MB = 1000
+_TOP_LINES = 10 * HEADER_WITHIN_ROWS  # a quoted cell may hold several
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # zip (xlsx, xlsb, ods) and xls
 
 Rows = Iterator[tuple[int, list[str]]]  # each with its number, as an editor or a spreadsheet shows it
@@ -29,19 +30,19 @@ class Grid:
     below: Callable[[int], Rows]  # the rows after a given one
 
 
-def text_grids(text: str, name: str) -> list[Grid]:
-    """A text file under each usual separator."""
+def text_grids(text: str, name: str, *, of_numbers: bool = False) -> list[Grid]:
+    """A text file under each usual separator. Rows of numbers may be very long, or set apart by spaces."""
     lines = [line.rstrip(" \n") + "\n" for line in io.StringIO(text.replace("\0", ""), newline=None)]
+    top = lines if of_numbers else [line[:20_000] for line in lines[:_TOP_LINES]]
     return [
-        Grid(None, _top_rows(lines, separator), partial(_text_rows, lines, separator, name))
-        for separator in ",;\t|"
+        Grid(None, _top_rows(top, separator), partial(_text_rows, lines, separator, name))
+        for separator in ",;\t|" + " " * of_numbers
     ]
 
 
 def _top_rows(lines: list[str], separator: str) -> list[tuple[int, list[str]]]:
     """Read leniently, since a title may use quotes as it likes."""
-    short = (line[:20_000] for line in lines)
-    reader = csv.reader(short, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows = []
     try:
         for cells in islice(reader, HEADER_WITHIN_ROWS):
@@ -68,7 +69,7 @@ def _text_rows(lines: list[str], separator: str, name: str, after: int) -> Rows:
 def workbook_grids(data: bytes, name: str, sheet: str | None) -> list[Grid]:
     """The chosen worksheet, or every visible one."""
     try:
-        _check_unpacked_size(data, name)
+        check_unpacked_size(data, name)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         titles = [each.name for each in workbook.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
         if sheet is not None:
@@ -89,12 +90,13 @@ def workbook_grids(data: bytes, name: str, sheet: str | None) -> list[Grid]:
     ]
 
 
-def _check_unpacked_size(data: bytes, name: str) -> None:
+def check_unpacked_size(data: bytes, name: str) -> None:
+    """Refuse a zip archive that would fill the memory."""
     if data.startswith(WORKBOOK_SIGNATURES[0]):
         unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
         if unpacked > MAX_UNPACKED_MB * 10**6:
             raise InputError(
-                f"{name}: the workbook unpacks to over {MAX_UNPACKED_MB:,} MB. Save the table alone."
+                f"{name}: the file unpacks to over {MAX_UNPACKED_MB:,} MB. Save the table alone."
             )
 
 

@@ -49,6 +49,15 @@ def find_notes(cells: pl.DataFrame, headers: Mapping[str, str], keys: Sequence[s
     return (marks["note"] | sparse).scatter(0, marks["note"][0] or sparse[0] or _holds_units(cells, keys))
 
 
+def reads_as_note(cells: Sequence[str]) -> bool:
+    """Whether one row, among rows of numbers, is a total or a remark."""
+    filled = pl.Series([cell.strip() for cell in cells if cell.strip()])
+    remark = len(filled) <= 2 and filled.str.contains(_LABEL)[0]
+    return bool(
+        remark or filled.str.contains(_TOTAL)[0] or (len(filled) == 1 and filled.str.contains(_PROSE)[0])
+    )
+
+
 def _is_like(column: pl.Series) -> pl.Expr:
     """Whether a cell repeats a value of its column, or the shape of one that has digits."""
 

@@ -44,11 +44,11 @@ def read_table(
     A `wide` table keeps its other columns too, under names that start with `OTHER`.
     """
     _check_reading(reading)
-    name, grids = _open(source, reading)
+    name, grids = open_grids(source, reading)
     header = _find_header(name, grids, columns, keys, reading)
     if len(grids) > 1 and header.grid.sheet:
         name += f", sheet {quoted(header.grid.sheet)}"
-    positions = _settle(name, header, reading)
+    positions = settle_columns(name, header.row, header.cells, header.positions, reading)
     if wide:
         taken = set(positions.values())
         positions |= {
@@ -82,17 +82,20 @@ def _check_reading(reading: Reading) -> None:
         raise InputError(f"--date-order {quoted(reading.date_order)} is not known. Use dmy, mdy or ymd.")
 
 
-def _open(source: Source, reading: Reading) -> tuple[str, list[Grid]]:
+def open_grids(source: Source, reading: Reading, *, of_numbers: bool = False) -> tuple[str, list[Grid]]:
+    """A name for messages, and each way to see the source as rows."""
     if isinstance(source, str | os.PathLike | Upload):
         name, data = str(source), read_bytes(source)
         if data.startswith(WORKBOOK_SIGNATURES):
             grids = workbook_grids(data, name, reading.sheet)
             return name, [grid for grid in grids if str(grid.sheet).lower() == reading.usual_sheet] or grids
-        return name, text_grids(decode(data, name=name, encoding=reading.encoding), name)
+        return name, text_grids(
+            decode(data, name=name, encoding=reading.encoding), name, of_numbers=of_numbers
+        )
     if isinstance(source, pl.LazyFrame):
         source = source.collect()
     text = source.write_csv() if isinstance(source, pl.DataFrame) else source.to_csv(index=False)
-    return "the data frame", text_grids(text, "the data frame")[:1]
+    return "the data frame", text_grids(text, "the data frame", of_numbers=of_numbers)[:1]
 
 
 def _find_header(
@@ -129,21 +132,20 @@ def _filled(cells: list[str]) -> int:
     return len(cells) - cells.count("")
 
 
-def _settle(name: str, header: _Header, reading: Reading) -> dict[str, int]:
-    """One position for each column, or a question."""
+def settle_columns(
+    name: str, row: int, cells: list[str], found: dict[str, list[int]], reading: Reading
+) -> dict[str, int]:
+    """One position for each column of a header, or a question."""
     for column, text in reading.columns.items():
-        if text and column not in header.positions:
-            raise InputError(
-                f"{name} has no column {quoted(text)}. {suggestion(text, filter(None, header.cells))}"
-            )
-    for column, positions in header.positions.items():
+        if text and column not in found:
+            raise InputError(f"{name} has no column {quoted(text)}. {suggestion(text, filter(None, cells))}")
+    for column, positions in found.items():
         if len(positions) > 1:
-            rivals = listed(quoted(header.cells[i]) for i in positions)
             raise InputError(
-                f"{name}, row {header.row}: the columns {rivals} could each "
+                f"{name}, row {row}: the columns {listed(quoted(cells[i]) for i in positions)} could each "
                 f"be the {column}. Rename one, or choose with --column {column}=HEADER."
             )
-    return {column: positions[0] for column, positions in header.positions.items()}
+    return {column: positions[0] for column, positions in found.items()}
 
 
 def _unused(header: _Header, positions: dict[str, int], first_row: int) -> dict[str, str]:
@@ -171,10 +173,10 @@ def _collect(name: str, header: _Header, positions: dict[str, int]) -> tuple[pl.
         [FIRST, *positions], pl.String
     )
     table = pl.DataFrame(kept, schema=schema, orient="row")
-    return table.with_columns(_tidied(table[column]) for column in (FIRST, *positions)), empty_rows
+    return table.with_columns(tidied(table[column]) for column in (FIRST, *positions)), empty_rows
 
 
-def _tidied(texts: pl.Series) -> pl.Series:
+def tidied(texts: pl.Series) -> pl.Series:
     """Plain characters, single spaces, and null for nothing."""
     distinct = texts.unique()
     plain = distinct.str.normalize("NFKC").str.replace_all(r"\x1b\[[\d;]*m|[\u200b\ufeff]", "")

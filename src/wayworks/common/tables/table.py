@@ -58,6 +58,10 @@ class Table:
         }
         return replace(self, cells=cells, headers=headers)
 
+    def with_texts(self, column: str, texts: pl.Series) -> Self:
+        """With a column's cells rewritten."""
+        return replace(self, cells=self.cells.with_columns(texts.alias(column)))
+
     def convert(
         self, column: str, parse: Callable[[str], Any], dtype: Any, *, part: pl.Series | None = None
     ) -> pl.Series:

@@ -9,6 +9,9 @@ from wayworks.common.tables.table import Table
 
 NOTHING = re.compile(r"-+|\?|n/?a|#n/a|nan|nat|null|none|unknown|tb[acd]", re.IGNORECASE)
 
+UNCLEAR_MARK = "has a mark that could be for decimals or for thousands. Write it without a thousands mark."
+
+_THOUSANDS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _YES = {"y", "yes", "true", "t", "x", "1", "ja", "oui", "si", "wahr", "vrai"}
 _NO = {"n", "no", "false", "f", "0", "nein", "nee", "non", "falsch", "faux"}
 _PLAIN = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,3})?")
@@ -54,6 +57,42 @@ def parse_number(
             f"is not a {'whole ' * whole}number from 0 to {most:,.0f}. Correct it, or leave it empty."
         )
     return fitting[0]
+
+
+def read_measures(table: Table, column: str, *, units: str = "") -> pl.Series:
+    """Numbers of either sign and any size, or null. `units` is a pattern for words that may follow one."""
+    texts = table[column].str.replace(rf"(?i)(\d) ?(?:{units})$", "${1}")
+    numbers, unclear = parse_measures(texts)
+    table.refuse(column, unclear, UNCLEAR_MARK)
+    empty = texts.is_null() | texts.str.contains(f"(?i)^(?:{NOTHING.pattern})$")
+    table.refuse(column, numbers.is_null() & ~empty, "is not a number. Correct it.")
+    return numbers.alias(column)
+
+
+def parse_measures(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The finite numbers among texts, under the one decimal mark that they show, and those that stay unclear.
+
+    A point is decimal unless a comma is shown to be, or `1.250` stands beside the likes of `980`.
+    """
+    numbers = texts.cast(pl.Float64, strict=False)
+    unclear = pl.repeat(False, len(texts), eager=True)
+    if (
+        numbers.null_count() > texts.null_count()
+        or texts.drop_nulls().head(1000).str.contains(_THOUSANDS).any()
+    ):
+        texts = texts.str.normalize("NFKC").str.replace_all("[\u2010-\u2015\u2212]", "-").str.strip_chars()
+        either = texts.str.contains(_THOUSANDS).fill_null(False)
+        last_marks = texts.filter(~either).str.extract(r"^[-+\d .,'\u2019]*?([.,])\d+(?:[eE][-+]?\d+)?$")
+        twice = texts.filter(~either).str.contains(r"\..*\.|,.*,")
+        marks = last_marks.filter(~twice).drop_nulls().mode().sort(descending=True)
+        decimal = marks[0] if len(marks) else "."
+        if not len(marks):
+            unclear = either & (texts.str.contains(",") | texts.str.contains(r"^[-+]?\d{3}$").any())
+        group = rf"[ '\u2019{'.' if decimal == ',' else ','}]"
+        grouped = texts.str.contains(rf"^[-+]?[1-9]\d{{0,2}}(?:{group}\d{{3}})+(?:[{decimal}]\d*)?$")
+        plain = texts.str.replace_all(group, "").zip_with(grouped.fill_null(False), texts)
+        numbers = plain.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    return numbers.set(~numbers.is_finite().fill_null(False), None), unclear.fill_null(False)
 
 
 def without_number_format(text: str) -> str:

@@ -27,6 +27,7 @@ class Learning(LearningResult, Reported):
     """A learned `behaviour`, and how well it matches. Saving it also writes `behaviour.safetensors`."""
 
     TABLES = ("zones", "rounds")
+    FILES = ("behaviour.safetensors",)
 
     def title(self) -> str:
         return pages.learning_title(self)

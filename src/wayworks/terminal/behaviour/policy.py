@@ -8,7 +8,7 @@ import numpy as np
 
 from wayworks.common.errors import InputError, listed, quoted
 from wayworks.common.files import PathLike, write_whole
-from wayworks.common.models import load_model, model_bytes
+from wayworks.common.models import model_bytes, opened_model
 from wayworks.terminal.behaviour.states import (
     ACTIONS,
     AIRSIDE,
@@ -133,18 +133,13 @@ class Behaviour:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Read a model file."""
-        arrays, details = load_model(path, kind=_KIND, version=_FORMAT)
-        try:
+        with opened_model(path, kind=_KIND, version=_FORMAT) as (arrays, details):
             return cls(
                 name=str(details["name"]),
                 one_crowd=bool(details["one_crowd"]),
                 zones=tuple(map(str, details["zones"])),
                 **{name: arrays[name] for name in _ARRAYS},
             )
-        except (KeyError, TypeError, ValueError) as error:
-            raise InputError(
-                f"{path}: the policy table is damaged. Learn or save the model again."
-            ) from error
 
 
 def normalised(weights: np.ndarray) -> np.ndarray:

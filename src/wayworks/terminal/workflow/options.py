@@ -9,7 +9,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from wayworks.common.days import midnight
 from wayworks.common.errors import listed, quoted, suggestion
-from wayworks.common.settings import Options
+from wayworks.common.settings import RunOptions
 from wayworks.common.tables.dates import ORDERS, parse_date
 from wayworks.common.tables.moments import parse_clock
 from wayworks.terminal.layout.terminal import TimeZone
@@ -23,7 +23,7 @@ Rounds = Annotated[int, Field(ge=2, le=5000)]
 Days = Annotated[int, Field(ge=1, le=800)]
 
 
-class InputOptions(Options):
+class InputOptions(RunOptions):
     """See `wayworks.terminal.InputKeywords`."""
 
     airport: str | None = None
@@ -35,8 +35,6 @@ class InputOptions(Options):
     sheet: str | None = None
     counts_sheet: str | None = None
     time_labels: Literal["start", "end"] | None = None
-    seed: Annotated[int, Field(ge=0)] = 0
-    threads: Annotated[int, Field(ge=1, le=256)] | None = None
 
 
 class ForecastOptions(InputOptions):

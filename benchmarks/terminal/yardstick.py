@@ -1,0 +1,13 @@
+"""One SimPy run, the unit in which the terminal's speeds are given."""
+
+from benchmarks.measuring import seconds
+from benchmarks.terminal.simpy_terminal import TerminalModel
+from wayworks.terminal import Behaviour, Terminal, example
+
+
+def simpy_run(seed: int) -> tuple[float, int]:
+    """The seconds and events of one run of the example, without building the model."""
+    model = TerminalModel(
+        Terminal.load(example.TERMINAL), example.SCHEDULE, Behaviour.built_in().probabilities, seed
+    )
+    return seconds(model.run), model.events

@@ -1,0 +1,61 @@
+"""Find cold joints and other defects in concrete from hammer traces.
+
+>>> from wayworks import joints
+>>> trained = joints.train("cores.csv", rate=500_000)
+>>> joints.classify("survey.csv", model=trained, rate=500_000).save("results")
+"""
+
+from typing import TYPE_CHECKING
+
+from wayworks.common.lazy import lazy_api
+
+if TYPE_CHECKING:
+    from wayworks.joints.api import (
+        Classification,
+        Comparison,
+        Minimum,
+        Model,
+        Screening,
+        Survey,
+        Synthesis,
+        TraceKeywords,
+        Training,
+        classify,
+        compare,
+        demo,
+        init,
+        minimise,
+        read,
+        screen,
+        synthesise,
+        train,
+    )
+    from wayworks.joints.classifier import Classifier
+
+__all__ = [
+    "Classification",
+    "Classifier",
+    "Comparison",
+    "Minimum",
+    "Model",
+    "Screening",
+    "Survey",
+    "Synthesis",
+    "TraceKeywords",
+    "Training",
+    "classify",
+    "compare",
+    "demo",
+    "init",
+    "minimise",
+    "read",
+    "screen",
+    "synthesise",
+    "train",
+]
+
+__getattr__ = lazy_api(__name__, __all__, Classifier="classifier")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,207 @@
+"""The joints verbs."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+import polars as pl
+
+from wayworks.common.files import PathLike
+from wayworks.common.results import files_among, write_starters
+from wayworks.common.tables import Source
+from wayworks.joints.model import Model
+from wayworks.joints.optimisers import Minimum, minimise
+from wayworks.joints.options import (
+    CompareOptions,
+    SurveyOptions,
+    SynthesisOptions,
+    TraceOptions,
+    TrainOptions,
+)
+from wayworks.joints.readers import Traces, read_survey
+from wayworks.joints.readers.starters import starter_table
+from wayworks.joints.report import Classification, Comparison, Screening, Synthesis, Training
+from wayworks.joints.traces import Survey
+from wayworks.joints.workflow.comparing import run_comparison
+from wayworks.joints.workflow.surveying import run_classification, run_screening
+from wayworks.joints.workflow.training import run_training
+
+__all__ = [
+    "Classification",
+    "Comparison",
+    "Minimum",
+    "Model",
+    "Screening",
+    "Survey",
+    "Synthesis",
+    "TraceKeywords",
+    "Training",
+    "classify",
+    "compare",
+    "demo",
+    "init",
+    "minimise",
+    "read",
+    "screen",
+    "synthesise",
+    "train",
+]
+
+_EXAMPLE_CORES = 384
+
+
+class TraceKeywords(TypedDict, total=False):
+    """How to read traces. Each is needed only where a file cannot speak for itself."""
+
+    rate: float | None
+    """The sampling rate in Hz."""
+    channel: str | int | None
+    """Of files with several: a name, or a number from 1. Otherwise each channel is a point."""
+    columns: dict[str, str]
+    """Our name for a column, and its header in your table."""
+    encoding: str | None
+    sheet: str | None
+
+
+def read(traces: Traces, *, manifest: Source | None = None, **keywords: Unpack[TraceKeywords]) -> Survey:
+    """Read traces as every verb does.
+
+    Args:
+        traces: Files, folders or manifests; a data frame; an array; or a dictionary like an `.npz`.
+        manifest: A table of labels, groups and positions, for the points that it names by file or id.
+    """
+    return read_survey(traces, manifest, TraceOptions.given(**keywords))
+
+
+def train(
+    traces: Traces,
+    *,
+    manifest: Source | None = None,
+    method: str = "blend",
+    tuner: str | None = None,
+    epochs: int | None = None,
+    sound: str | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    **keywords: Unpack[TraceKeywords],
+) -> Training:
+    """Learn the classes of the labelled traces, and score the method on groups that it has not seen.
+
+    Args:
+        traces: See `read`. Points with no label are left aside.
+        method: "blend", "pooled", "spectrum", or the paper's CNN-BiLSTM-SVM, "paper".
+        tuner: For the SVM: "ihlbo" unless given, "hlbo", "soa", "ssa", "random" or "none".
+        epochs: Of a network's training. Unless given, 500 for "paper" and else 30.
+        sound: The harmless class, where its name does not show it.
+
+    Raises:
+        InputError: With the place, the problem and the remedy.
+    """
+    options = TrainOptions.given(
+        method=method, tuner=tuner, epochs=epochs, sound=sound, seed=seed, threads=threads, **keywords
+    )
+    survey = read_survey(traces, manifest, options)
+    return Training(**vars(run_training(survey, options)), inputs=survey.files)
+
+
+def classify(
+    traces: Traces,
+    *,
+    model: PathLike | Model | Training,
+    manifest: Source | None = None,
+    cores: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    **keywords: Unpack[TraceKeywords],
+) -> Classification:
+    """Class each point, flag bad traces, and list where to core next.
+
+    Args:
+        traces: See `read`.
+        model: What `train` returned, or its file.
+        cores: The most to list. Unless given, 10 or one point in 20.
+    """
+    options = SurveyOptions.given(cores=cores, seed=seed, threads=threads, **keywords)
+    trained = (
+        model.model
+        if isinstance(model, Training)
+        else model
+        if isinstance(model, Model)
+        else Model.load(model)
+    )
+    survey = read_survey(traces, manifest, options)
+    return Classification(
+        **vars(run_classification(survey, trained, options)), inputs=(*survey.files, *files_among(model))
+    )
+
+
+def screen(
+    traces: Traces,
+    *,
+    manifest: Source | None = None,
+    cores: int | None = None,
+    seed: int = 0,
+    **keywords: Unpack[TraceKeywords],
+) -> Screening:
+    """With no labels, rank the points by how far their arrival and energy lie from the survey's median."""
+    options = SurveyOptions.given(cores=cores, seed=seed, **keywords)
+    survey = read_survey(traces, manifest, options)
+    return Screening(**vars(run_screening(survey, options)), inputs=survey.files)
+
+
+def synthesise(*, count: int = 1920, seed: int = 0, threads: int | None = None) -> Synthesis:
+    """Simulate labelled traces across sound concrete, slight joints and cold joints."""
+    from wayworks.joints import synthesis  # only the simulator needs Numba
+
+    options = SynthesisOptions.given(count=count, seed=seed, threads=threads)
+    summary = {
+        "traces": options.count,
+        "seed": options.seed,
+        "synthetic": True,
+        "assumptions": synthesis.ASSUMPTIONS,
+    }
+    return Synthesis(
+        survey=synthesis.cored_points(options.count, seed=options.seed, threads=options.threads),
+        summary=summary,
+    )
+
+
+def compare(
+    traces: Traces | None = None,
+    *,
+    manifest: Source | None = None,
+    seeds: int = 3,
+    epochs: int = 15,
+    seed: int = 0,
+    threads: int | None = None,
+    **keywords: Unpack[TraceKeywords],
+) -> Comparison:
+    """Score every method and optimiser, on your labelled traces or on 1,920 simulated ones.
+
+    Args:
+        epochs: Of the paper's network. The paper has 500.
+    """
+    options = CompareOptions.given(seeds=seeds, epochs=epochs, seed=seed, threads=threads, **keywords)
+    given = synthesise(seed=seed, threads=threads).survey if traces is None else traces
+    survey = read_survey(given, manifest, options)
+    return Comparison(**vars(run_comparison(survey, options)), inputs=survey.files)
+
+
+def demo(*, seed: int = 0, threads: int | None = None) -> Classification:
+    """Train on simulated cores, and class a simulated wall that has a cold joint."""
+    cored, wall = _example(seed, threads)
+    return classify(wall, model=train(cored, seed=seed, threads=threads), seed=seed, threads=threads)
+
+
+def init(folder: PathLike) -> list[Path]:
+    """Write the demo's traces as `cores.csv` and `survey.csv`. Nothing is ever overwritten."""
+    cored, wall = _example(0, None)
+    return write_starters(folder, {"cores.csv": starter_table(cored), "survey.csv": starter_table(wall)})
+
+
+def _example(seed: int, threads: int | None) -> tuple[Survey, Survey]:
+    from wayworks.joints.synthesis import lining_survey
+
+    cored = synthesise(count=_EXAMPLE_CORES, seed=seed, threads=threads).survey
+    wall = lining_survey(seed=seed, threads=threads)
+    return cored, replace(wall, points=wall.points.with_columns(label=pl.lit(None, pl.String)))

@@ -1,0 +1,154 @@
+"""The `wayworks joints` commands. Each passes its options to the function of the same name in the API."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from wayworks import joints as api
+from wayworks.common.options import (
+    READING,
+    Columns,
+    Encoding,
+    Folder,
+    Out,
+    Seed,
+    Seeds,
+    Sheet,
+    Threads,
+    announce_starters,
+    deliver,
+)
+
+app = Typer(no_args_is_help=True, help="Find cold joints and other defects in concrete from hammer traces.")
+
+_TRACES = Argument(metavar="TRACES...", help="Tables, .npz or instrument files, folders, or manifests.")
+Traces = Annotated[list[Path], _TRACES]
+Manifest = Annotated[Path | None, Option(metavar="FILE", help="Labels, groups and positions, by file or id.")]
+Rate = Annotated[
+    float | None,
+    Option(metavar="HZ", help="The sampling rate, if the files lack it.", rich_help_panel=READING),
+]
+Channel = Annotated[
+    str | None,
+    Option(
+        metavar="C",
+        help="A name, or a number from 1.",
+        show_default="each is a point",
+        rich_help_panel=READING,
+    ),
+]
+Cores = Annotated[
+    int | None, Option(metavar="N", help="The most cores to list.", show_default="10, or 1 point in 20")
+]
+
+
+@app.command()
+def demo(seed: Seed = 0, threads: Threads = None, out: Out = Path("results/joints-demo")) -> None:
+    """Train on simulated cores, and map a simulated wall."""
+    deliver(api.demo, api.Classification, **locals())
+
+
+@app.command()
+def init(folder: Folder) -> None:
+    """Write the example's files, to see how yours should look."""
+    announce_starters(
+        api.init(folder),
+        "wayworks joints train {0}",
+        "wayworks joints classify {1} --model results/joints-train/model.safetensors",
+    )
+
+
+@app.command()
+def train(
+    traces: Traces,
+    manifest: Manifest = None,
+    method: Annotated[str, Option(metavar="M", help="blend, pooled, spectrum or paper.")] = "blend",
+    tuner: Annotated[
+        str | None, Option(metavar="T", help="ihlbo, hlbo, soa, ssa, random or none.", show_default="ihlbo")
+    ] = None,
+    epochs: Annotated[
+        int | None, Option(metavar="N", help="Of a network.", show_default="30; 500 for paper")
+    ] = None,
+    sound: Annotated[
+        str | None, Option(metavar="CLASS", help="The harmless class.", show_default="by its name")
+    ] = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    out: Out = Path("results/joints-train"),
+    rate: Rate = None,
+    channel: Channel = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+) -> None:
+    """Learn the classes from labelled traces, and say how far to trust the model."""
+    deliver(api.train, api.Training, **locals())
+
+
+@app.command()
+def classify(
+    traces: Traces,
+    model: Annotated[Path, Option(metavar="FILE", help="The model.safetensors that train wrote.")],
+    manifest: Manifest = None,
+    cores: Cores = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    out: Out = Path("results/joints-classify"),
+    rate: Rate = None,
+    channel: Channel = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+) -> None:
+    """Class each point, draw the map, and list where to core next."""
+    deliver(api.classify, api.Classification, **locals())
+
+
+@app.command()
+def screen(
+    traces: Traces,
+    manifest: Manifest = None,
+    cores: Cores = None,
+    seed: Seed = 0,
+    out: Out = Path("results/joints-screen"),
+    rate: Rate = None,
+    channel: Channel = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+) -> None:
+    """With no labels yet, rank the points by how unusual they are."""
+    deliver(api.screen, api.Screening, **locals())
+
+
+@app.command()
+def synthesise(
+    count: Annotated[int, Option(metavar="N", help="How many traces.")] = 1920,
+    seed: Seed = 0,
+    threads: Threads = None,
+    out: Out = Path("results/joints-synthesise"),
+) -> None:
+    """Simulate labelled traces with elastic waves."""
+    deliver(api.synthesise, api.Synthesis, **locals())
+
+
+@app.command()
+def compare(
+    traces: Annotated[
+        list[Path] | None, Argument(metavar="[TRACES]...", help="Labelled traces.", show_default="simulated")
+    ] = None,
+    manifest: Manifest = None,
+    seeds: Seeds = 3,
+    epochs: Annotated[int, Option(metavar="N", help="Of the paper's network. The paper has 500.")] = 15,
+    seed: Seed = 0,
+    threads: Threads = None,
+    out: Out = Path("results/joints-compare"),
+    rate: Rate = None,
+    channel: Channel = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+) -> None:
+    """Score every method and optimiser, as the paper does and on new groups."""
+    deliver(api.compare, api.Comparison, **locals())

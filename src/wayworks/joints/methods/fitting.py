@@ -1,0 +1,169 @@
+"""Training a whole model. Each fold is held out in turn, which both validates and calibrates it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from wayworks.common.console import with_progress
+from wayworks.common.errors import InputError, counted, listed, quoted
+from wayworks.common.parallel import parallel_map
+from wayworks.joints.methods.calibration import fit_weights
+from wayworks.joints.methods.folds import classes_split_at_random, split_into_folds
+from wayworks.joints.methods.learners import LEARNERS, Lesson
+from wayworks.joints.model import Member, Model, Novelty, probabilities
+from wayworks.joints.traces import Frame, Recording, is_dead, originals
+
+LEAST_PER_CLASS = 5
+MAX_CLASSES = 50
+MAX_LABELLED = 50_000
+
+
+@dataclass(frozen=True)
+class Method:
+    """The kinds of member, each with how many are trained on all the traces, and the usual tuner."""
+
+    members: dict[str, int]
+    tuner: str = "ihlbo"
+
+
+METHODS = {
+    "blend": Method({"pooled": 5, "spectrum": 1}),
+    "pooled": Method({"pooled": 1}, tuner="none"),
+    "spectrum": Method({"spectrum": 1}),
+    "paper": Method({"paper": 1}),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A model, and how its method did on each trace when that trace's fold was held out."""
+
+    model: Model
+    rows: np.ndarray  # of the given traces, those that were learned from
+    labels: np.ndarray
+    folds: np.ndarray
+    held_out: np.ndarray  # probabilities
+    split_at_random: tuple[str, ...]  # the classes whose groups could not be kept whole
+
+
+def fit_model(
+    recordings: Sequence[Recording],
+    names: np.ndarray,
+    groups: np.ndarray | None,
+    *,
+    method: str,
+    tuner: str | None,
+    epochs: int | None,
+    seed: int,
+    threads: int | None,
+) -> Fit:
+    """Learn from traces and their classes' names. Dead traces and repeats are left out."""
+    frame, classes, rows, lesson = prepare_lesson(recordings, names, groups, epochs=epochs, seed=seed)
+    lesson = replace(lesson, tuner=tuner or METHODS[method].tuner)
+    folds = split_into_folds(lesson.labels, lesson.groups, np.random.default_rng(seed))
+    members, scores = train_members(lesson, folds, METHODS[method].members, threads=threads)
+    model = Model(
+        method=method,
+        tuner=lesson.tuner,
+        classes=tuple(map(str, classes)),
+        frame=frame,
+        members=tuple(members),
+        weights=fit_weights(scores, lesson.labels),
+        novelty=Novelty.of(lesson.traces, lesson.top, folds),
+    )
+    mixed = [] if lesson.groups is None else classes_split_at_random(lesson.labels, lesson.groups, folds)
+    held_out = held_out_probabilities(scores, lesson.labels, folds)
+    return Fit(model, rows, lesson.labels, folds, held_out, tuple(model.classes[label] for label in mixed))
+
+
+def prepare_lesson(
+    recordings: Sequence[Recording],
+    names: np.ndarray,
+    groups: np.ndarray | None,
+    *,
+    epochs: int | None,
+    seed: int,
+) -> tuple[Frame, np.ndarray, np.ndarray, Lesson]:
+    """The frame that suits the traces, the classes in order, the rows that can be learned, and those rows."""
+    if len(names) > MAX_LABELLED:
+        raise InputError(f"There are over {MAX_LABELLED:,} labelled traces. Train on a sample of them.")
+    first = originals(recordings)
+    disputed = np.isin(first, first[names != names[first]])  # one trace under two labels teaches neither
+    rows = np.flatnonzero((first == np.arange(len(names))) & ~disputed & ~is_dead(recordings))
+    _check_classes(
+        Counter(dict.fromkeys(names.tolist(), 0) | Counter(names[rows].tolist())), len(names) - len(rows)
+    )
+    usable = Recording.pick(recordings, rows)
+    frame = Frame.suiting(usable)
+    classes, labels = np.unique(names[rows], return_inverse=True)
+    groups = None if groups is None or len(set(groups[rows])) < 2 else groups[rows]
+    lesson = Lesson(frame.conform(usable).traces, labels, groups, frame.top, "none", epochs, seed)
+    return frame, classes, rows, lesson
+
+
+def train_members(
+    lesson: Lesson, folds: np.ndarray, kinds: dict[str, int], *, threads: int | None
+) -> tuple[list[Member], dict[str, np.ndarray]]:
+    """So many members of each kind from all the traces, and each kind's scores for the held-out ones."""
+    nothing = np.zeros(len(folds), bool)
+    masks = [folds == fold for fold in range(folds.max() + 1)]
+    plan = [(kind, held) for kind, count in kinds.items() for held in [*masks, *[nothing] * count]]
+    seeds = np.random.SeedSequence(lesson.seed).generate_state(len(masks) + max(kinds.values())).tolist()
+    jobs = [
+        (kind, replace(lesson, seed=seed), held)
+        for kind in kinds
+        for seed, held in zip(seeds, (held for each, held in plan if each == kind), strict=False)
+    ]
+    members, scores = [], {kind: np.zeros((len(folds), lesson.labels.max() + 1)) for kind in kinds}
+    import_module("sklearn.svm")  # now, so that the limit covers its libraries too
+    with threadpool_limits(1):
+        answers = with_progress(
+            parallel_map(_learn, jobs, threads=threads), total=len(jobs), label="Training"
+        )
+        for (kind, held), answer in zip(plan, answers, strict=True):
+            if isinstance(answer, Member):
+                members.append(answer)
+            else:
+                scores[kind][held] = answer
+    return members, scores
+
+
+def held_out_probabilities(
+    scores: dict[str, np.ndarray], labels: np.ndarray, folds: np.ndarray
+) -> np.ndarray:
+    """Each fold's probabilities, with weights fitted on the other folds."""
+    chances = np.empty_like(next(iter(scores.values())))
+    for held in (folds == fold for fold in range(folds.max() + 1)):
+        weights = fit_weights({kind: each[~held] for kind, each in scores.items()}, labels[~held])
+        chances[held] = probabilities({kind: each[held] for kind, each in scores.items()}, weights)
+    return chances
+
+
+def _learn(job: tuple[str, Lesson, np.ndarray]) -> Member | np.ndarray:
+    """A member or, if some traces are held out, only its scores for them."""
+    kind, lesson, held = job
+    member = LEARNERS[kind](lesson.part(~held))
+    return member.scores(lesson.traces[held]) if held.any() else member
+
+
+def _check_classes(counts: Counter[object], unusable: int) -> None:
+    if len(counts) < 2:
+        raise InputError(
+            f"Every labelled trace is {listed(map(quoted, counts))}, and training needs two classes or more. "
+            "Add cores of another class, or rank the points with: wayworks joints screen"
+        )
+    if len(counts) > MAX_CLASSES:
+        raise InputError(
+            f"There are {len(counts):,} different labels, over the limit of {MAX_CLASSES} classes. "
+            "Check that the label column holds classes, or name the right one with --column label=HEADER."
+        )
+    if rare := [f"{quoted(name)} has {count}" for name, count in counts.items() if count < LEAST_PER_CLASS]:
+        aside = f", without {counted(unusable, 'dead or repeated trace')}" if unusable else ""
+        raise InputError(
+            f"A class needs at least {LEAST_PER_CLASS} labelled traces, and {listed(rare)}{aside}. "
+            "Check the spelling, add cores, merge it into another class, or leave its labels blank."
+        )

@@ -1,0 +1,80 @@
+"""Training one member of a model: `paper`, `pooled` or `spectrum`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from wayworks.joints.methods.tuning import Svm, balanced_error, label_rmse, stratified_share
+from wayworks.joints.model.members import Member, network_outputs, spectrum_features
+
+PAPER_SVM = Svm(label_rmse, class_weight=None)
+SPECTRUM_SVM = Svm(balanced_error, class_weight="balanced")
+
+_TUNING_SHARE = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """Labelled traces in a model's frame, and the settings to learn them with."""
+
+    traces: np.ndarray
+    labels: np.ndarray  # from 0, with none left out
+    groups: np.ndarray | None
+    top: float  # of the band, as a share of the sampling rate
+    tuner: str
+    epochs: int | None
+    seed: int
+
+    def part(self, rows: np.ndarray) -> Self:
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, traces=self.traces[rows], labels=self.labels[rows], groups=groups)
+
+
+def learn_network(name: str, lesson: Lesson) -> dict[str, np.ndarray]:
+    from wayworks.joints.networks.training import train_network  # `spectrum` has no need of JAX
+
+    rng = np.random.default_rng(lesson.seed)
+    return train_network(name, lesson.traces, lesson.labels, epochs=lesson.epochs, rng=rng)
+
+
+def paper_features(lesson: Lesson) -> tuple[dict[str, np.ndarray], np.ndarray, np.ndarray]:
+    """The trained network, its outputs for every trace, and a mask of the traces kept from it for tuning.
+
+    On traces that the network has learned by heart, any SVM is perfect, and there is nothing to tune.
+    """
+    share = 0 if lesson.tuner == "none" else _TUNING_SHARE
+    unseen = stratified_share(lesson.labels, share, np.random.default_rng(lesson.seed))
+    weights = learn_network("paper", lesson.part(~unseen))
+    return weights, network_outputs("paper", weights, lesson.traces), unseen
+
+
+def _learn_paper(lesson: Lesson) -> Member:
+    weights, features, unseen = paper_features(lesson)
+    tuning = lesson.part(unseen)
+    best = (
+        PAPER_SVM.tune(features[unseen], tuning.labels, tuning.groups, lesson.tuner, lesson.seed)
+        if unseen.any()
+        else None
+    )
+    return Member("paper", weights, PAPER_SVM.fit(features, lesson.labels, best and best.position))
+
+
+def _learn_pooled(lesson: Lesson) -> Member:
+    return Member("pooled", learn_network("pooled", lesson), {})
+
+
+def _learn_spectrum(lesson: Lesson) -> Member:
+    raw = spectrum_features(lesson.traces, lesson.top)
+    scaling = {"top": np.array(lesson.top), "mean": raw.mean(axis=0), "spread": raw.std(axis=0) + 1e-6}
+    features = (raw - scaling["mean"]) / scaling["spread"]
+    best = SPECTRUM_SVM.tune(features, lesson.labels, lesson.groups, lesson.tuner, lesson.seed)
+    return Member("spectrum", scaling, SPECTRUM_SVM.fit(features, lesson.labels, best and best.position))
+
+
+LEARNERS: dict[str, Callable[[Lesson], Member]] = {
+    "paper": _learn_paper,
+    "pooled": _learn_pooled,
+    "spectrum": _learn_spectrum,
+}

@@ -1,0 +1,70 @@
+"""The parts of a model, each of which scores every class for a trace."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from wayworks.joints.traces import log_spectra
+
+_BANDS = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """A network or a spectrum's scaling, then an SVM if it has one."""
+
+    kind: str
+    front: Mapping[str, np.ndarray]
+    svm: Mapping[str, np.ndarray]
+
+    def scores(self, traces: np.ndarray) -> np.ndarray:
+        """A row for each trace. The highest score is the member's call."""
+        if self.kind == "spectrum":
+            raw = spectrum_features(traces, float(self.front["top"]))
+            features = (raw - self.front["mean"]) / self.front["spread"]
+        else:
+            features = network_outputs(self.kind, self.front, traces)
+        return svm_scores(self.svm, features) if self.svm else features
+
+
+def network_outputs(name: str, weights: Mapping[str, np.ndarray], traces: np.ndarray) -> np.ndarray:
+    from wayworks.joints.networks import outputs  # `spectrum` has no need of JAX
+
+    return outputs(name, dict(weights), traces)
+
+
+def spectrum_features(traces: np.ndarray, top: float) -> np.ndarray:
+    return log_spectra(traces, top=top, bands=_BANDS).astype(np.float64)
+
+
+def squared_distances(these: np.ndarray, those: np.ndarray) -> np.ndarray:
+    return np.maximum(
+        np.square(these).sum(axis=1)[:, None] + np.square(those).sum(axis=1) - 2 * these @ those.T, 0
+    )
+
+
+def svm_scores(svm: Mapping[str, np.ndarray], features: np.ndarray) -> np.ndarray:
+    """Each class's narrowest margin over another, from libsvm's arrays. One that beats all is positive."""
+    likeness = np.exp(-svm["settings"][1] * squared_distances(features, svm["vectors"]))
+    ends = np.cumsum(svm["counts"])
+    own = [slice(end - count, end) for end, count in zip(ends, svm["counts"], strict=True)]
+    scores = np.full((len(features), len(own)), np.inf)
+    for intercept, (a, b) in zip(svm["intercepts"], combinations(range(len(own)), 2), strict=True):
+        margin = (
+            likeness[:, own[a]] @ svm["duals"][b - 1, own[a]] + likeness[:, own[b]] @ svm["duals"][a, own[b]]
+        )
+        scores[:, a] = np.minimum(scores[:, a], margin + intercept)
+        scores[:, b] = np.minimum(scores[:, b], -margin - intercept)
+    return scores
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def probabilities(scores: Mapping[str, np.ndarray], weights: Mapping[str, float]) -> np.ndarray:
+    """From each kind of member's mean scores."""
+    return softmax(np.sum([weights[kind] * each for kind, each in scores.items()], axis=0))

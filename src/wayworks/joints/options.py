@@ -1,0 +1,46 @@
+"""The options of the joints commands, checked alike from Python and from the command line."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from wayworks.common.settings import Lowered, Options, RunOptions
+from wayworks.common.tables import Reading
+
+Cores = Annotated[int | None, Field(ge=0)]
+Epochs = Annotated[int | None, Field(ge=1, le=10_000)]
+
+
+class MethodOptions(RunOptions):
+    method: Annotated[Literal["blend", "pooled", "spectrum", "paper"], Lowered] = "blend"
+    tuner: Annotated[Literal["ihlbo", "hlbo", "soa", "ssa", "random", "none"] | None, Lowered] = None
+    epochs: Epochs = None
+
+
+class TraceOptions(Options):
+    rate: Annotated[float | None, Field(ge=1, le=1e11)] = None
+    channel: str | None = None
+    columns: dict[str, str] = Field(default_factory=dict)
+    encoding: str | None = None
+    sheet: str | None = None
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(columns=self.columns, encoding=self.encoding, sheet=self.sheet)
+
+
+class TrainOptions(MethodOptions, TraceOptions):
+    sound: str | None = None
+
+
+class SurveyOptions(RunOptions, TraceOptions):
+    cores: Cores = None
+
+
+class SynthesisOptions(RunOptions):
+    count: Annotated[int, Field(ge=1, le=100_000)] = 1920
+
+
+class CompareOptions(RunOptions, TraceOptions):
+    seeds: Annotated[int, Field(ge=1, le=100)] = 3
+    epochs: Epochs = 15

@@ -1,0 +1,104 @@
+"""NumPy's files, and arrays from Python. Nothing is ever unpickled."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Mapping
+from tokenize import TokenError
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wayworks.common.errors import InputError, listed
+from wayworks.common.tables.grids import check_unpacked_size
+from wayworks.joints.readers.parts import Rows
+from wayworks.joints.readers.samples import checked_samples
+from wayworks.joints.traces import Survey
+from wayworks.joints.traces.survey import POINT_SCHEMA
+
+_NAMES = {name: name for name in ("traces", "sampling_rate", "synthetic", *POINT_SCHEMA)}
+_NAMES |= {"ids": "id", "labels": "label", "groups": "group", "rate": "sampling_rate"}
+
+
+def read_numpy(name: str, data: bytes) -> Rows:
+    """An `.npz` of named arrays, or an `.npy` of traces."""
+    try:
+        check_unpacked_size(data, name)
+        loaded = np.load(io.BytesIO(data), allow_pickle=False)
+        stored = {"traces": loaded} if isinstance(loaded, np.ndarray) else loaded
+        arrays = {key: stored[key] if key.lower() in _NAMES else None for key in stored}
+    except InputError:
+        raise
+    except (
+        ValueError,
+        OSError,
+        EOFError,
+        MemoryError,
+        RuntimeError,
+        TokenError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
+        raise InputError(
+            f"{name}: this NumPy file is damaged, or holds Python objects, which are not safe to open. "
+            "Save it again with plain arrays, and text as astype(str)."
+        ) from error
+    return read_arrays(name, arrays)
+
+
+def read_arrays(name: str, given: Mapping[str, Any]) -> Rows:
+    """`traces`, and perhaps `sampling_rate` and an array for each thing that is known of the points."""
+    try:
+        arrays = {
+            _NAMES[key.lower()]: np.asarray(each) for key, each in given.items() if key.lower() in _NAMES
+        }
+    except ValueError as error:
+        raise InputError(
+            f"{name}: the traces differ in length. Give each length as its own array."
+        ) from error
+    if "traces" not in arrays:
+        raise InputError(
+            f"{name}: there is no array named traces, only {listed(given) or 'nothing'}. Rename it."
+        )
+    samples = checked_samples(name, np.atleast_2d(arrays["traces"]))
+    known = {key: _column(name, key, arrays[key], len(samples)) for key in POINT_SCHEMA if key in arrays}
+    rates = arrays.get("sampling_rate")
+    if rates is not None:
+        if (
+            rates.dtype.kind not in "iuf"
+            or rates.size not in (1, len(samples))
+            or not ((rates >= 1) & (rates < 1e12)).all()
+        ):
+            raise InputError(f"{name}: sampling_rate must be a number of Hz, like 500000.")
+        rates = np.broadcast_to(rates.ravel().astype(float), len(samples))
+    return Rows(samples, rates, known, synthetic=bool(np.any(arrays.get("synthetic", False))))
+
+
+def npz_bytes(survey: Survey) -> bytes:
+    """A survey of one recording, as `read_numpy` reads it."""
+    (recording,), file = survey.recordings, io.BytesIO()
+    known = {each.name: np.array(each.to_list()) for each in survey.points if not each.has_nulls()}
+    np.savez(
+        file,
+        allow_pickle=False,
+        traces=recording.samples,
+        sampling_rate=recording.rate_hz,
+        synthetic=survey.synthetic,
+        **known,
+    )
+    return file.getvalue()
+
+
+def _column(name: str, key: str, array: np.ndarray, count: int) -> pl.Series:
+    if array.size != count:
+        raise InputError(f"{name}: {key} has {array.size:,} entries for {count:,} traces. Give one for each.")
+    if key not in "xy":
+        texts = (
+            each.decode(errors="replace") if isinstance(each, bytes) else each
+            for each in array.ravel().tolist()
+        )
+        return pl.Series([None if each is None else str(each) for each in texts], dtype=pl.String)
+    if array.dtype.kind not in "iuf" or np.isinf(array).any():
+        raise InputError(f"{name}: {key} must be an array of finite numbers.")
+    return pl.Series(array.ravel().astype(float)).fill_nan(None)

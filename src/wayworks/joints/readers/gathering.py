@@ -1,0 +1,236 @@
+"""From the files, folders and manifests that a command names, to one survey."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wayworks.common.errors import InputError, counted, listed, quoted
+from wayworks.common.files import Upload, read_bytes
+from wayworks.common.tables import Source
+from wayworks.common.tables.reader import open_grids
+from wayworks.joints.options import TraceOptions
+from wayworks.joints.readers.arrays import read_arrays, read_numpy
+from wayworks.joints.readers.columns import unified
+from wayworks.joints.readers.instruments import SUFFIXES, instrument_format, read_instrument
+from wayworks.joints.readers.layout import find_layout, lists_files
+from wayworks.joints.readers.manifest import Manifest
+from wayworks.joints.readers.oscilloscope import read_columns
+from wayworks.joints.readers.parts import Channel, Rows
+from wayworks.joints.readers.samples import checked_samples
+from wayworks.joints.readers.trace_rows import read_trace_rows
+from wayworks.joints.traces import Recording, Survey
+from wayworks.joints.traces.survey import MAX_SAMPLES, POINT_SCHEMA
+
+OneSource = Source | np.ndarray | Mapping[str, Any]
+Traces = OneSource | Sequence[OneSource] | Survey
+
+_SUFFIXES = {*SUFFIXES, ".csv", ".tsv", ".txt", ".dat", ".asc", ".xlsx", ".xls", ".ods", ".npz", ".npy"}
+_NOT_TRACES = re.compile(r"(?i)\.|~\$|readme|notes?\b|licen[cs]e")
+_SCHEMA = POINT_SCHEMA | dict.fromkeys(("source", "path", "channel", "number"), pl.String)
+
+
+def read_survey(traces: Traces, manifest: Source | None, options: TraceOptions) -> Survey:
+    """Every trace, in the order given, with what the files and manifests say of its point."""
+    survey = _Gathering(options)
+    if isinstance(traces, Survey):
+        survey.add_survey(traces)
+    if manifest is not None:
+        survey.manifests.append(Manifest.read(manifest, options.reading))
+        survey.options = options.model_copy(update={"columns": {}, "sheet": None})
+        survey.seen.update([Path(manifest).resolve()] if isinstance(manifest, str | os.PathLike) else [])
+    for source in (
+        traces if isinstance(traces, list | tuple) else [] if isinstance(traces, Survey) else [traces]
+    ):
+        survey.add(source)
+    return survey.finished()
+
+
+class _Gathering:
+    def __init__(self, options: TraceOptions) -> None:
+        self.options = options
+        self.points: dict[str, list[Any]] = {name: [] for name in _SCHEMA}
+        self.recordings: list[Recording] = []
+        self.manifests: list[Manifest] = []
+        self.seen: set[Path] = set()
+        self.notes: list[str] = []
+        self.synthetic, self.samples, self.split_files = False, 0, 0
+
+    def add(self, source: Any) -> None:
+        if isinstance(source, np.ndarray | Mapping):
+            self._add_rows(
+                "the array",
+                None,
+                read_arrays("the array", source if isinstance(source, Mapping) else {"traces": source}),
+            )
+        elif isinstance(source, str | os.PathLike):
+            for path in _files_in(Path(source)):
+                self._add_file(path)
+        elif isinstance(source, Upload | pl.DataFrame | pl.LazyFrame) or hasattr(source, "to_csv"):
+            self._add_text(source, None)
+        else:
+            raise InputError(
+                f"Traces cannot be read from a {type(source).__name__}. Give files, a frame or an array."
+            )
+
+    def add_survey(self, survey: Survey) -> None:
+        self._add_points(len(survey), **survey.points.to_dict(as_series=False))
+        self.recordings += survey.recordings
+        self.synthetic = survey.synthetic
+
+    def finished(self) -> Survey:
+        if not self.recordings:
+            raise InputError("No traces were given. Name a file or a folder of them.")
+        points = pl.DataFrame(self.points, schema=_SCHEMA)
+        for manifest in self.manifests:
+            points = manifest.applied(points)
+        points = points.select(*POINT_SCHEMA, "source").with_columns(
+            unified(points[name]) for name in ("label", "group")
+        )
+        if self.split_files:
+            self.notes.append(
+                f"{counted(self.split_files, 'file')} had several channels, and each is a point. --channel "
+                "picks one."
+            )
+        return Survey(
+            points, tuple(_joined(self.recordings)), self.synthetic, tuple(self.notes[:20]), tuple(self.seen)
+        )
+
+    def _add_file(self, path: Path) -> None:
+        if path.resolve() in self.seen:
+            return
+        data = read_bytes(path)
+        self.seen.add(path.resolve())
+        if form := instrument_format(path, data):
+            self._add_channels(path, read_instrument(path, form))
+        elif path.suffix.lower() in (".npz", ".npy"):
+            self._add_rows(str(path), path, read_numpy(str(path), data))
+        else:
+            self._add_text(Upload(str(path), data), path)
+
+    def _add_text(self, source: Source, path: Path | None) -> None:
+        reading = self.options.reading
+        name, grids = open_grids(source, reading, of_numbers=True)
+        if lists_files(grids, reading):
+            self.manifests.insert(0, manifest := Manifest.read(path or source, reading))
+            for file in filter(Path.is_file, manifest.files()):
+                self._add_file(file)
+            if not self.recordings:
+                manifest.applied(pl.DataFrame(schema=_SCHEMA))
+        elif (layout := find_layout(name, grids)).has_traces_in_rows(reading):
+            self._add_rows(name, path, read_trace_rows(layout, reading))
+        else:
+            self._add_channels(path or Path(name), read_columns(layout))
+
+    def _add_rows(self, name: str, path: Path | None, rows: Rows) -> None:
+        rates = [None] * len(rows.samples) if rows.rates_hz is None else rows.rates_hz.tolist()
+        start = 0
+        for rate, run in groupby(rates):
+            end = start + len(list(run))
+            self._add_recording(Recording(name, rows.samples[start:end], self._rate(name, rate)))
+            start = end
+        known, numbers = (
+            {key: column.to_list() for key, column in rows.known.items()},
+            list(map(str, range(1, start + 1))),
+        )
+        before = len(self.points["id"])
+        known["id"] = [
+            given or str(before + place) for place, given in enumerate(known.get("id", [None] * start), 1)
+        ]
+        self._add_points(start, **known, channel=numbers, number=numbers, **_origin(name, path, start))
+        self.synthetic |= rows.synthetic
+        self.notes += rows.notes
+
+    def _add_channels(self, path: Path, channels: list[Channel]) -> None:
+        picked = _picked(path, channels, self.options.channel)
+        self.split_files += len(picked) > 1
+        distinct = len({channel.name for _, channel in picked}) == len(picked)
+        for number, channel in picked:
+            samples = checked_samples(f"{path}, channel {number}", channel.samples[None])
+            self._add_recording(
+                Recording(str(path), samples, self._rate(path, channel.rate_hz, channel.unit_assumed))
+            )
+            name = path.stem if len(picked) == 1 else f"{path.stem}:{channel.name if distinct else number}"
+            self._add_points(
+                1, id=[name], channel=[channel.name], number=[str(number)], **_origin(str(path), path, 1)
+            )
+
+    def _add_points(self, count: int, **known: list[Any]) -> None:
+        for name, column in self.points.items():
+            column += known.get(name, [None] * count)
+
+    def _add_recording(self, recording: Recording) -> None:
+        self.recordings.append(recording)
+        self.samples += recording.samples.size
+        if self.samples > MAX_SAMPLES:
+            raise InputError(
+                f"{recording.name}: the traces pass the limit of {MAX_SAMPLES:,} samples. Give them in parts."
+            )
+
+    def _rate(self, name: object, own: float | None, unit_assumed: bool = False) -> float:
+        given = self.options.rate
+        if own is None:
+            if given is None:
+                raise InputError(
+                    f"{name}: the sampling rate is missing. Add --rate with it in Hz, like --rate 500000."
+                )
+            return given
+        if given and not any(
+            abs(own * scale / given - 1) < 1e-3 for scale in (1, 1e3, 1e6, 1e9)[: 4 if unit_assumed else 1]
+        ):
+            raise InputError(
+                f"{name}: its own rate is {own:,.0f} Hz, but --rate is {given:,.0f}. Leave out --rate, or "
+                "correct the file."
+            )
+        return given or own
+
+
+def _origin(name: str, path: Path | None, count: int) -> dict[str, list[Any]]:
+    return {"source": [path.name if path else name] * count, "path": [path and str(path.resolve())] * count}
+
+
+def _files_in(path: Path) -> list[Path]:
+    """The file itself, or a folder's trace files, with 2 before 10."""
+    if not path.is_dir():
+        return [path]
+    files = [
+        each
+        for each in path.iterdir()
+        if each.suffix.lower() in _SUFFIXES and each.is_file() and not _NOT_TRACES.match(each.name)
+    ]
+    if not files:
+        raise InputError(f"{path}: this folder holds no trace files. Name the folder that they are in.")
+    return sorted(
+        files,
+        key=lambda each: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), each.name.lower()), each.name),
+    )
+
+
+def _picked(path: Path, channels: list[Channel], wanted: str | None) -> list[tuple[int, Channel]]:
+    numbered = list(enumerate(channels, 1))
+    if wanted is None:
+        return numbered
+    named = [each for each in numbered if each[1].name.lower() == wanted.lower()]
+    if picked := named or [each for each in numbered if str(each[0]) == wanted]:
+        return picked
+    names = listed(quoted(channel.name) for channel in channels)
+    raise InputError(
+        f"{path} has no channel {quoted(wanted)}, only {names}. Give a name, or a number from 1."
+    )
+
+
+def _joined(recordings: list[Recording]) -> Iterator[Recording]:
+    """Neighbours of one length and rate as one array, which is far quicker to work on than many."""
+    for _, run in groupby(recordings, key=lambda each: (each.length, each.rate_hz)):
+        first, *others = run
+        yield (
+            replace(first, samples=np.concatenate([each.samples for each in (first, *others)]))
+            if others
+            else first
+        )

@@ -1,0 +1,91 @@
+"""Finding the numbers in a text file or a workbook, and which way its traces run."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from wayworks.common.errors import InputError, listed, quoted
+from wayworks.common.tables import Reading
+from wayworks.common.tables.grids import Grid
+from wayworks.common.tables.headers import match_headers, squashed
+from wayworks.joints.readers.columns import MANIFEST_COLUMNS, POINT_COLUMNS
+from wayworks.joints.traces.survey import LEAST_SAMPLES
+
+NUMBER = re.compile(r"[-+\u2212]?(?:\d{1,3}(?:[ ,.'\u2019\xa0\u202f]\d{3})+|\d*)[.,]?\d+(?:[eE][-+]?\d+)?")
+_TIME_HEADER = re.compile(r"(?:time|zeit|temps|t|seconds?|时间)(?:s|sec|[munμ]s)?")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One view of a file, and where its body starts."""
+
+    name: str
+    grid: Grid
+    above: list[tuple[int, list[str]]]  # the rows before the first of numbers
+    first_row: int
+    first_cells: list[str]
+    numbers_a_row: int
+
+    def has_traces_in_rows(self, reading: Reading) -> bool:
+        """Otherwise each column is a trace, as an oscilloscope writes them."""
+        headers = [cells for _, cells in self.above if len(cells) >= self.numbers_a_row]
+        if any(_TIME_HEADER.fullmatch(squashed(cells[0])) for cells in headers):
+            return False
+        named = (
+            match_headers(cells, POINT_COLUMNS, reading.columns) for cells in [*headers, self.first_cells]
+        )
+        return self.numbers_a_row >= LEAST_SAMPLES or any("label" in found for found in named)
+
+
+def is_number(cell: str) -> bool:
+    return len(cell) < 40 and NUMBER.fullmatch(cell.strip()) is not None
+
+
+def is_rising(cells: list[str]) -> bool:
+    """Whether these are sample numbers or times. No wave rises from its start to its end."""
+    try:
+        return all(a < b for a, b in pairwise(float(cell.replace(",", ".")) for cell in cells))
+    except ValueError:
+        return False
+
+
+def lists_files(grids: list[Grid], reading: Reading) -> bool:
+    """Whether this is a manifest, and holds no samples itself."""
+    chosen = {name: header for name, header in reading.columns.items() if name == "file"}
+    return any(
+        "file" in match_headers(cells, MANIFEST_COLUMNS[:1], chosen)
+        and 2
+        * sum(re.search(r"\.[a-zA-Z]\w{1,3}\s*$", cell) is not None for _, row in grid.top for cell in row)
+        >= len(grid.top) - number
+        and all(len(list(filter(is_number, row))) < LEAST_SAMPLES for _, row in grid.top)
+        for grid in grids
+        for number, cells in grid.top[:20]
+        if len(cells) < 200
+    )
+
+
+def find_layout(name: str, grids: list[Grid]) -> Layout:
+    """The separator or sheet that shows the most numbers."""
+    counts = [[_count(cells) for _, cells in grid.top] for grid in grids]
+    scores = [sum(max(numbers - others / 2, numbers / 100) for numbers, others in rows) for rows in counts]
+    if not any(scores):
+        raise InputError(
+            f"{name}: no samples were found. Give a trace on each row, or columns of time and amplitude."
+        )
+    grid, rows = grids[scores.index(max(scores))], counts[scores.index(max(scores))]
+    rivals = [each.sheet for each, score in zip(grids, scores, strict=True) if score >= LEAST_SAMPLES]
+    if grid.sheet and len(rivals) > 1:
+        raise InputError(
+            f"{name}: the sheets {listed(map(quoted, rivals))} each hold numbers. Choose with --sheet."
+        )
+    seen = Counter(numbers for numbers, _ in rows)
+    usual = max(seen, key=lambda numbers: (numbers * seen[numbers], numbers))
+    first = next(i for i, (numbers, _) in enumerate(rows) if 2 * numbers > usual)
+    return Layout(name, grid, grid.top[:first], *grid.top[first], usual)
+
+
+def _count(cells: list[str]) -> tuple[int, int]:
+    """The cells that are numbers, and the other filled ones."""
+    numbers = sum(map(is_number, cells))
+    return numbers, sum(map(bool, cells)) - numbers

@@ -1,0 +1,156 @@
+"""A table with one trace on each row: optional columns about the point, then the samples."""
+
+import re
+from collections import Counter
+from operator import itemgetter
+
+import numpy as np
+import polars as pl
+
+from wayworks.common.errors import InputError, counted, listed, quoted
+from wayworks.common.tables import Reading, Table, read_flags
+from wayworks.common.tables.headers import folded, match_headers
+from wayworks.common.tables.notes import reads_as_note
+from wayworks.common.tables.reader import settle_columns, tidied
+from wayworks.common.tables.table import ROW
+from wayworks.joints.readers.columns import POINT_COLUMNS, described, rates_hz
+from wayworks.joints.readers.layout import Layout, is_number, is_rising
+from wayworks.joints.readers.parts import Rows
+from wayworks.joints.readers.samples import SampleCells
+from wayworks.joints.traces.survey import LEAST_SAMPLES
+
+_NUMBER_IN_HEADER = re.compile(r"(?:(?<![\w])-)?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?")
+_ADD_HEADER = "Add a header row, like id,label,s1,s2 and so on."
+
+
+def read_trace_rows(layout: Layout, reading: Reading) -> Rows:
+    """The samples are the columns whose headers differ only by a number, in that number's order."""
+    row, header = _header(layout, reading)
+    known = settle_columns(
+        layout.name, row, header, match_headers(header, POINT_COLUMNS, reading.columns), reading
+    )
+    places = _sample_places(layout, header, set(known.values()))
+    samples, about, skipped = _collect(layout, row, header, places, known)
+    if not known:
+        _check_undescribed(layout.name, samples, has_header=bool(header))
+    cells = pl.DataFrame(about, schema={ROW: pl.Int64} | dict.fromkeys(known, pl.String), orient="row")
+    cells = cells.with_columns(tidied(cells[name]) for name in known)
+    table = Table(
+        name=layout.name, cells=cells, headers={name: header[i].strip() for name, i in known.items()}
+    )
+    taken = {*places, *known.values()}
+    unused = [quoted(text) for i, text in enumerate(header) if text.strip() and i not in taken]
+    notes = [f"{layout.name}: the columns {listed(unused)} are not used."] * bool(unused)
+    notes += [f"{layout.name}: {counted(skipped, 'row')} of notes or totals skipped."] * bool(skipped)
+    return Rows(
+        samples.astype(np.float32),
+        rates_hz(table).to_numpy() if "rate" in table else None,
+        described(table),
+        synthetic="synthetic" in table and read_flags(table, "synthetic").any(),
+        notes=tuple(notes),
+    )
+
+
+def _header(layout: Layout, reading: Reading) -> tuple[int, list[str]]:
+    """Its row and cells. With no header, the row is the one before the first trace."""
+
+    def worth(cells: list[str]) -> int:
+        numbered = sum(_NUMBER_IN_HEADER.search(cell) is not None for cell in cells)
+        known = len(match_headers(cells, POINT_COLUMNS, reading.columns))
+        wide = 2 * sum(map(bool, cells)) > layout.numbers_a_row
+        return wide + (2 * numbered > layout.numbers_a_row) + known * (wide or known > 1)
+
+    numbers = list(filter(is_number, layout.first_cells))
+    named = match_headers(layout.first_cells, POINT_COLUMNS, reading.columns)
+    if is_rising(numbers) or (
+        named and len(set(numbers)) == len(numbers) and not any(worth(c) for _, c in layout.above)
+    ):
+        return layout.first_row, layout.first_cells
+    best = max(reversed(layout.above), key=lambda each: worth(each[1]), default=None)
+    return best if best and worth(best[1]) else (layout.first_row - 1, [])
+
+
+def _sample_places(layout: Layout, header: list[str], taken: set[int]) -> list[int]:
+    texts = {i: "".join(folded(text).split()) for i, text in enumerate(header) if i not in taken}
+    shapes = {
+        i: _NUMBER_IN_HEADER.sub("#", text) for i, text in texts.items() if _NUMBER_IN_HEADER.search(text)
+    }
+    shape, count = Counter(shapes.values()).most_common(1)[0] if shapes else ("", 0)
+    if 2 * count <= layout.numbers_a_row:
+        last = max(i for i, cell in enumerate(layout.first_cells) if cell.strip())
+        first = max(taken, default=-1) + 1
+        if first >= last or (not header and not is_number(layout.first_cells[0])):
+            raise InputError(f"{layout.name}: it is not clear which columns hold the samples. {_ADD_HEADER}")
+        return list(range(first, last + 1))
+    places = [i for i in shapes if shapes[i] == shape]
+    if strays := [i for i in range(places[0], places[-1]) if i in texts and shapes.get(i) != shape]:
+        raise InputError(
+            f"{layout.name}: the column {quoted(header[strays[0]])} stands among the samples, but is not "
+            "named like "
+            f"{quoted(header[places[0]])}. Rename it, or move it."
+        )
+    order = {i: [float(n.replace(",", ".")) for n in _NUMBER_IN_HEADER.findall(texts[i])] for i in places}
+    return sorted(places, key=order.__getitem__) if len(set(map(tuple, order.values()))) == count else places
+
+
+def _collect(
+    layout: Layout, header_row: int, header: list[str], places: list[int], known: dict[str, int]
+) -> tuple[np.ndarray, list[tuple[object, ...]], int]:
+    """The samples, each row's number and known cells, and the count of notes."""
+    width = max(len(header), max(places) + 1)
+    pick, about, skipped = itemgetter(*places, 0), [], 0
+    cells_of = SampleCells(
+        layout.name, lambda i: quoted(header[places[i]]) if places[i] < len(header) else str(places[i] + 1)
+    )
+    for row, cells in layout.grid.below(header_row):
+        if not any(map(str.strip, cells)):
+            continue
+        if cells == header or _is_note(cells, places, first=not about):
+            skipped += 1
+            continue
+        if any(map(str.strip, cells[width:])) or len(cells) <= max(places):
+            raise InputError(
+                f"{layout.name}, row {row}: there are {len(cells):,} cells where the "
+                f"{'header has' if header else 'first trace has'} "
+                f"{width:,}. Every trace in a table needs the same number of samples: export it again, or "
+                "remove it."
+            )
+        cells += [""] * (width - len(cells))
+        cells_of.add(row, pick(cells)[:-1])
+        about.append((row, *(cells[i] for i in known.values())))
+    return cells_of.numbers(), about, skipped
+
+
+def _is_note(cells: list[str], places: list[int], *, first: bool) -> bool:
+    if len(cells) > max(places) and is_number(cells[places[0]]):
+        return (
+            len(cells[0]) > 2
+            and cells[0][0] in "tTsSgG"
+            and not cells[0][-1].isdigit()
+            and reads_as_note(cells)
+        )
+    units = [cells[i].strip() for i in places if i < len(cells)]
+    is_units = (
+        first
+        and len(set(units)) == 1
+        and re.fullmatch(r"[(\[]?[^\W\d]\S{0,7}", units[0])
+        and units[0].lower() not in ("nan", "na", "n/a", "null")
+    )
+    return bool(is_units) or reads_as_note(cells)
+
+
+def _check_undescribed(name: str, samples: np.ndarray, *, has_header: bool) -> None:
+    """With no column that we know, a table of numbers could be laid out in other ways."""
+    whole = (samples == samples.round()).all(axis=0)
+    edges = [samples[:, i] for i in (0, -1) if whole[i] and whole.mean() < 0.5]
+    rising = len(samples) > 8 and (np.diff(samples[:, 0]) > 0).all()
+    if not has_header and (rising or any(np.ptp(edge) for edge in edges)):
+        raise InputError(
+            f"{name}: the first or last column looks like ids, times or labels, not samples. {_ADD_HEADER}"
+        )
+    down, along = (np.abs(np.diff(samples[:2000], axis=axis)).sum() for axis in (0, 1))
+    if len(samples) >= LEAST_SAMPLES and 0 < down < 0.4 * along:
+        raise InputError(
+            f"{name}: the traces seem to run down the columns. If they do, add a first column headed time. "
+            "If each row is a trace, add an id column."
+        )

@@ -1,0 +1,39 @@
+"""Measures of traces, which are the rows of an array."""
+
+import numpy as np
+
+_ONSET_SHARE = 0.2
+_QUIETEST = 1e-8  # of a band's power, beside a mean of 1: 80 dB down, which no gauge resolves
+
+
+def z_scores(traces: np.ndarray) -> np.ndarray:
+    """Each trace with a mean of 0 and a variance of 1, or all zeros if it is flat."""
+    centred = traces - traces.mean(axis=1, keepdims=True, dtype=np.float64)
+    spread = np.sqrt(np.mean(np.square(centred), axis=1, keepdims=True))
+    return (centred / np.where(spread > 0, spread, 1)).astype(np.float32)
+
+
+def resting_levels(traces: np.ndarray) -> np.ndarray:
+    """What the gauge showed before the blow, as a column."""
+    return np.median(traces[:, : max(4, traces.shape[1] // 64)], axis=1, keepdims=True)
+
+
+def onsets(traces: np.ndarray) -> np.ndarray:
+    """Where each trace first reaches a fifth of its peak, in samples, with a fraction."""
+    swing = np.abs(traces - resting_levels(traces))
+    level, rows = _ONSET_SHARE * swing.max(axis=1), np.arange(len(traces))
+    first = np.argmax(swing >= level[:, None], axis=1)
+    before, after = swing[rows, np.maximum(first - 1, 0)], swing[rows, first]
+    return first - np.divide(after - level, after - before, out=np.zeros(len(rows)), where=after > before)
+
+
+def power_spectra(traces: np.ndarray) -> np.ndarray:
+    """Power above 0 Hz, whatever the strength of the blow. Bin k is at (k + 1) / length of the rate."""
+    return np.square(np.abs(np.fft.rfft(z_scores(traces), norm="ortho")[:, 1:]))
+
+
+def log_spectra(traces: np.ndarray, *, top: float, bands: int) -> np.ndarray:
+    """Log power in at most so many equal bands, up to `top` times the sampling rate."""
+    power = power_spectra(traces)[:, : max(2, round(top * traces.shape[1]))]
+    edges = np.linspace(0, power.shape[1], min(bands, power.shape[1]) + 1).round().astype(int)
+    return np.log(np.add.reduceat(power, edges[:-1], axis=1) / np.diff(edges) + _QUIETEST)

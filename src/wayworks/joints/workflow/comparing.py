@@ -1,0 +1,124 @@
+"""The paper's experiment on the optimisers, and every method on grouped and on random splits."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wayworks.common.console import with_progress
+from wayworks.common.parallel import parallel_map
+from wayworks.common.spread import over_seeds
+from wayworks.joints.methods.fitting import METHODS, held_out_probabilities, prepare_lesson, train_members
+from wayworks.joints.methods.folds import split_into_folds
+from wayworks.joints.methods.learners import LEARNERS, PAPER_SVM, Lesson, paper_features
+from wayworks.joints.methods.tuning import stratified_share, untuned
+from wayworks.joints.model.members import network_outputs, svm_scores
+from wayworks.joints.optimisers import OPTIMISERS
+from wayworks.joints.options import CompareOptions
+from wayworks.joints.traces import Survey
+from wayworks.joints.workflow.scores import accuracies
+from wayworks.joints.workflow.training import labelled_part
+
+_TEST_SHARE = 0.2
+Rows = list[dict[str, Any]]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class ComparisonResult:
+    methods: pl.DataFrame
+    optimisers: pl.DataFrame
+    misjudged: pl.DataFrame
+    fitness: pl.DataFrame
+    summary: dict[str, Any]
+
+
+def run_comparison(survey: Survey, options: CompareOptions) -> ComparisonResult:
+    known, names, groups = labelled_part(survey)
+    _, classes, _, lesson = prepare_lesson(known.recordings, names, groups, epochs=options.epochs, seed=0)
+    lessons = [replace(lesson, tuner="ihlbo", seed=options.seed + each) for each in range(options.seeds)]
+    trials = parallel_map(
+        _try_optimisers, [(each, classes.tolist()) for each in lessons], threads=options.threads
+    )
+    tried = zip(*with_progress(trials, total=len(lessons), label="Tuning"), strict=True)
+    optimisers, misjudged, fitness = (
+        pl.DataFrame([row for rows in table for row in rows]) for table in tried
+    )
+    methods = pl.DataFrame([row for each in lessons for row in _try_methods(each, options.threads)])
+    summary = {
+        "traces": len(lesson.labels),
+        "seed": options.seed,
+        "seeds": options.seeds,
+        "epochs": options.epochs,
+        "synthetic": survey.synthetic,
+        "assumptions": {
+            "Optimisers": [
+                f"The paper's network trains for {options.epochs} epochs; the paper has 500, which --epochs "
+                "500 runs.",
+                "Each seed holds out a random fifth of the traces for the test, and a fifth of the rest for "
+                "tuning.",
+                "Each optimiser gets 300 evaluations of the five-fold RMSE, with classes numbered in "
+                "alphabetical order.",
+            ],
+            "Methods": [
+                "Every trace is held out once for each seed and split. The blend here has one network, not "
+                "five.",
+                *survey.notes,
+            ],
+        },
+    }
+    return ComparisonResult(
+        methods=over_seeds(methods, ["method", "split"]),
+        optimisers=over_seeds(optimisers, ["tuner"]),
+        misjudged=over_seeds(misjudged, ["tuner", "class"]),
+        fitness=fitness,
+        summary=summary,
+    )
+
+
+def _try_optimisers(job: tuple[Lesson, list[str]]) -> tuple[Rows, Rows, Rows]:
+    """One network, and an SVM on it from each tuner."""
+    lesson, classes = job
+    tested = stratified_share(lesson.labels, _TEST_SHARE, np.random.default_rng([lesson.seed, 1]))
+    taught, truth = lesson.part(~tested), lesson.labels[tested]
+    weights, features, unseen = paper_features(taught)
+    test_features, tuning = (
+        network_outputs("paper", weights, lesson.traces[tested]),
+        (features[unseen], taught.labels[unseen], None),
+    )
+    scores, misjudged, curves = [], [], []
+    for tuner in (*OPTIMISERS, "none"):
+        best, row = PAPER_SVM.tune(*tuning, tuner, lesson.seed), {"tuner": tuner, "seed": lesson.seed}
+        logs = best.position if best else untuned(features)
+        called = svm_scores(PAPER_SVM.fit(features, taught.labels, logs), test_features).argmax(axis=1)
+        objective = PAPER_SVM.objective(*tuning, lesson.seed)
+        settings = {"c": 10 ** logs[0], "gamma": 10 ** logs[1], "fitness": objective and objective(logs)}
+        scores.append(row | settings | accuracies(truth, called))
+        wrong = np.bincount(truth, called != truth, len(classes))
+        misjudged += [
+            row | {"class": name, "misjudged": count} for name, count in zip(classes, wrong, strict=True)
+        ]
+        curves += [
+            row | {"evaluation": i, "fitness": each} for i, each in enumerate(best.curve if best else (), 1)
+        ]
+    return scores, misjudged, curves
+
+
+def _try_methods(lesson: Lesson, threads: int | None) -> Rows:
+    rows = []
+    for split, groups in {"grouped": lesson.groups, "random": None}.items():
+        if split == "grouped" and groups is None:
+            continue
+        folds, scores = split_into_folds(lesson.labels, groups, np.random.default_rng(lesson.seed)), {}
+        for kind in LEARNERS:
+            own = replace(lesson, groups=groups, epochs=lesson.epochs if kind == "paper" else None)
+            scores |= train_members(own, folds, {kind: 0}, threads=threads)[1]
+        for name, method in METHODS.items():
+            chances = held_out_probabilities(
+                {kind: scores[kind] for kind in method.members}, lesson.labels, folds
+            )
+            rows.append(
+                {"method": name, "split": split, "seed": lesson.seed}
+                | accuracies(lesson.labels, chances.argmax(axis=1))
+            )
+    return rows

@@ -1,0 +1,106 @@
+"""Training a model on a survey's labelled points, and its held-out scores."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wayworks.common.errors import InputError, chosen
+from wayworks.common.tables.headers import squashed
+from wayworks.joints.methods.fitting import fit_model
+from wayworks.joints.model import Model
+from wayworks.joints.options import MethodOptions, TrainOptions
+from wayworks.joints.traces import Survey
+from wayworks.joints.workflow import scores
+from wayworks.joints.workflow.descriptions import describe_frame, describe_model
+
+_SOUND = re.compile(
+    r"(?:sound|good|ok|intact|healthy|normal|solid|undamaged|unflawed)(?:concrete|lining)?"
+    r"|none|defectfree|完好|无冷缝|正常"
+    r"|non?(?:coldjoint|joint|defect|crack|damage|flaw|void|delamination|fault)(?:s|ed|ive)?"
+)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class TrainingResult:
+    model: Model
+    classes: pl.DataFrame
+    confusion: pl.DataFrame
+    calibration: pl.DataFrame
+    folds: pl.DataFrame
+    points: pl.DataFrame
+    summary: dict[str, Any]
+
+
+def labelled_part(survey: Survey) -> tuple[Survey, np.ndarray, np.ndarray | None]:
+    """The labelled points, their labels, and their groups if they have any."""
+    rows = survey.points["label"].is_not_null().arg_true().to_numpy().astype(int)
+    if not len(rows):
+        raise InputError(
+            "No trace has a label. Add a label column or a --manifest, name yours with --column "
+            "label=HEADER, "
+            "or rank the points without labels: wayworks joints screen"
+        )
+    known = survey.pick(rows)
+    labels, groups = (known.points[name].fill_null("").to_numpy().astype(str) for name in ("label", "group"))
+    return known, labels, groups if len(set(groups)) > 1 else None
+
+
+def run_training(survey: Survey, options: TrainOptions) -> TrainingResult:
+    known, names, groups = labelled_part(survey)
+    sound = _sound_class(sorted(set(names.tolist())), options.sound)
+    fit = fit_model(
+        known.recordings, names, groups, **options.model_dump(include=set(MethodOptions.model_fields))
+    )
+    model, called = replace(fit.model, sound=sound, synthetic=survey.synthetic), fit.held_out.argmax(axis=1)
+    matrix = scores.confusion_matrix(fit.labels, called, len(model.classes))
+    classes, calibration = (
+        scores.class_table(model.classes, matrix),
+        scores.calibration_table(fit.labels, fit.held_out),
+    )
+    points = known.points[fit.rows].select("id", "label", "group", fold=pl.Series(fit.folds + 1))
+    folds = points.group_by("fold").agg(
+        groups=pl.col("group").drop_nulls().unique(maintain_order=True).str.join(", "), traces=pl.len()
+    )
+    by_fold = [
+        scores.accuracies(fit.labels[fit.folds == fold], called[fit.folds == fold])
+        for fold in range(folds.height)
+    ]
+    validation = "random" if groups is None or len(fit.split_at_random) == len(model.classes) else "group"
+    summary = {
+        "method": model.method,
+        "tuner": model.tuner,
+        "seed": options.seed,
+        "traces": len(fit.rows),
+        "unlabelled": len(survey) - len(known),
+        "left_out": len(known) - len(fit.rows),
+        "validation": validation,
+        "optimistic": validation == "random" or bool(fit.split_at_random),
+        "split_at_random": list(fit.split_at_random),
+        **scores.accuracies(fit.labels, called),
+        "recall": dict(classes.select("class", "recall").rows()),
+        "calibration_error": calibration.select(
+            ((pl.col("confidence") - pl.col("right")).abs().dot("traces")) / len(fit.rows)
+        ).item(),
+        "sound": sound,
+        "synthetic": model.synthetic,
+        "assumptions": {"Traces": [describe_frame(model), *survey.notes], "Model": describe_model(model)},
+    }
+    return TrainingResult(
+        model=model,
+        classes=classes,
+        confusion=scores.confusion_table(model.classes, matrix),
+        calibration=calibration,
+        folds=folds.sort("fold").hstack(pl.DataFrame(by_fold).select(pl.all().round(4))),
+        points=points.with_columns(scores.called_columns(model.classes, fit.held_out)),
+        summary=summary,
+    )
+
+
+def _sound_class(classes: list[str], given: str | None) -> str | None:
+    if given is not None:
+        return chosen({name: name for name in classes}, given, "--sound")
+    named = [name for name in classes if _SOUND.fullmatch(squashed(name))]
+    return named[0] if len(named) == 1 else None
