@@ -55,10 +55,10 @@ def commands(folder: Path, cored: joints.Survey, labels: np.ndarray) -> None:
             )
             for _ in range(REPEATS + 1)
         ]
-        ours, our_mb, theirs, their_mb = map(median, zip(*runs[1:], strict=True))
+        ours, _, theirs, _ = map(median, zip(*runs[1:], strict=True))
         print(
-            f"10,000 traces from {source.suffix}: {ours:.2f} s and {our_mb:.0f} MB, MiniRocket {theirs:.2f} "
-            f"s and {their_mb:.0f} MB, {theirs / ours:.1f} times"
+            f"10,000 traces from {source.suffix}: {ours:.2f} s, MiniRocket {theirs:.2f} "
+            f"s, {theirs / ours:.1f} times"
         )
     print(f"The demo: {min(command('joints', 'demo', '--out', folder / 'demo')[0] for _ in range(2)):.1f} s")
 

@@ -86,7 +86,9 @@ def test_the_wall_is_mapped_and_its_defects_are_sent_to_coring(trained, wall):
     )
     assert {"cold joint", "slight"} <= set(result.cores["class"])
     assert set(result.cores["id"]) == set(result.points.filter("core")["id"])
-    assert joints.classify(wall, model=trained).cores.is_empty()  # every point has its core already
+    cored = wall.points.with_columns(pl.when(result.points["core"]).then("label"))
+    again = joints.classify(replace(wall, points=cored), model=trained)
+    assert not set(again.cores["id"]) & set(result.cores["id"])
 
 
 @pytest.mark.parametrize(("factor", "lead"), [(2, 0), (0.75, 0), (1, 700), (2.5, 300)])

@@ -119,9 +119,11 @@ def test_labels_have_one_spelling_and_none_is_a_class():
         ),
         (scope().replace("\n2e-06,", "\n9e-06,"), "row 7: the time"),
         (scope(scale=2), "its own rate is 250,000 Hz"),
+        (scope("Time,CH1\n").replace("-1e-05", "n/a"), 'row 2, column 1: "n/a" is not a sample'),
+        ("Time\n" + "\n".join(map(str, range(40))), "no amplitudes"),
         ("just,words\n", "no samples were found"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_a_faulty_file_is_refused_with_the_place(write, text, message):
     with pytest.raises(InputError, match=message):

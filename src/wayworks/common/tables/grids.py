@@ -32,7 +32,8 @@ class Grid:
 
 def text_grids(text: str, name: str, *, of_numbers: bool = False) -> list[Grid]:
     """A text file under each usual separator. Rows of numbers may be very long, or set apart by spaces."""
-    lines = [line.rstrip(" \n") + "\n" for line in io.StringIO(text.replace("\0", ""), newline=None)]
+    plain = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+    lines = [line.rstrip(" ") + "\n" for line in plain.split("\n")]
     top = lines if of_numbers else [line[:20_000] for line in lines[:_TOP_LINES]]
     return [
         Grid(None, _top_rows(top, separator), partial(_text_rows, lines, separator, name))

@@ -11,7 +11,7 @@ NOTHING = re.compile(r"-+|\?|n/?a|#n/a|nan|nat|null|none|unknown|tb[acd]", re.IG
 
 UNCLEAR_MARK = "has a mark that could be for decimals or for thousands. Write it without a thousands mark."
 
-_THOUSANDS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+_THOUSANDS = r"^\s*[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}\s*$"
 _YES = {"y", "yes", "true", "t", "x", "1", "ja", "oui", "si", "wahr", "vrai"}
 _NO = {"n", "no", "false", "f", "0", "nein", "nee", "non", "falsch", "faux"}
 _PLAIN = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,3})?")
@@ -74,25 +74,37 @@ def parse_measures(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
 
     A point is decimal unless a comma is shown to be, or `1.250` stands beside the likes of `980`.
     """
-    numbers = texts.cast(pl.Float64, strict=False)
+    decimal = _shown_decimal(texts.gather_every(len(texts) // 2000 + 1)) or _shown_decimal(texts)
     unclear = pl.repeat(False, len(texts), eager=True)
-    if (
-        numbers.null_count() > texts.null_count()
-        or texts.drop_nulls().head(1000).str.contains(_THOUSANDS).any()
-    ):
-        texts = texts.str.normalize("NFKC").str.replace_all("[\u2010-\u2015\u2212]", "-").str.strip_chars()
-        either = texts.str.contains(_THOUSANDS).fill_null(False)
-        last_marks = texts.filter(~either).str.extract(r"^[-+\d .,'\u2019]*?([.,])\d+(?:[eE][-+]?\d+)?$")
-        twice = texts.filter(~either).str.contains(r"\..*\.|,.*,")
-        marks = last_marks.filter(~twice).drop_nulls().mode().sort(descending=True)
-        decimal = marks[0] if len(marks) else "."
-        if not len(marks):
-            unclear = either & (texts.str.contains(",") | texts.str.contains(r"^[-+]?\d{3}$").any())
-        group = rf"[ '\u2019{'.' if decimal == ',' else ','}]"
-        grouped = texts.str.contains(rf"^[-+]?[1-9]\d{{0,2}}(?:{group}\d{{3}})+(?:[{decimal}]\d*)?$")
-        plain = texts.str.replace_all(group, "").zip_with(grouped.fill_null(False), texts)
-        numbers = plain.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    return numbers.set(~numbers.is_finite().fill_null(False), None), unclear.fill_null(False)
+    if decimal is None:
+        doubt = texts.str.contains(",", literal=True) | texts.str.contains(r"^[-+]?\d{3}$").any()
+        unclear = (texts.str.contains(_THOUSANDS) & doubt).fill_null(False)
+    if decimal == ",":
+        numbers = texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+        odd = (numbers.is_null() | texts.str.contains(".", literal=True)).arg_true()
+    else:
+        numbers = texts.cast(pl.Float64, strict=False)
+        odd = numbers.is_null().arg_true()
+    if len(odd):
+        numbers = numbers.scatter(odd, _ungrouped(texts.gather(odd), decimal or "."))
+    return numbers.set(~numbers.is_finite().fill_null(False), None), unclear
+
+
+def _shown_decimal(texts: pl.Series) -> str | None:
+    """The decimal mark of most of the numbers that can be read in only one way."""
+    marked = texts.filter(texts.str.contains_any([".", ","])).str.strip_chars()
+    clear = marked.filter(~marked.str.contains(rf"{_THOUSANDS}|\..*\.|,.*,"))
+    marks = clear.str.extract(r"^[-+\u2212\d\s.,'\u2019]*?([.,])\d+(?:[eE][-+]?\d+)?$").drop_nulls()
+    return marks.mode().sort().last() if len(marks) else None  # pyright: ignore[reportReturnType]
+
+
+def _ungrouped(texts: pl.Series, decimal: str) -> pl.Series:
+    """Numbers with spaces around them, typographic signs or thousands marks."""
+    texts = texts.str.normalize("NFKC").str.replace_all("[\u2010-\u2015\u2212]", "-").str.strip_chars()
+    group = rf"[ '\u2019{'.' if decimal == ',' else ','}]"
+    grouped = texts.str.contains(rf"^[-+]?[1-9]\d{{0,2}}(?:{group}\d{{3}})+(?:[{decimal}]\d*)?$")
+    plain = texts.str.replace_all(group, "").zip_with(grouped.fill_null(False), texts)
+    return plain.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
 
 
 def without_number_format(text: str) -> str:

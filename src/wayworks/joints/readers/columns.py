@@ -56,5 +56,5 @@ def unified(names: pl.Series) -> pl.Series:
     """One spelling, the commonest, for names that differ only in case, spacing or number format."""
     names = names.str.strip_chars().str.replace(r"^(-?\d+)[.,]0+$", "${1}").replace("", None)
     names = names.set(names.str.contains(_UNLABELLED).fill_null(False), None)
-    key = pl.first().str.to_lowercase().str.replace_all(r"(\w)[\s_-]+", "${1} ")
+    key = pl.first().str.to_lowercase().str.strip_chars_end(".").str.replace_all(r"(\w)[\s_-]+", "${1} ")
     return names.to_frame().select(pl.first().mode().sort().last().over(key)).to_series()

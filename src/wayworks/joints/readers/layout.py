@@ -30,7 +30,7 @@ class Layout:
     def has_traces_in_rows(self, reading: Reading) -> bool:
         """Otherwise each column is a trace, as an oscilloscope writes them."""
         headers = [cells for _, cells in self.above if len(cells) >= self.numbers_a_row]
-        if any(_TIME_HEADER.fullmatch(squashed(cells[0])) for cells in headers):
+        if any(is_time_header(cells[0]) for cells in headers):
             return False
         named = (
             match_headers(cells, POINT_COLUMNS, reading.columns) for cells in [*headers, self.first_cells]
@@ -40,6 +40,10 @@ class Layout:
 
 def is_number(cell: str) -> bool:
     return len(cell) < 40 and NUMBER.fullmatch(cell.strip()) is not None
+
+
+def is_time_header(cell: str) -> bool:
+    return _TIME_HEADER.fullmatch(squashed(cell)) is not None
 
 
 def is_rising(cells: list[str]) -> bool:

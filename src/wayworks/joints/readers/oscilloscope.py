@@ -7,7 +7,7 @@ import numpy as np
 from wayworks.common.errors import InputError, quoted
 from wayworks.common.tables.headers import folded
 from wayworks.common.tables.notes import reads_as_note
-from wayworks.joints.readers.layout import Layout, is_number
+from wayworks.joints.readers.layout import Layout, is_number, is_time_header
 from wayworks.joints.readers.parts import Channel
 from wayworks.joints.readers.samples import SampleCells
 
@@ -24,12 +24,16 @@ def read_columns(layout: Layout) -> list[Channel]:
     headers = [
         cells for row, cells in top if row < start and len(cells) > places[-1] and cells[places[-1]].strip()
     ][-2:]
+    timed = [i for i in places if any(i < len(cells) and is_time_header(cells[i]) for cells in headers)]
+    places.sort(key=lambda place: place not in timed[:1])
     table = SampleCells(layout.name, lambda i: str(places[i] + 1))
     for row, cells in layout.grid.below(start - 1):
         picked = [cells[i] if i < len(cells) else "" for i in places]
         if is_number(picked[0]) or (any(map(str.strip, cells)) and not reads_as_note(cells)):
             table.add(row, picked)
     columns = table.numbers().T
+    if len(columns) == 1 and (timed or (np.diff(columns[0]) > 0).all()):
+        raise InputError(f"{layout.name}: there are times, but no amplitudes beside them. Export it again.")
     if len(columns) == 1 or columns.shape[1] < 2:
         return [Channel("1", columns[0], None)]
 
@@ -46,12 +50,18 @@ def read_columns(layout: Layout) -> list[Channel]:
 
 
 def _first_sample_row(top: list[tuple[int, list[str]]], places: list[int]) -> int:
-    """The first that starts with a number, unless more settings follow it."""
-    timed = [
-        (row, len(cells) > places[0] and is_number(cells[places[0]])) for row, cells in top if any(cells)
+    """The first of two in a row that start with a number, or a faulty one between them and the titles."""
+    rows = [
+        (row, [i < len(cells) and is_number(cells[i]) for i in places]) for row, cells in top if any(cells)
     ]
-    starts = [i for i in range(len(timed)) if all(is_timed for _, is_timed in timed[i : i + 2])]
-    return timed[starts[0] if starts else -1][0]
+    first = next((i for i in range(len(rows)) if all(numbers[0] for _, numbers in rows[i : i + 2])), 0)
+    is_faulty = (
+        first >= 2
+        and rows[first - 1][1][-1]
+        and not any(rows[first - 2][1])
+        and is_time_header(dict(top)[rows[first - 2][0]][0])
+    )
+    return rows[first - is_faulty][0]
 
 
 def _time_step(name: str, times: np.ndarray, rows: list[int]) -> float:

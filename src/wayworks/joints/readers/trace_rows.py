@@ -133,7 +133,7 @@ def _is_note(cells: list[str], places: list[int], *, first: bool) -> bool:
     is_units = (
         first
         and len(set(units)) == 1
-        and re.fullmatch(r"[(\[]?[^\W\d]\S{0,7}", units[0])
+        and re.fullmatch(r"-|[(\[]?[^\W\d]\S{0,7}", units[0])
         and units[0].lower() not in ("nan", "na", "n/a", "null")
     )
     return bool(is_units) or reads_as_note(cells)
@@ -141,6 +141,7 @@ def _is_note(cells: list[str], places: list[int], *, first: bool) -> bool:
 
 def _check_undescribed(name: str, samples: np.ndarray, *, has_header: bool) -> None:
     """With no column that we know, a table of numbers could be laid out in other ways."""
+    samples = samples[:2000]
     whole = (samples == samples.round()).all(axis=0)
     edges = [samples[:, i] for i in (0, -1) if whole[i] and whole.mean() < 0.5]
     rising = len(samples) > 8 and (np.diff(samples[:, 0]) > 0).all()
@@ -148,7 +149,7 @@ def _check_undescribed(name: str, samples: np.ndarray, *, has_header: bool) -> N
         raise InputError(
             f"{name}: the first or last column looks like ids, times or labels, not samples. {_ADD_HEADER}"
         )
-    down, along = (np.abs(np.diff(samples[:2000], axis=axis)).sum() for axis in (0, 1))
+    down, along = (np.abs(np.diff(samples, axis=axis)).sum() for axis in (0, 1))
     if len(samples) >= LEAST_SAMPLES and 0 < down < 0.4 * along:
         raise InputError(
             f"{name}: the traces seem to run down the columns. If they do, add a first column headed time. "

@@ -183,6 +183,7 @@ class Screening(_Surveyed):
                 domain=[0, UNUSUAL, 2 * UNUSUAL],
                 range=["#dce8f1", "#f2c078", RED],
                 clamp=True,
+                interpolate="rgb",
             )
             | {"legend": {"title": "Score"}}
         }

@@ -8,7 +8,6 @@ import numpy as np
 from wayworks.joints.traces.signals import power_spectra
 from wayworks.joints.traces.survey import Recording
 
-_RUN_AT_LIMIT = 3
 _WHITE_FLATNESS = 0.47  # white noise has 0.56, and a hammer's wave under 0.1
 _LEAST_TO_JUDGE_NOISE = 128
 
@@ -41,13 +40,13 @@ def _flatness(traces: np.ndarray) -> np.ndarray:
     if traces.shape[1] < _LEAST_TO_JUDGE_NOISE:
         return np.zeros(len(traces))
     power = power_spectra(traces) + 1e-20
-    return np.exp(np.log(power).mean(axis=1)) / power.mean(axis=1) * traces.std(axis=1).astype(bool)
+    return np.exp(np.log(power).mean(axis=1)) / power.mean(axis=1)
 
 
 def _hits_ceiling(traces: np.ndarray) -> np.ndarray:
     """A coarse converter flattens a smooth peak too, but creeps up to it. A clipped wave leaps there."""
     top = traces == traces.max(axis=1, keepdims=True)
-    runs = np.lib.stride_tricks.sliding_window_view(top, _RUN_AT_LIMIT, axis=1).all(axis=2)
+    runs = top[:, :-2] & top[:, 1:-1] & top[:, 2:]
     clipped = np.zeros(len(traces), bool)
     for row in np.flatnonzero(np.any(runs, axis=-1)):
         levels, steps = np.unique(traces[row]), np.abs(np.diff(traces[row]))

@@ -8,9 +8,10 @@ _QUIETEST = 1e-8  # of a band's power, beside a mean of 1: 80 dB down, which no 
 
 def z_scores(traces: np.ndarray) -> np.ndarray:
     """Each trace with a mean of 0 and a variance of 1, or all zeros if it is flat."""
-    centred = traces - traces.mean(axis=1, keepdims=True, dtype=np.float64)
-    spread = np.sqrt(np.mean(np.square(centred), axis=1, keepdims=True))
-    return (centred / np.where(spread > 0, spread, 1)).astype(np.float32)
+    centred = traces - traces.mean(axis=1, keepdims=True, dtype=np.float64).astype(np.float32)
+    spread = np.sqrt(np.einsum("ij,ij->i", centred, centred, dtype=np.float64) / traces.shape[1])
+    centred /= np.where(spread > 0, spread, 1).astype(np.float32)[:, None]
+    return centred
 
 
 def resting_levels(traces: np.ndarray) -> np.ndarray:

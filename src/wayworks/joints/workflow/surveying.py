@@ -42,7 +42,7 @@ def run_classification(survey: Survey, model: Model, options: SurveyOptions) -> 
     called, confidence, *by_class = scores.called_columns(model.classes, chances)
     points = _described(survey, faults).with_columns(called, confidence, *by_class, doubtful=doubtful)
 
-    uncored = survey.points["label"].is_null().to_numpy() & ~faults["dead"]
+    uncored = _uncored(survey) & ~faults["dead"]
     worth = np.where(doubtful, np.maximum(risk, coring.DOUBT), 0) * uncored
     for label in (
         range(len(model.classes)) if sound is not None else ()
@@ -114,11 +114,7 @@ def run_screening(survey: Survey, options: SurveyOptions) -> SurveyResult:
     )
     points = points.with_columns(rank=pl.col("score").rank("ordinal", descending=True))
     score = np.nan_to_num(figures["score"])
-    worth = (
-        score
-        * (score >= (UNUSUAL if options.cores is None else 0))
-        * survey.points["label"].is_null().to_numpy()
-    )
+    worth = score * (score >= (UNUSUAL if options.cores is None else 0)) * _uncored(survey)
     points, cores = coring.with_cores(points, coring.choose_cores(points, worth, options.cores))
     summary = _summary(survey, faults, cores, options) | {
         "unusual": int((score >= UNUSUAL).sum()),
@@ -142,6 +138,12 @@ def run_screening(survey: Survey, options: SurveyOptions) -> SurveyResult:
     return SurveyResult(
         survey=survey, points=points.select(*first, pl.exclude(first)), cores=cores, summary=summary
     )
+
+
+def _uncored(survey: Survey) -> np.ndarray:
+    """Points with no label. If all have one, the labels are not from cores, and any point may be listed."""
+    blank = survey.points["label"].is_null().to_numpy()
+    return blank if blank.any() else ~blank
 
 
 def _faults(survey: Survey) -> dict[str, np.ndarray]:
