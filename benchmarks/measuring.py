@@ -9,6 +9,14 @@ from time import perf_counter
 
 DATA = Path(os.environ.get("WAYWORKS_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
+# A child's peak memory starts at its parent's, so a small process stands between.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 def seconds(work: Callable[..., object], *arguments: object, **keywords: object) -> float:
     start = perf_counter()
@@ -18,10 +26,7 @@ def seconds(work: Callable[..., object], *arguments: object, **keywords: object)
 
 def command(*arguments: object, module: str = "wayworks", **environment: str) -> tuple[float, float]:
     """The seconds and peak megabytes of a command, start-up included. Linux only."""
-    start = perf_counter()
-    line = [sys.executable, "-m", module, *map(str, arguments)]
-    with subprocess.Popen(line, stdout=subprocess.DEVNULL, env=os.environ | environment) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{line} failed")
-    return perf_counter() - start, usage.ru_maxrss / 1000
+    line = [sys.executable, "-c", _LAUNCHER, sys.executable, "-m", module, *map(str, arguments)]
+    done = subprocess.run(line, stdout=subprocess.PIPE, env=os.environ | environment, check=True)
+    took, kilobytes = map(float, done.stdout.split())
+    return took, kilobytes / 1000

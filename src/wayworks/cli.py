@@ -9,12 +9,14 @@ import typer
 
 from wayworks import InputError, __version__
 from wayworks.common.console import warn
+from wayworks.edge.cli import app as edge
 from wayworks.joints.cli import app as joints
 from wayworks.terminal.cli import app as terminal
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(terminal, name="terminal")
 app.add_typer(joints, name="joints")
+app.add_typer(edge, name="edge")
 
 
 def _show_version(asked: bool) -> None:

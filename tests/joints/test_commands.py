@@ -126,10 +126,10 @@ def test_bad_traces_are_flagged_and_dead_ones_get_no_class(trained, unseen):
     traces[5] = np.sin(np.arange(512) * 0.9)
     traces[6] = (traces[6] * 8).round()  # a coarse converter is not clipping
     points = joints.classify(traces, model=trained, rate=5e5).points
-    assert points["flags"][:4].to_list() == ["dead", "dead", None, "duplicate"]
+    assert points["flags"][:4].to_list() == ["dead", "noisy", None, "duplicate"]
     assert ("clipped" in points["flags"][4], "unlike training" in points["flags"][5]) == (True, True)
     assert "clipped" not in (points["flags"][6] or "")
-    assert points["class"][:3].is_null().to_list() == [True, True, False]
+    assert points["class"][:3].is_null().to_list() == [True, False, False]
     assert points["flags"][7:].count() <= 3
 
 

@@ -62,8 +62,12 @@ def german(number):
         table().replace("\nA1", "\n,,m" + ",mV" * 40 + "\nA1"),
         table().replace("\n", ",\n"),
         table().encode("utf-16"),
+        "".join(
+            f"{first},{row}\n" for first, row in zip(["Time", 0, 1, 2], table().splitlines(), strict=True)
+        ),
+        table() + "Mean,," + ",1" * 40 + "\n",
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_a_table_reads_alike_however_it_is_saved(write, text):
     survey = joints.read(write(text, "traces.csv"), rate=5e5)
@@ -158,8 +162,11 @@ def test_faulty_arrays_are_refused(tmp_path, arrays, message):
         scope("Time;Channel A\n(ms);(V)\n\n", ";", 1e3).replace(".", ","),
         scope("Time (µs)\tCH1\n", "\t", 1e6),
         scope("Record Length,40\nSample Interval,2e-6\nTIME,CH1\n"),
+        scope("S/N,C0123\nTime (ms),CH1\n", scale=1e3),
+        scope("Timebase (us/div),50\nTime,CH1\n"),
+        "Sample,TimeMs,CH1\n" + "".join(f"{i},{line}\n" for i, line in enumerate(scope(scale=1e3).split())),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_oscilloscope_text_gives_its_own_rate(write, text):
     (recording,) = joints.read(write(text, "hit.txt")).recordings
@@ -222,6 +229,36 @@ def test_a_manifest_labels_rows_by_id(write):
     assert survey.points["label"].to_list() == ["Sound", "slight", "cold joint"]
     with pytest.raises(InputError, match="is the id of 0 traces"):
         joints.read(traces, manifest=write("id,label\nB2,slight\n", "cores.csv"), rate=5e5)
+
+
+def test_a_named_column_holds_in_whichever_table_has_it(write, tmp_path):
+    traces, cores = (
+        write(table().replace("id,", "Pt,", 1), "traces.csv"),
+        write("id,label\nA2,slight\n", "cores.csv"),
+    )
+    assert joints.read(traces, manifest=cores, rate=5e5, columns={"id": "Pt"}).points["label"][1] == "slight"
+    arrays = {"traces": TRACES, "slab": list("aab"), "verdict": list("+-+")}
+    assert joints.read(arrays, rate=1, columns={"label": "verdict"}).points.select("label", "group").row(
+        1
+    ) == ("-", "a")
+
+
+def test_one_column_of_decimal_commas_and_positions_in_millimetres(write):
+    column = write("\n".join(map(str, TRACES[0])).replace(".", ","), "hit.txt")
+    assert samples(joints.read(column, rate=5e5)) == pytest.approx(TRACES[:1])
+    assert joints.read(write(table().replace(",x,", ",x (mm),"), "t.csv"), rate=1).points["x"][
+        2
+    ] == pytest.approx(0.00225)
+
+
+def test_files_of_one_name_in_two_folders_are_told_apart(tmp_path):
+    for side in ("left", "right"):
+        (tmp_path / side).mkdir()
+        (tmp_path / side / "p1.txt").write_text(scope())
+    assert joints.read([tmp_path / "left", tmp_path / "right"]).points["id"].to_list() == [
+        "left/p1",
+        "right/p1",
+    ]
 
 
 def test_a_pickle_beside_an_lvm_file_is_never_opened(write, tmp_path):

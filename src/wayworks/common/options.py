@@ -18,6 +18,9 @@ READING = "Reading tables"
 Out = Annotated[Path, Option(metavar="DIR", help="Folder for the results.")]
 Folder = Annotated[Path, Argument(metavar="DIR", help="Where to write the files.")]
 Seeds = Annotated[int, Option(metavar="N", help="How many times to repeat it, for the spread.")]
+Host = Annotated[str, Option(help="Any other address needs a token.")]
+Token = Annotated[str | None, Option(envvar="WAYWORKS_TOKEN", help="A secret that visitors must give.")]
+Port = Annotated[int, Option(help="0 takes any that is free.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Threads = Annotated[int | None, Option(help="Cores to use.", show_default="all")]
 Columns = Annotated[
@@ -46,7 +49,7 @@ def deliver(verb: Callable[..., "Reported"], kind: type["Reported"], *, out: Pat
     from wayworks.common.results import REPORT, files_among
 
     if "columns" in options:
-        options["columns"] = _column_headers(options["columns"])
+        options["columns"] = column_headers(options["columns"])
     kind.check_folder(
         out, files_among(*(value for value in options.values() if isinstance(value, Path | list)))
     )
@@ -65,7 +68,7 @@ def announce_starters(paths: Sequence[Path], *next_commands: str) -> None:
     )
 
 
-def _column_headers(pairs: list[str] | None) -> dict[str, str]:
+def column_headers(pairs: list[str] | None) -> dict[str, str]:
     """Turn repeated `--column NAME=HEADER` options into a mapping."""
     headers = {}
     for pair in pairs or []:

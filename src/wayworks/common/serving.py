@@ -39,7 +39,9 @@ def guard(app: FastAPI, *, token: str | None, most_mb: int) -> None:
         return response
 
 
-def serve(make_app: Callable[[str | None], FastAPI], *, host: str, port: int, token: str | None) -> None:
+def serve(
+    make_app: Callable[[str | None], FastAPI], *, host: str, port: int, token: str | None, page: str = ""
+) -> None:
     """Answer until Ctrl-C. Port 0 takes any that is free."""
     if token is None and host not in _OWN_NAMES:
         raise InputError(
@@ -61,9 +63,15 @@ def serve(make_app: Callable[[str | None], FastAPI], *, host: str, port: int, to
             f"Cannot listen on port {port} of {host} ({error}). Choose another --port."
         ) from error
     with listener:
+        listener.setsockopt(
+            socket.IPPROTO_TCP, socket.TCP_NODELAY, 1
+        )  # or each kept-alive answer waits 40 ms
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
         server = uvicorn.Server(uvicorn.Config(make_app(token), log_level="warning"))
-        say(f"Open {address}{'?token=YOUR-TOKEN' if token else ''} in your browser. Ctrl-C stops the server.")
+        say(
+            f"Open {address}{page}{'?token=YOUR-TOKEN' if token else ''} in your browser. Ctrl-C stops the "
+            "server."
+        )
         server.run([listener])
 
 

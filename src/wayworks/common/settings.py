@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypedDict
 
 from pydantic import (
     AfterValidator,
@@ -16,6 +16,7 @@ from pydantic import (
 
 from wayworks.common.errors import InputError, quoted, suggestion
 from wayworks.common.files import File, decode, read_bytes
+from wayworks.common.tables import Reading
 
 MAX_SETTINGS_MB = 5
 
@@ -70,10 +71,7 @@ class Settings(BaseModel):
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            fault = error.errors()[0]
-            raise InputError(
-                f"{', '.join([name, *_place(given, fault['loc'])])}: {_explain(fault)}"
-            ) from None
+            raise InputError(explain_fault(name, given, error.errors()[0])) from None
 
 
 def format_version(newest: int) -> AfterValidator:
@@ -106,6 +104,36 @@ class RunOptions(Options):
 
     seed: Annotated[int, Field(ge=0)] = 0
     threads: Annotated[int | None, Field(ge=1, le=256)] = None
+
+
+class ReadOptions(Options):
+    """What every command that reads tables takes."""
+
+    columns: dict[str, str] = Field(default_factory=dict)
+    date_order: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(
+            columns=self.columns, date_order=self.date_order, encoding=self.encoding, sheet=self.sheet
+        )
+
+
+class ReadKeywords(TypedDict, total=False):
+    """How to read tables. Each is needed only where a file cannot speak for itself."""
+
+    columns: dict[str, str]
+    """Our name for a column, and its header in your table."""
+    date_order: str | None
+    encoding: str | None
+    sheet: str | None
+
+
+def explain_fault(name: str, given: Any, fault: Any) -> str:
+    """One of pydantic's faults, with the way to it."""
+    return f"{', '.join([name, *_place(given, fault['loc'])])}: {_explain(fault)}"
 
 
 def _explain(fault: Any) -> str:

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import Unpack
 
 import polars as pl
 
 from wayworks.common.files import PathLike
 from wayworks.common.results import files_among, write_starters
+from wayworks.common.settings import ReadKeywords
 from wayworks.common.tables import Source
 from wayworks.joints.model import Model
 from wayworks.joints.optimisers import Minimum, minimise
@@ -50,17 +51,13 @@ __all__ = [
 _EXAMPLE_CORES = 384
 
 
-class TraceKeywords(TypedDict, total=False):
+class TraceKeywords(ReadKeywords, total=False):
     """How to read traces. Each is needed only where a file cannot speak for itself."""
 
     rate: float | None
     """The sampling rate in Hz."""
     channel: str | int | None
     """Of files with several: a name, or a number from 1. Otherwise each channel is a point."""
-    columns: dict[str, str]
-    """Our name for a column, and its header in your table."""
-    encoding: str | None
-    sheet: str | None
 
 
 def read(traces: Traces, *, manifest: Source | None = None, **keywords: Unpack[TraceKeywords]) -> Survey:

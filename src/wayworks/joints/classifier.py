@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from wayworks.joints.methods.fitting import fit_model
 from wayworks.joints.options import MethodOptions
@@ -49,7 +49,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         options = MethodOptions.given(**settings)
         traces, labels = map(np.asarray, validate_data(self, X, y, dtype=np.float32))
         check_classification_targets(labels)
-        groups = None if groups is None else np.asarray(groups).reshape(len(labels))
+        check_consistent_length(labels, groups)
+        groups = None if groups is None else np.asarray(groups).astype(str)
         self.model_ = fit_model(
             [Recording("X", traces, self.rate)], labels, groups, **options.model_dump()
         ).model

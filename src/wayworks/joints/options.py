@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from wayworks.common.settings import Lowered, Options, RunOptions
-from wayworks.common.tables import Reading
+from wayworks.common.settings import Lowered, ReadOptions, RunOptions
 
 Cores = Annotated[int | None, Field(ge=0)]
 Epochs = Annotated[int | None, Field(ge=1, le=10_000)]
@@ -17,16 +16,9 @@ class MethodOptions(RunOptions):
     epochs: Epochs = None
 
 
-class TraceOptions(Options):
+class TraceOptions(ReadOptions):
     rate: Annotated[float | None, Field(ge=1, le=1e11)] = None
     channel: str | None = None
-    columns: dict[str, str] = Field(default_factory=dict)
-    encoding: str | None = None
-    sheet: str | None = None
-
-    @property
-    def reading(self) -> Reading:
-        return Reading(columns=self.columns, encoding=self.encoding, sheet=self.sheet)
 
 
 class TrainOptions(MethodOptions, TraceOptions):

@@ -12,10 +12,13 @@ from wayworks.common.options import (
     DateOrder,
     Encoding,
     Folder,
+    Host,
     Out,
+    Port,
     Seed,
     Sheet,
     Threads,
+    Token,
     announce_starters,
     deliver,
 )
@@ -230,13 +233,7 @@ def compare(
 
 
 @app.command()
-def serve(
-    port: Annotated[int, Option(help="0 takes any that is free.")] = 8421,
-    host: Annotated[str, Option(help="Any other address needs a token.")] = "127.0.0.1",
-    token: Annotated[
-        str | None, Option(envvar="WAYWORKS_TOKEN", help="A secret that visitors must give.")
-    ] = None,
-) -> None:
+def serve(port: Port = 8421, host: Host = "127.0.0.1", token: Token = None) -> None:
     """Try what-ifs and plan lanes in your browser."""
     from wayworks.common import serving
     from wayworks.terminal.studio import make_app

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from operator import itemgetter
 from typing import Any, Protocol
@@ -13,7 +13,7 @@ from wayworks.common.errors import InputError, listed, quoted, suggestion
 from wayworks.common.files import File, Upload, decode, read_bytes
 from wayworks.common.tables.dates import ORDERS
 from wayworks.common.tables.grids import WORKBOOK_SIGNATURES, Grid, text_grids, workbook_grids
-from wayworks.common.tables.headers import Column, match_headers
+from wayworks.common.tables.headers import Column, match_headers, squashed
 from wayworks.common.tables.notes import FILLED, FIRST, find_notes
 from wayworks.common.tables.table import ROW, Reading, Table
 
@@ -45,6 +45,7 @@ def read_table(
     """
     _check_reading(reading)
     name, grids = open_grids(source, reading)
+    reading = narrowed(reading, grids)
     header = _find_header(name, grids, columns, keys, reading)
     if len(grids) > 1 and header.grid.sheet:
         name += f", sheet {quoted(header.grid.sheet)}"
@@ -96,6 +97,17 @@ def open_grids(source: Source, reading: Reading, *, of_numbers: bool = False) ->
         source = source.collect()
     text = source.write_csv() if isinstance(source, pl.DataFrame) else source.to_csv(index=False)
     return "the data frame", text_grids(text, "the data frame", of_numbers=of_numbers)[:1]
+
+
+def narrowed(reading: Reading, grids: list[Grid]) -> Reading:
+    """Of `columns` that serve several tables, those that this one has."""
+    if not (reading.shared and reading.columns):
+        return reading
+    cells = {squashed(cell) for grid in grids for _, row in grid.top for cell in row if len(cell) < 200}
+    own = {
+        name: header for name, header in reading.columns.items() if not header or squashed(header) in cells
+    }
+    return replace(reading, columns=own)
 
 
 def _find_header(

@@ -16,6 +16,7 @@ class Reading:
     """What the user says about a file where it cannot speak for itself."""
 
     columns: Mapping[str, str] = field(default_factory=dict)  # our name -> their header; "" ignores it
+    shared: bool = False  # whether `columns` serve several tables, so that each may lack some
     date_order: str | None = None
     encoding: str | None = None
     sheet: str | None = None

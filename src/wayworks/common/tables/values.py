@@ -59,25 +59,27 @@ def parse_number(
     return fitting[0]
 
 
-def read_measures(table: Table, column: str, *, units: str = "") -> pl.Series:
+def read_measures(table: Table, column: str, *, units: str = "", large: bool = False) -> pl.Series:
     """Numbers of either sign and any size, or null. `units` is a pattern for words that may follow one."""
     texts = table[column].str.replace(rf"(?i)(\d) ?(?:{units})$", "${1}")
-    numbers, unclear = parse_measures(texts)
+    numbers, unclear = parse_measures(texts, large=large)
     table.refuse(column, unclear, UNCLEAR_MARK)
     empty = texts.is_null() | texts.str.contains(f"(?i)^(?:{NOTHING.pattern})$")
     table.refuse(column, numbers.is_null() & ~empty, "is not a number. Correct it.")
     return numbers.alias(column)
 
 
-def parse_measures(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
+def parse_measures(texts: pl.Series, *, large: bool = False) -> tuple[pl.Series, pl.Series]:
     """The finite numbers among texts, under the one decimal mark that they show, and those that stay unclear.
 
     A point is decimal unless a comma is shown to be, or `1.250` stands beside the likes of `980`.
+    Among numbers known to be `large`, `1,250` is thousands and `1.250` is always unclear.
     """
     decimal = _shown_decimal(texts.gather_every(len(texts) // 2000 + 1)) or _shown_decimal(texts)
     unclear = pl.repeat(False, len(texts), eager=True)
     if decimal is None:
         doubt = texts.str.contains(",", literal=True) | texts.str.contains(r"^[-+]?\d{3}$").any()
+        doubt = texts.str.contains(".", literal=True) if large else doubt
         unclear = (texts.str.contains(_THOUSANDS) & doubt).fill_null(False)
     if decimal == ",":
         numbers = texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)

@@ -7,7 +7,8 @@ from functools import partial
 import jax
 import numpy as np
 
-from wayworks.common.neural import Array, Weights, dense_weights
+import wayworks.common.jax_cache  # noqa: F401
+from wayworks.common.layers import Array, Weights, dense_weights
 from wayworks.joints.networks.layers import (
     GATES,
     batch_norm,

@@ -7,7 +7,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from wayworks.common.neural import Array, Weights, dense_weights
+from wayworks.common.layers import Array, Weights, dense_weights
 
 _EPSILON = 1e-5
 GATES = 4  # input, candidate, output and forget

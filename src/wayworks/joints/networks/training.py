@@ -7,7 +7,7 @@ import jax
 import numpy as np
 import optax
 
-from wayworks.common.neural import Array, Weights
+from wayworks.common.layers import Array, Weights
 from wayworks.common.parallel import stop_if_abandoned
 from wayworks.joints.networks.architectures import ARCHITECTURES
 

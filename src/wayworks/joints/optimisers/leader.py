@@ -25,7 +25,7 @@ def hybrid_leader(swarm: Swarm, rng: np.random.Generator, *, towards_best: bool)
         leader = _leader(swarm, member, rng)
         yield Move(None, leader)
         if swarm.last_fitness < swarm.fitness[member]:
-            yield Move(member, x + rng.random(size) * (leader - rng.integers(1, 3, size) * x))
+            yield Move(member, x + rng.random(size) * (leader - rng.integers(1, 3) * x))
         else:
             yield Move(member, x + rng.random(size) * (x - leader))
         nearby = x + _LOCAL_RADIUS * (1 - 2 * rng.random(size)) * (1 - swarm.progress) * x

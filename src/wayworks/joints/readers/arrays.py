@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Mapping
+from dataclasses import replace
 from tokenize import TokenError
 from typing import Any
 
@@ -11,23 +12,27 @@ import numpy as np
 import polars as pl
 
 from wayworks.common.errors import InputError, listed
+from wayworks.common.tables import Column, Reading
 from wayworks.common.tables.grids import check_unpacked_size
+from wayworks.common.tables.headers import match_headers
+from wayworks.common.tables.reader import settle_columns
+from wayworks.joints.readers.columns import POINT_COLUMNS
 from wayworks.joints.readers.parts import Rows
 from wayworks.joints.readers.samples import checked_samples
 from wayworks.joints.traces import Survey
 from wayworks.joints.traces.survey import POINT_SCHEMA
 
-_NAMES = {name: name for name in ("traces", "sampling_rate", "synthetic", *POINT_SCHEMA)}
-_NAMES |= {"ids": "id", "labels": "label", "groups": "group", "rate": "sampling_rate"}
+_ARRAYS = (Column("traces", ("traces",)), *POINT_COLUMNS)
 
 
-def read_numpy(name: str, data: bytes) -> Rows:
+def read_numpy(name: str, data: bytes, reading: Reading) -> Rows:
     """An `.npz` of named arrays, or an `.npy` of traces."""
     try:
         check_unpacked_size(data, name)
         loaded = np.load(io.BytesIO(data), allow_pickle=False)
         stored = {"traces": loaded} if isinstance(loaded, np.ndarray) else loaded
-        arrays = {key: stored[key] if key.lower() in _NAMES else None for key in stored}
+        wanted = _names(name, list(stored), reading).values()
+        arrays = {key: stored[key] if key in wanted else None for key in stored}
     except InputError:
         raise
     except (
@@ -44,15 +49,14 @@ def read_numpy(name: str, data: bytes) -> Rows:
             f"{name}: this NumPy file is damaged, or holds Python objects, which are not safe to open. "
             "Save it again with plain arrays, and text as astype(str)."
         ) from error
-    return read_arrays(name, arrays)
+    return read_arrays(name, arrays, reading)
 
 
-def read_arrays(name: str, given: Mapping[str, Any]) -> Rows:
+def read_arrays(name: str, given: Mapping[str, Any], reading: Reading) -> Rows:
     """`traces`, and perhaps `sampling_rate` and an array for each thing that is known of the points."""
+    names = _names(name, list(given), reading)
     try:
-        arrays = {
-            _NAMES[key.lower()]: np.asarray(each) for key, each in given.items() if key.lower() in _NAMES
-        }
+        arrays = {ours: np.asarray(given[key]) for ours, key in names.items()}
     except ValueError as error:
         raise InputError(
             f"{name}: the traces differ in length. Give each length as its own array."
@@ -63,7 +67,7 @@ def read_arrays(name: str, given: Mapping[str, Any]) -> Rows:
         )
     samples = checked_samples(name, np.atleast_2d(arrays["traces"]))
     known = {key: _column(name, key, arrays[key], len(samples)) for key in POINT_SCHEMA if key in arrays}
-    rates = arrays.get("sampling_rate")
+    rates = arrays.get("rate")
     if rates is not None:
         if (
             rates.dtype.kind not in "iuf"
@@ -72,7 +76,19 @@ def read_arrays(name: str, given: Mapping[str, Any]) -> Rows:
         ):
             raise InputError(f"{name}: sampling_rate must be a number of Hz, like 500000.")
         rates = np.broadcast_to(rates.ravel().astype(float), len(samples))
-    return Rows(samples, rates, known, synthetic=bool(np.any(arrays.get("synthetic", False))))
+    unused = [key for key in given if key not in names.values()]
+    notes = (f"{name}: the arrays {listed(unused)} are not used.",) * bool(unused)
+    return Rows(samples, rates, known, bool(np.any(arrays.get("synthetic", False))), notes)
+
+
+def _names(name: str, keys: list[str], reading: Reading) -> dict[str, str]:
+    """The key that holds each thing, by the names that a table's columns may have."""
+    if reading.shared:
+        reading = replace(
+            reading, columns={ours: key for ours, key in reading.columns.items() if key in ("", *keys)}
+        )
+    found = settle_columns(name, 1, keys, match_headers(keys, _ARRAYS, reading.columns), reading)
+    return {ours: keys[place] for ours, place in found.items()}
 
 
 def npz_bytes(survey: Survey) -> bytes:

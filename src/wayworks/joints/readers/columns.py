@@ -8,7 +8,7 @@ from wayworks.common.tables import Column, Table, read_measures
 from wayworks.common.tables.headers import squashed
 
 POINT_COLUMNS = (
-    Column("id", ("id", "(?:point|trace|test|shot|hit|record)(?:id|no|number|name)?", "name|no|number")),
+    Column("id", ("ids?", "(?:point|trace|test|shot|hit|record)(?:id|no|number|name)?", "name|no|number")),
     Column(
         "label", ("labels?", "(?:defect|core|true)?(?:class|label|type|result)|category|condition|defect")
     ),
@@ -39,7 +39,12 @@ def described(table: Table) -> dict[str, pl.Series]:
     metres = table["x"].str.replace(_CHAINAGE, "${1}${2}")
     table = table.with_texts("x", metres) if "x" in table else table
     texts = {name: table[name] for name in ("id", "label", "group") if name in table}
-    return texts | {name: read_measures(table, name, units="m") for name in "xy" if name in table}
+    return texts | {name: _metres(table, name) for name in "xy" if name in table}
+
+
+def _metres(table: Table, column: str) -> pl.Series:
+    unit = re.search(r"[cm]m$", squashed(table.headers[column]))
+    return read_measures(table, column, units="m") / {"cm": 100, "mm": 1000}.get(unit[0] if unit else "", 1)
 
 
 def rates_hz(table: Table) -> pl.Series:
@@ -55,6 +60,7 @@ def rates_hz(table: Table) -> pl.Series:
 def unified(names: pl.Series) -> pl.Series:
     """One spelling, the commonest, for names that differ only in case, spacing or number format."""
     names = names.str.strip_chars().str.replace(r"^(-?\d+)[.,]0+$", "${1}").replace("", None)
-    names = names.set(names.str.contains(_UNLABELLED).fill_null(False), None)
+    is_sign = (names == "-") & (names == "+").any()
+    names = names.set((names.str.contains(_UNLABELLED) & ~is_sign).fill_null(False), None)
     key = pl.first().str.to_lowercase().str.strip_chars_end(".").str.replace_all(r"(\w)[\s_-]+", "${1} ")
     return names.to_frame().select(pl.first().mode().sort().last().over(key)).to_series()

@@ -1,7 +1,6 @@
 """From the files, folders and manifests that a command names, to one survey."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -13,12 +12,14 @@ import polars as pl
 
 from wayworks.common.errors import InputError, counted, listed, quoted
 from wayworks.common.files import Upload, read_bytes
+from wayworks.common.results import files_among
 from wayworks.common.tables import Source
-from wayworks.common.tables.reader import open_grids
+from wayworks.common.tables.reader import narrowed, open_grids
 from wayworks.joints.options import TraceOptions
 from wayworks.joints.readers.arrays import read_arrays, read_numpy
 from wayworks.joints.readers.columns import unified
-from wayworks.joints.readers.instruments import SUFFIXES, instrument_format, read_instrument
+from wayworks.joints.readers.folders import files_in, told_apart
+from wayworks.joints.readers.instruments import instrument_format, read_instrument
 from wayworks.joints.readers.layout import find_layout, lists_files
 from wayworks.joints.readers.manifest import Manifest
 from wayworks.joints.readers.oscilloscope import read_columns
@@ -31,30 +32,29 @@ from wayworks.joints.traces.survey import MAX_SAMPLES, POINT_SCHEMA
 OneSource = Source | np.ndarray | Mapping[str, Any]
 Traces = OneSource | Sequence[OneSource] | Survey
 
-_SUFFIXES = {*SUFFIXES, ".csv", ".tsv", ".txt", ".dat", ".asc", ".xlsx", ".xls", ".ods", ".npz", ".npy"}
-_NOT_TRACES = re.compile(r"(?i)\.|~\$|readme|notes?\b|licen[cs]e")
 _SCHEMA = POINT_SCHEMA | dict.fromkeys(("source", "path", "channel", "number"), pl.String)
 
 
 def read_survey(traces: Traces, manifest: Source | None, options: TraceOptions) -> Survey:
     """Every trace, in the order given, with what the files and manifests say of its point."""
     survey = _Gathering(options)
-    if isinstance(traces, Survey):
-        survey.add_survey(traces)
     if manifest is not None:
-        survey.manifests.append(Manifest.read(manifest, options.reading))
-        survey.options = options.model_copy(update={"columns": {}, "sheet": None})
-        survey.seen.update([Path(manifest).resolve()] if isinstance(manifest, str | os.PathLike) else [])
-    for source in (
-        traces if isinstance(traces, list | tuple) else [] if isinstance(traces, Survey) else [traces]
-    ):
+        survey.reading = replace(survey.reading, shared=True)
+        survey.manifests.append(
+            Manifest.read(
+                manifest,
+                replace(survey.reading, sheet=None, usual_sheet=options.sheet and options.sheet.lower()),
+            )
+        )
+        survey.seen.update(files_among(manifest))
+    for source in traces if isinstance(traces, list | tuple) else [traces]:
         survey.add(source)
     return survey.finished()
 
 
 class _Gathering:
     def __init__(self, options: TraceOptions) -> None:
-        self.options = options
+        self.options, self.reading = options, options.reading
         self.points: dict[str, list[Any]] = {name: [] for name in _SCHEMA}
         self.recordings: list[Recording] = []
         self.manifests: list[Manifest] = []
@@ -63,14 +63,21 @@ class _Gathering:
         self.synthetic, self.samples, self.split_files = False, 0, 0
 
     def add(self, source: Any) -> None:
-        if isinstance(source, np.ndarray | Mapping):
+        if isinstance(source, Survey):
+            self._add_survey(source)
+        elif isinstance(source, np.ndarray | Mapping):
             self._add_rows(
                 "the array",
                 None,
-                read_arrays("the array", source if isinstance(source, Mapping) else {"traces": source}),
+                read_arrays(
+                    "the array", source if isinstance(source, Mapping) else {"traces": source}, self.reading
+                ),
             )
         elif isinstance(source, str | os.PathLike):
-            for path in _files_in(Path(source)):
+            files, passed_over = files_in(Path(source))
+            if passed_over:
+                self.notes.append(f"{source}: these are not traces, and are not read: {listed(passed_over)}.")
+            for path in files:
                 self._add_file(path)
         elif isinstance(source, Upload | pl.DataFrame | pl.LazyFrame) or hasattr(source, "to_csv"):
             self._add_text(source, None)
@@ -79,17 +86,22 @@ class _Gathering:
                 f"Traces cannot be read from a {type(source).__name__}. Give files, a frame or an array."
             )
 
-    def add_survey(self, survey: Survey) -> None:
+    def _add_survey(self, survey: Survey) -> None:
         self._add_points(len(survey), **survey.points.to_dict(as_series=False))
         self.recordings += survey.recordings
-        self.synthetic = survey.synthetic
+        self.synthetic |= survey.synthetic
 
     def finished(self) -> Survey:
         if not self.recordings:
             raise InputError("No traces were given. Name a file or a folder of them.")
-        points = pl.DataFrame(self.points, schema=_SCHEMA)
+        points = told_apart(pl.DataFrame(self.points, schema=_SCHEMA))
         for manifest in self.manifests:
             points = manifest.applied(points)
+        if blanks := set(points["label"].filter(unified(points["label"]).is_null()).drop_nulls()) - {
+            "",
+            "nan",
+        }:
+            self.notes.append(f"The labels {listed(map(quoted, sorted(blanks)))} are taken as blank.")
         points = points.select(*POINT_SCHEMA, "source").with_columns(
             unified(points[name]) for name in ("label", "group")
         )
@@ -110,13 +122,13 @@ class _Gathering:
         if form := instrument_format(path, data):
             self._add_channels(path, read_instrument(path, form))
         elif path.suffix.lower() in (".npz", ".npy"):
-            self._add_rows(str(path), path, read_numpy(str(path), data))
+            self._add_rows(str(path), path, read_numpy(str(path), data, self.reading))
         else:
             self._add_text(Upload(str(path), data), path)
 
     def _add_text(self, source: Source, path: Path | None) -> None:
-        reading = self.options.reading
-        name, grids = open_grids(source, reading, of_numbers=True)
+        name, grids = open_grids(source, self.reading, of_numbers=True)
+        reading = narrowed(self.reading, grids)
         if lists_files(grids, reading):
             self.manifests.insert(0, manifest := Manifest.read(path or source, reading))
             for file in filter(Path.is_file, manifest.files()):
@@ -193,23 +205,6 @@ class _Gathering:
 
 def _origin(name: str, path: Path | None, count: int) -> dict[str, list[Any]]:
     return {"source": [path.name if path else name] * count, "path": [path and str(path.resolve())] * count}
-
-
-def _files_in(path: Path) -> list[Path]:
-    """The file itself, or a folder's trace files, with 2 before 10."""
-    if not path.is_dir():
-        return [path]
-    files = [
-        each
-        for each in path.iterdir()
-        if each.suffix.lower() in _SUFFIXES and each.is_file() and not _NOT_TRACES.match(each.name)
-    ]
-    if not files:
-        raise InputError(f"{path}: this folder holds no trace files. Name the folder that they are in.")
-    return sorted(
-        files,
-        key=lambda each: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), each.name.lower()), each.name),
-    )
 
 
 def _picked(path: Path, channels: list[Channel], wanted: str | None) -> list[tuple[int, Channel]]:

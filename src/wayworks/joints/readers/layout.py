@@ -13,7 +13,10 @@ from wayworks.joints.readers.columns import MANIFEST_COLUMNS, POINT_COLUMNS
 from wayworks.joints.traces.survey import LEAST_SAMPLES
 
 NUMBER = re.compile(r"[-+\u2212]?(?:\d{1,3}(?:[ ,.'\u2019\xa0\u202f]\d{3})+|\d*)[.,]?\d+(?:[eE][-+]?\d+)?")
-_TIME_HEADER = re.compile(r"(?:time|zeit|temps|t|seconds?|时间)(?:s|sec|[munμ]s)?")
+_DECIMAL_COMMA = re.compile(r"-?\d+,\d+(?:[eE][-+]?\d+)?")
+_TIME_HEADER = re.compile(
+    r"(?:time(?:stamp)?|zeit|temps|t|时间|(?=sec))(?:in)?(milli|micro|nano|[munμ])?(s|secs?|seconds?)?"
+)
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,15 @@ class Layout:
     def has_traces_in_rows(self, reading: Reading) -> bool:
         """Otherwise each column is a trace, as an oscilloscope writes them."""
         headers = [cells for _, cells in self.above if len(cells) >= self.numbers_a_row]
-        if any(is_time_header(cells[0]) for cells in headers):
-            return False
-        named = (
+        named = [
             match_headers(cells, POINT_COLUMNS, reading.columns) for cells in [*headers, self.first_cells]
+        ]
+        if any("label" in found for found in named):
+            return True
+        is_timed = any(is_time_header(cells[0]) for cells in headers) and not any(
+            "id" in found for found in named
         )
-        return self.numbers_a_row >= LEAST_SAMPLES or any("label" in found for found in named)
+        return self.numbers_a_row >= LEAST_SAMPLES and not is_timed
 
 
 def is_number(cell: str) -> bool:
@@ -44,6 +50,14 @@ def is_number(cell: str) -> bool:
 
 def is_time_header(cell: str) -> bool:
     return _TIME_HEADER.fullmatch(squashed(cell)) is not None
+
+
+def time_unit_s(header: str, below: str) -> float | None:
+    """From a time column's header, or the unit written under it."""
+    for text in (squashed(header), f"t{squashed(below)}"):
+        if (found := _TIME_HEADER.fullmatch(text)) and found[2]:
+            return {"m": 1e-3, "milli": 1e-3, "n": 1e-9, "nano": 1e-9, None: 1}.get(found[1], 1e-6)
+    return None
 
 
 def is_rising(cells: list[str]) -> bool:
@@ -75,9 +89,13 @@ def find_layout(name: str, grids: list[Grid]) -> Layout:
     scores = [sum(max(numbers - others / 2, numbers / 100) for numbers, others in rows) for rows in counts]
     if not any(scores):
         raise InputError(
-            f"{name}: no samples were found. Give a trace on each row, or columns of time and amplitude."
+            f"{name}: no samples were found. Give a trace on each row, or columns of time and amplitude. A "
+            "table of labels goes in --manifest."
         )
-    grid, rows = grids[scores.index(max(scores))], counts[scores.index(max(scores))]
+    best = scores.index(max(scores))
+    if best == 0 and len(grids) > 1 and not grids[0].sheet and _is_one_column(grids[0]):
+        best = 1
+    grid, rows = grids[best], counts[best]
     rivals = [each.sheet for each, score in zip(grids, scores, strict=True) if score >= LEAST_SAMPLES]
     if grid.sheet and len(rivals) > 1:
         raise InputError(
@@ -87,6 +105,14 @@ def find_layout(name: str, grids: list[Grid]) -> Layout:
     usual = max(seen, key=lambda numbers: (numbers * seen[numbers], numbers))
     first = next(i for i, (numbers, _) in enumerate(rows) if 2 * numbers > usual)
     return Layout(name, grid, grid.top[:first], *grid.top[first], usual)
+
+
+def _is_one_column(by_commas: Grid) -> bool:
+    """Of numbers with decimal commas, and not two columns, of sample numbers and whole counts."""
+    rows = [cells for _, cells in by_commas.top[-20:] if cells]
+    return all(_DECIMAL_COMMA.fullmatch(",".join(cells)) for cells in rows) and not is_rising(
+        [cells[0] for cells in rows]
+    )
 
 
 def _count(cells: list[str]) -> tuple[int, int]:

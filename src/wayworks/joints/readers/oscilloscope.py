@@ -1,52 +1,69 @@
 """Text as an oscilloscope saves it: lines about the instrument, then columns of time and of each channel."""
 
-import re
-
 import numpy as np
 
 from wayworks.common.errors import InputError, quoted
-from wayworks.common.tables.headers import folded
 from wayworks.common.tables.notes import reads_as_note
-from wayworks.joints.readers.layout import Layout, is_number, is_time_header
+from wayworks.joints.readers.layout import Layout, is_number, is_time_header, time_unit_s
 from wayworks.joints.readers.parts import Channel
 from wayworks.joints.readers.samples import SampleCells
 
-_UNIT = re.compile(r"(?<![a-z])(milli|micro|nano|[munμ]?)(?:s|secs?|seconds?)(?![a-z])")
-_UNIT_S = {"": 1, "m": 1e-3, "milli": 1e-3, "u": 1e-6, "μ": 1e-6, "micro": 1e-6, "n": 1e-9, "nano": 1e-9}
-
 
 def read_columns(layout: Layout) -> list[Channel]:
-    """The channels, with a rate if the first column holds times."""
+    """The channels, with a rate if a column holds times. Further columns of times or counts are left out."""
     top = layout.grid.top
     usual = next(cells for _, cells in reversed(top) if sum(map(is_number, cells)) == layout.numbers_a_row)
     places = [i for i, cell in enumerate(usual) if is_number(cell)]
     start = _first_sample_row(top, places)
-    headers = [
-        cells for row, cells in top if row < start and len(cells) > places[-1] and cells[places[-1]].strip()
-    ][-2:]
-    timed = [i for i in places if any(i < len(cells) and is_time_header(cells[i]) for cells in headers)]
-    places.sort(key=lambda place: place not in timed[:1])
+    titles, units = _titles([cells for row, cells in top if row < start], places)
     table = SampleCells(layout.name, lambda i: str(places[i] + 1))
     for row, cells in layout.grid.below(start - 1):
         picked = [cells[i] if i < len(cells) else "" for i in places]
         if is_number(picked[0]) or (any(map(str.strip, cells)) and not reads_as_note(cells)):
             table.add(row, picked)
     columns = table.numbers().T
-    if len(columns) == 1 and (timed or (np.diff(columns[0]) > 0).all()):
-        raise InputError(f"{layout.name}: there are times, but no amplitudes beside them. Export it again.")
-    if len(columns) == 1 or columns.shape[1] < 2:
-        return [Channel("1", columns[0], None)]
 
-    unit = _UNIT.search(folded(" ".join(cells[places[0]] for cells in headers)))
-    step = _time_step(layout.name, columns[0], table.rows)
-    rate = None if step == 1 and not unit else float(f"{1 / (step * _UNIT_S[unit[1] if unit else '']):.6g}")
-    titles = next(
-        (cells for cells in reversed(headers) if not re.match(r"\s*[(\[]", cells[places[-1]])), None
+    rises = (np.diff(columns) > 0).sum(axis=1)
+    clocks = [i for i, title in enumerate(titles) if is_time_header(title)] + [0] * bool(
+        rises[0] > 0.9 * (len(table.rows) - 1)
     )
-    return [
-        Channel(titles[place].strip() if titles else str(number), column, rate, unit_assumed=not unit)
-        for number, (place, column) in enumerate(zip(places[1:], columns[1:], strict=True), 1)
+    gauges = [
+        i for i in range(len(places)) if not (i in clocks or (clocks and rises[i] == len(table.rows) - 1))
     ]
+    if not gauges:
+        raise InputError(f"{layout.name}: there are times, but no amplitudes beside them. Export it again.")
+    if not clocks and len(gauges) > 1 and not any(titles):
+        raise InputError(
+            f"{layout.name}: there is no column of times, and no header. Add a header that names each "
+            "channel."
+        )
+    rate, unit_s = None, None
+    if clocks:
+        step, unit_s = (
+            _time_step(layout.name, columns[clocks[0]], table.rows),
+            time_unit_s(titles[clocks[0]], units[clocks[0]]),
+        )
+        rate = None if step == 1 and not unit_s else float(f"{1 / (step * (unit_s or 1)):.6g}")
+    return [
+        Channel(titles[i] or str(number), columns[i], rate, not unit_s) for number, i in enumerate(gauges, 1)
+    ]
+
+
+def _titles(above: list[list[str]], places: list[int]) -> tuple[list[str], list[str]]:
+    """Each column's header, and what is written under it."""
+    rows = [
+        [cells[i].strip() for i in places]
+        for cells in above
+        if len(cells) > places[-1] and cells[places[-1]].strip()
+    ]
+    blank = [""] * len(places)
+    if (
+        len(rows) > 1
+        and not any(title.lower().startswith("time") for title in rows[-1])
+        and any(map(is_time_header, rows[-2]))
+    ):
+        return rows[-2], rows[-1]
+    return rows[-1] if rows and not is_number(rows[-1][-1]) else blank, blank
 
 
 def _first_sample_row(top: list[tuple[int, list[str]]], places: list[int]) -> int:
@@ -71,8 +88,7 @@ def _time_step(name: str, times: np.ndarray, rows: list[int]) -> float:
         oddness = np.abs(np.diff(times) - np.median(np.diff(times)))
         worst = int(np.argmax(oddness >= oddness.max() / 2)) + 1
         raise InputError(
-            f"{name}, row {rows[worst]}: the time {quoted(f'{times[worst]:g}')} is out of step. The first "
-            "column "
-            "must hold evenly spaced times, for one blow. If each row is a trace, it has too few samples."
+            f"{name}, row {rows[worst]}: the time {quoted(f'{times[worst]:g}')} is out of step. Times must "
+            "be evenly spaced, and for one blow."
         )
     return float(step)

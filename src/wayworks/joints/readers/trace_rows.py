@@ -20,6 +20,7 @@ from wayworks.joints.readers.samples import SampleCells
 from wayworks.joints.traces.survey import LEAST_SAMPLES
 
 _NUMBER_IN_HEADER = re.compile(r"(?:(?<![\w])-)?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?")
+_SUMMARY = re.compile(r"(?i)(?:(?:grand |sub)?totals?|sum|mean|average|median|min|max|std|stdev):?")
 _ADD_HEADER = "Add a header row, like id,label,s1,s2 and so on."
 
 
@@ -31,13 +32,15 @@ def read_trace_rows(layout: Layout, reading: Reading) -> Rows:
     )
     places = _sample_places(layout, header, set(known.values()))
     samples, about, skipped = _collect(layout, row, header, places, known)
-    if not known:
-        _check_undescribed(layout.name, samples, has_header=bool(header))
+    if not header:
+        _check_headerless(layout.name, samples[:2000])
     cells = pl.DataFrame(about, schema={ROW: pl.Int64} | dict.fromkeys(known, pl.String), orient="row")
     cells = cells.with_columns(tidied(cells[name]) for name in known)
     table = Table(
         name=layout.name, cells=cells, headers={name: header[i].strip() for name, i in known.items()}
     )
+    if not known.keys() - {"id"} and ("id" not in known or is_rising(table["id"].fill_null("").to_list())):
+        _check_direction(layout.name, samples[:2000])
     taken = {*places, *known.values()}
     unused = [quoted(text) for i, text in enumerate(header) if text.strip() and i not in taken]
     notes = [f"{layout.name}: the columns {listed(unused)} are not used."] * bool(unused)
@@ -58,7 +61,11 @@ def _header(layout: Layout, reading: Reading) -> tuple[int, list[str]]:
         numbered = sum(_NUMBER_IN_HEADER.search(cell) is not None for cell in cells)
         known = len(match_headers(cells, POINT_COLUMNS, reading.columns))
         wide = 2 * sum(map(bool, cells)) > layout.numbers_a_row
-        return wide + (2 * numbered > layout.numbers_a_row) + known * (wide or known > 1)
+        return (
+            wide
+            + (2 * numbered > layout.numbers_a_row)
+            + known * (wide or known > 1 or sum(map(bool, cells)) == 2)
+        )
 
     numbers = list(filter(is_number, layout.first_cells))
     named = match_headers(layout.first_cells, POINT_COLUMNS, reading.columns)
@@ -78,7 +85,8 @@ def _sample_places(layout: Layout, header: list[str], taken: set[int]) -> list[i
     shape, count = Counter(shapes.values()).most_common(1)[0] if shapes else ("", 0)
     if 2 * count <= layout.numbers_a_row:
         last = max(i for i, cell in enumerate(layout.first_cells) if cell.strip())
-        first = max(taken, default=-1) + 1
+        named = [i for i, text in texts.items() if text]  # one name may stand over the first of the samples
+        first = max(max(taken, default=-1) + 1, named[-1] if 0 < 2 * len(named) < layout.numbers_a_row else 0)
         if first >= last or (not header and not is_number(layout.first_cells[0])):
             raise InputError(f"{layout.name}: it is not clear which columns hold the samples. {_ADD_HEADER}")
         return list(range(first, last + 1))
@@ -86,8 +94,7 @@ def _sample_places(layout: Layout, header: list[str], taken: set[int]) -> list[i
     if strays := [i for i in range(places[0], places[-1]) if i in texts and shapes.get(i) != shape]:
         raise InputError(
             f"{layout.name}: the column {quoted(header[strays[0]])} stands among the samples, but is not "
-            "named like "
-            f"{quoted(header[places[0]])}. Rename it, or move it."
+            f"named like {quoted(header[places[0]])}. Rename it, or move it."
         )
     order = {i: [float(n.replace(",", ".")) for n in _NUMBER_IN_HEADER.findall(texts[i])] for i in places}
     return sorted(places, key=order.__getitem__) if len(set(map(tuple, order.values()))) == count else places
@@ -111,9 +118,8 @@ def _collect(
         if any(map(str.strip, cells[width:])) or len(cells) <= max(places):
             raise InputError(
                 f"{layout.name}, row {row}: there are {len(cells):,} cells where the "
-                f"{'header has' if header else 'first trace has'} "
-                f"{width:,}. Every trace in a table needs the same number of samples: export it again, or "
-                "remove it."
+                f"{'header has' if header else 'first trace has'} {width:,}. Every trace in a table needs "
+                "the same number of samples: export it again, or remove it."
             )
         cells += [""] * (width - len(cells))
         cells_of.add(row, pick(cells)[:-1])
@@ -123,12 +129,7 @@ def _collect(
 
 def _is_note(cells: list[str], places: list[int], *, first: bool) -> bool:
     if len(cells) > max(places) and is_number(cells[places[0]]):
-        return (
-            len(cells[0]) > 2
-            and cells[0][0] in "tTsSgG"
-            and not cells[0][-1].isdigit()
-            and reads_as_note(cells)
-        )
+        return _SUMMARY.fullmatch(cells[0].strip()) is not None
     units = [cells[i].strip() for i in places if i < len(cells)]
     is_units = (
         first
@@ -139,19 +140,24 @@ def _is_note(cells: list[str], places: list[int], *, first: bool) -> bool:
     return bool(is_units) or reads_as_note(cells)
 
 
-def _check_undescribed(name: str, samples: np.ndarray, *, has_header: bool) -> None:
-    """With no column that we know, a table of numbers could be laid out in other ways."""
-    samples = samples[:2000]
-    whole = (samples == samples.round()).all(axis=0)
-    edges = [samples[:, i] for i in (0, -1) if whole[i] and whole.mean() < 0.5]
-    rising = len(samples) > 8 and (np.diff(samples[:, 0]) > 0).all()
-    if not has_header and (rising or any(np.ptp(edge) for edge in edges)):
-        raise InputError(
-            f"{name}: the first or last column looks like ids, times or labels, not samples. {_ADD_HEADER}"
+def _check_headerless(name: str, samples: np.ndarray) -> None:
+    whole, levels = (samples == samples.round()).all(axis=0), [len(set(each)) for each in samples.T.tolist()]
+    for edge, inner in ((0, 1), (-1, -2)) if len(levels) > 1 else ():
+        is_code = (
+            whole[edge] and levels[edge] > 1 and (whole.mean() < 0.5 or 3 * levels[edge] < levels[inner])
         )
+        if is_code or (len(samples) > 8 and (np.diff(samples[:, edge]) > 0).all()):
+            raise InputError(
+                f"{name}: the first or last column looks like ids, times or labels, not samples. "
+                f"{_ADD_HEADER}"
+            )
+
+
+def _check_direction(name: str, samples: np.ndarray) -> None:
+    """A wave is smoother in time than from one blow to the next."""
     down, along = (np.abs(np.diff(samples, axis=axis)).sum() for axis in (0, 1))
     if len(samples) >= LEAST_SAMPLES and 0 < down < 0.4 * along:
         raise InputError(
-            f"{name}: the traces seem to run down the columns. If they do, add a first column headed time. "
-            "If each row is a trace, add an id column."
+            f"{name}: the traces seem to run down the columns. If they do, head the first column Time, and "
+            "put the times in it. If each row is a trace, add an id column of names."
         )

@@ -90,10 +90,12 @@ class Classification(_Surveyed):
                 f"{sum(found.values()):,} of {counted(summary['points'], 'point')} show a defect: {shares}.",
                 "bad",
             )
-        else:
+        elif summary["classes"][sound]:
             first = Headline(
-                "Defects", "No point shows a defect.", "good" if summary["classes"][sound] else "plain"
+                "Defects", f"No defect among {counted(summary['classes'][sound], 'classed point')}.", "good"
             )
+        else:
+            first = Headline("Defects", "Every trace is dead, so nothing is known.", "bad")
         lines = [SYNTHETIC_MODEL] if summary["synthetic_model"] else [SYNTHETIC] * summary["synthetic"]
         if 4 * summary["flagged"]["unlike training"] > summary["points"]:
             lines.append(

@@ -12,10 +12,8 @@ from wayworks.joints.traces.signals import onsets, power_spectra, resting_levels
 from wayworks.joints.traces.survey import LEAST_SAMPLES, Recording
 
 _BAND_POWER = 0.999  # the share that the band holds
-_USUAL_LENGTH, _MOST_LENGTH = (
-    1024,
-    4096,
-)  # longer traces lose their silence, then their spare rate, then their end
+_USUAL_LENGTH = 1024  # longer traces lose their silence, then their spare rate
+_MOST_LENGTH = 32_768  # and past this, their end
 _RATE_PER_BAND = 2.5
 _MOST_MISSING = 0.1
 
@@ -68,6 +66,9 @@ class Frame:
         """Resample, align and crop. Refuses traces that cannot hold what the model learned from."""
         parts = [self._conform(each) for each in recordings]
         missing = np.concatenate([missing for _, missing in parts])
+        if any((each.length, each.rate_hz) != (self.length, self.rate_hz) for each in recordings):
+            shortest = max(zip(recordings, parts, strict=True), key=lambda each: each[1][1].mean())[0]
+            self._check_duration(shortest, 1 - float(np.median(missing)))
         return Conformed(np.concatenate([traces for traces, _ in parts]), missing > _MOST_MISSING)
 
     def _conform(self, recording: Recording) -> tuple[np.ndarray, np.ndarray]:
@@ -87,8 +88,6 @@ class Frame:
             return traces, np.zeros(len(traces))
         times = np.arange(self.length) + late[:, None]
         missing = np.maximum(times[:, -1] + 1 - traces.shape[1], 0) / needed
-        if traces.shape[1] != self.length:
-            self._check_duration(recording, 1 - float(np.median(missing)))
         moved = np.take_along_axis(traces, np.clip(times, 0, traces.shape[1] - 1), axis=1)
         return np.where(times < 0, resting_levels(traces), moved), missing
 
@@ -97,9 +96,8 @@ class Frame:
             needed_ms = 1000 * (self.length - self.onset) / self.rate_hz
             raise InputError(
                 f"{recording.name}: a trace lasts about {filled * needed_ms:.3g} ms after its onset, and the "
-                "model "
-                f"learned from {needed_ms:.3g} ms. Check the rate, record for longer, or train on traces "
-                "like these."
+                f"model learned from {needed_ms:.3g} ms. Check the rate, record for longer, or train on "
+                "traces like these."
             )
 
 

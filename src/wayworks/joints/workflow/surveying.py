@@ -15,7 +15,6 @@ from wayworks.joints.workflow.descriptions import describe_frame, describe_model
 
 UNUSUAL = 3.0  # robust standard deviations
 _LEAST_TO_SCREEN = 5
-_HISS_TOP = 0.45  # a band that reaches this share of the rate is nearly all that there is
 _MAD_TO_SD = 1.4826
 
 
@@ -31,9 +30,6 @@ def run_classification(survey: Survey, model: Model, options: SurveyOptions) -> 
     faults, (traces, is_short) = _faults(survey), model.frame.conform(survey.recordings)
     chances = model.probabilities(traces, threads=options.threads)
     unlike = model.novelty.is_unlike(traces, model.frame.top)
-    faults["dead"] |= faults.pop("noise") & (
-        model.frame.top < _HISS_TOP
-    )  # where the training traces were hiss too, hiss is no fault
     faults |= {"short": is_short & ~faults["dead"], "unlike training": unlike & ~faults["dead"]}
     chances[faults["dead"]] = np.nan
     sound = model.classes.index(model.sound) if model.sound else None
@@ -72,8 +68,7 @@ def run_classification(survey: Survey, model: Model, options: SurveyOptions) -> 
             "Model": describe_model(model),
             "Cores": [
                 f"A missed defect costs as much as {coring.MISS_COST} needless cores. So a call of sound is "
-                "doubtful "
-                f"below {1 - coring.DOUBT / coring.MISS_COST:.0%} confidence, and any other below "
+                f"doubtful below {1 - coring.DOUBT / coring.MISS_COST:.0%} confidence, and any other below "
                 f"{1 - coring.DOUBT:.0%}.",
                 "The list avoids neighbours, and points that already have a label. --cores sets its length.",
             ],
@@ -86,8 +81,6 @@ def run_screening(survey: Survey, options: SurveyOptions) -> SurveyResult:
     for each in survey.recordings:
         each.check_length()
     faults = _faults(survey)
-    noise = faults.pop("noise")
-    faults["dead"] |= noise & (noise.mean() < 0.5)
     if (alive := ~faults["dead"]).sum() < _LEAST_TO_SCREEN:
         raise InputError(
             f"Screening compares points with each other, so it needs at least {_LEAST_TO_SCREEN} live traces."
@@ -150,7 +143,7 @@ def _faults(survey: Survey) -> dict[str, np.ndarray]:
     dead = is_dead(survey.recordings)
     return {
         "dead": dead,
-        "noise": is_noise(survey.recordings),
+        "noisy": is_noise(survey.recordings) & ~dead,
         "clipped": is_clipped(survey.recordings),
         "duplicate": (originals(survey.recordings) != np.arange(len(survey))) & ~dead,
     }

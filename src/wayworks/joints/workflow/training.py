@@ -40,8 +40,7 @@ def labelled_part(survey: Survey) -> tuple[Survey, np.ndarray, np.ndarray | None
     if not len(rows):
         raise InputError(
             "No trace has a label. Add a label column or a --manifest, name yours with --column "
-            "label=HEADER, "
-            "or rank the points without labels: wayworks joints screen"
+            "label=HEADER, or rank the points without labels: wayworks joints screen"
         )
     known = survey.pick(rows)
     labels, groups = (known.points[name].fill_null("").to_numpy().astype(str) for name in ("label", "group"))

@@ -1,20 +1,13 @@
-"""JAX as the parts use it: weights in plain dictionaries, and compiled code kept between runs."""
+"""Dense layers with their weights in plain dictionaries. They run on NumPy's arrays and on JAX's alike."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-import jax
 import numpy as np
-
-from wayworks.common.files import cache_folder
 
 Array = Any  # of NumPy outside a compiled function, and of JAX inside
 Weights = dict[str, Array]
-
-if jax.config.jax_compilation_cache_dir is None:  # pyright: ignore[reportAttributeAccessIssue]
-    jax.config.update("jax_compilation_cache_dir", str(cache_folder() / "jax"))
-    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.05)
 
 
 def dense_weights(rng: np.random.Generator, name: str, inputs: int, outputs: int) -> Weights:
@@ -28,7 +21,12 @@ def dense_weights(rng: np.random.Generator, name: str, inputs: int, outputs: int
 
 def dense(weights: Mapping[str, Array], name: str, x: Array) -> Array:
     """One layer, over the last axis."""
-    return x @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
+    flat = x.reshape(-1, x.shape[-1]) @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
+    return flat.reshape(*x.shape[:-1], flat.shape[-1])
+
+
+def relu(x: Array) -> Array:
+    return x * (x > 0)
 
 
 def perceptron_weights(rng: np.random.Generator, sizes: Sequence[int]) -> Weights:

@@ -1,0 +1,12 @@
+"""Importing this keeps JAX's compiled code between runs, unless the program has chosen its own folder."""
+
+from typing import Any
+
+import jax
+
+from wayworks.common.files import cache_folder
+
+_config: Any = jax.config  # its settings are made at import, where no type checker sees them
+if _config.jax_compilation_cache_dir is None:
+    _config.update("jax_compilation_cache_dir", str(cache_folder() / "jax"))
+    _config.update("jax_persistent_cache_min_compile_time_secs", 0.05)

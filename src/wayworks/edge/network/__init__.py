@@ -1,0 +1,1 @@
+"""Nodes, devices and tasks: from tables, or drawn as a scenario says."""

@@ -1,0 +1,68 @@
+"""A trace of real arrival times, to replay."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from wayworks.common.tables import Column, Reading, Source, Table, read_measures, read_moments, read_table
+
+ARRIVAL_COLUMNS = (
+    Column(
+        "time",
+        (
+            "(?:arrival|request|submit|start)?(?:time(?:stamp)?|datetime)(?:m?s|utc)?|arrivals?(?:m?s)?|"
+            "seconds|t",
+        ),
+    ),
+    Column("size", ()),  # only ever the one that the scenario names
+)
+_SECONDS = r"(\d[:h]\d\d):(\d\d(?:[.,]\d+)?)"
+_EPOCH_MS = 1e11  # as seconds, this would be the year 5138
+
+
+def read_arrivals(
+    source: Source, size_column: str | None, reading: Reading
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """Seconds from the first arrival, in order, and each one's size as a multiple of the mean."""
+    named = {name: header for name, header in reading.columns.items() if name == "time"}
+    named |= {"size": size_column} if size_column else {}
+    table = read_table(
+        source,
+        ARRIVAL_COLUMNS,
+        keys=("time",),
+        reading=replace(reading, columns=named, shared=False, usual_sheet="arrivals"),
+    )
+    table.refuse("time", table["time"].is_null(), "needs a time. Fill it in, or remove the row.")
+    seconds = _moments_s(table) if table["time"].str.contains(":").any() else _numbers_s(table)
+    order, sizes = np.argsort(seconds, kind="stable"), None
+    if size_column:
+        values = read_measures(table, "size")
+        table.refuse(
+            "size",
+            (values < 0).fill_null(True) | (values.max() == 0),
+            "is not a size. Give a number from 0, with some above.",
+        )
+        sizes = np.maximum(values.to_numpy()[order] / values.to_numpy().mean(), 1e-4)
+    return seconds[order] - seconds.min(), sizes
+
+
+def _numbers_s(table: Table) -> np.ndarray:
+    values = read_measures(table, "time")
+    table.refuse("time", values.is_null(), "is not a time. Write seconds, or a date and time.")
+    in_ms = table.headers["time"].lower().rstrip(")] ").endswith("ms") or values.to_numpy().min() > _EPOCH_MS
+    return values.to_numpy() / (1000 if in_ms else 1)
+
+
+def _moments_s(table: Table) -> np.ndarray:
+    """The shared reader knows dates and minutes, so the seconds are taken off first."""
+    seconds = table["time"].str.extract(_SECONDS, 2).str.replace(",", ".").cast(pl.Float64).fill_null(0)
+    moments = read_moments(table.with_texts("time", table["time"].str.replace(_SECONDS, "${1}")), "time")
+    if moments["date"].count():
+        table.refuse("time", moments["date"].is_null(), "has no date, though other rows do. Add it.")
+    minutes = moments.select(
+        1440 * pl.col("date").cast(pl.Int64).fill_null(0)
+        + pl.col("minute")
+        - pl.col("offset_min").fill_null(0)
+    ).to_series()
+    return 60 * (minutes - minutes.min()).to_numpy() + seconds.to_numpy()

@@ -1,0 +1,163 @@
+"""The columns of the node and task tables, and their units."""
+
+import re
+from collections.abc import Mapping
+
+import polars as pl
+
+from wayworks.common.errors import InputError, listed, quoted
+from wayworks.common.tables import Column, Table, read_measures
+from wayworks.common.tables.values import without_number_format
+from wayworks.edge.settings import LIMITS
+
+_HERTZ = "(?:[kmg]?hz)?"
+POSITION_COLUMNS = (
+    Column("x_m", ("x(?:k?m)?", "(?:pos|position)x|x(?:pos|position|coord|coordinate)|easting")),
+    Column("y_m", ("y(?:k?m)?", "(?:pos|position)y|y(?:pos|position|coord|coordinate)|northing")),
+    Column("latitude", ("(?:site|user)?lat(?:itude)?(?:deg)?",)),
+    Column("longitude", ("(?:site|user)?(?:lon|lng|long|longitude)(?:deg)?",)),
+)
+NODE_COLUMNS = (
+    Column(
+        "id",
+        (
+            "id",
+            "(?:node|site|server|station|cell)(?:id|no|number)",
+            "node|site|server|station",
+            "(?:node|site)?name",
+        ),
+    ),
+    *POSITION_COLUMNS,
+    Column("bandwidth_mhz", (f"(?:bandwidth|bw|spectrum){_HERTZ}",)),
+    Column("cpu_ghz", (f"(?:server|node)?(?:cpu|compute)(?:capacity|speed|frequency|freq)?{_HERTZ}",)),
+)
+DEVICE_COLUMNS = (
+    Column("id", ("id", "task(?:id|no|number)?", "(?:device|user|ue)(?:id|no|number)?", "name")),
+    *POSITION_COLUMNS,
+    Column(
+        "cpu_ghz", (f"(?:device|local)?(?:cpu(?:speed|frequency|freq)?){_HERTZ}|(?:device|local)[kmg]hz",)
+    ),
+)
+TASK_COLUMNS = (
+    *DEVICE_COLUMNS,
+    Column(
+        "data_mbit", ("(?:input|task)?(?:data(?:size)?|size|input|upload)(?:[kmg]i?)?(?:bits?|bytes?|b)?",)
+    ),
+    Column(
+        "megacycles",
+        ("(?:cpu)?(?:mega|giga|[mg])cycles", "(?:cpu)?(?:cycles|workload)(?:[mg]|(?:mega|giga|[mg])cycles)?"),
+    ),
+    Column(
+        "deadline_s",
+        (
+            "(?:deadlines?|max(?:imum)?(?:delay|latency)|(?:delay|latency)(?:limit|budget))(?:m?s|secs?|"
+            "seconds)?",
+        ),
+    ),
+    Column("energy_j", ("(?:max)?energy(?:cap|limit|budget|max)?(?:m?j|joules?)?",)),
+)
+LOSS_COLUMNS = (
+    Column("task", ("(?:task|device|user|ue)(?:id)?", "id")),
+    Column("node", ("(?:node|site|server|station|cell)(?:id)?",)),
+    Column("loss_db", ("(?:path)?loss(?:db)?|pldb",)),
+)
+
+_BITS = {
+    f"{prefix}{word}": size * bits
+    for prefix, size in {
+        "": 1e-6,
+        "k": 1e-3,
+        "m": 1,
+        "g": 1e3,
+        "ki": 2**10 / 1e6,
+        "mi": 2**20 / 1e6,
+        "gi": 2**30 / 1e6,
+    }.items()
+    for word, bits in {"bit": 1, "bits": 1, "byte": 8, "bytes": 8}.items()
+}
+_UNITS: Mapping[str, Mapping[str, float]] = {  # each as a multiple of ours
+    "x_m": {"m": 1, "km": 1e3},
+    "y_m": {"m": 1, "km": 1e3},
+    "bandwidth_mhz": {"hz": 1e-6, "khz": 1e-3, "mhz": 1, "ghz": 1e3},
+    "cpu_ghz": {"hz": 1e-9, "khz": 1e-6, "mhz": 1e-3, "ghz": 1},
+    "data_mbit": _BITS,
+    "megacycles": {
+        "megacycles": 1,
+        "mcycles": 1,
+        "m": 1,
+        "gigacycles": 1e3,
+        "gcycles": 1e3,
+        "g": 1e3,
+        "cycles": 1e-6,
+    },
+    "deadline_s": {"s": 1, "sec": 1, "secs": 1, "seconds": 1, "ms": 1e-3},
+    "energy_j": {"j": 1, "joule": 1, "joules": 1, "mj": 1e-3},
+}
+_NO_LIMIT = r"(?i)^\+?(?:inf(?:inity)?|∞|no limit|unlimited)$"
+
+
+def read_quantity(table: Table, column: str, *, empty: float | None = None) -> pl.Series:
+    """A column in our unit, whichever its header names. An empty cell takes `empty`, or else is refused."""
+    if column not in table.headers:
+        if empty is None:
+            raise InputError(
+                f"{table.name} has no {column} column. Add one, or name yours with --column {column}=HEADER."
+            )
+        return pl.repeat(empty, len(table), dtype=pl.Float64, eager=True).alias(column)
+    unit, scale = _unit(table, column)
+    if empty == float("inf"):
+        table = table.with_texts(
+            column, table[column].set(table[column].str.contains(_NO_LIMIT).fill_null(False), None)
+        )
+    values = read_measures(table, column, units=unit, large=column == "megacycles" and scale <= 1) * scale
+    least, most = LIMITS[column]
+    if unit == "cycles":
+        table.refuse(
+            column, values < 0.1, "could be cycles or megacycles. Head the column megacycles, and give those."
+        )
+    table.refuse(
+        column,
+        ~values.is_between(least, most),
+        f"is not from {least / scale:g} to {most / scale:g}. Correct it, or give its unit in the header, "
+        f"like {column}.",
+    )
+    if empty is None:
+        table.refuse(column, values.is_null(), "needs a number. Fill it in.")
+    return values if empty is None else values.fill_null(empty)
+
+
+def read_ids(table: Table, column: str = "id") -> pl.Series:
+    """Each row's name, or its number where the table has none."""
+    if column not in table:
+        return pl.int_range(1, len(table) + 1, eager=True).cast(pl.String).alias(column)
+    table.refuse(column, table[column].is_null(), "needs a name. Fill it in.")
+    table.refuse(column, ~table[column].is_first_distinct(), "is there twice. Give each row its own id.")
+    return table[column]
+
+
+def spelling(name: str) -> str:
+    """What two spellings of one id share."""
+    return without_number_format(name.lower())
+
+
+def _unit(table: Table, column: str) -> tuple[str, float]:
+    header, units = table.headers[column], _UNITS.get(column, {})
+    bracket = re.search(r"[(\[]\s*(?:in )?(.*?)\s*[)\]]", header)
+    written = re.sub(r"[\W_]", "", bracket[1] if bracket else header)
+    if column == "data_mbit" and (short := re.search(r"(?i)([kmg]i?)?b$", written)):
+        if header.islower() or (header.isupper() and not bracket and "I" not in short[0]):
+            raise InputError(
+                f"{table.name}: {quoted(header)} could be in bits or in bytes. Head it data_mbit or "
+                "data_mbyte."
+            )
+        return short[0], units[(short[1] or "").lower() + ("byte" if short[0][-1] == "B" else "bit")]
+    fitting = [
+        unit for unit in units if (written.lower() == unit if bracket else written.lower().endswith(unit))
+    ]
+    if bracket and units and not fitting:
+        raise InputError(
+            f"{table.name}: the unit of {quoted(header)} is not known. Use "
+            f"{listed(units).replace(' and ', ' or ')}."
+        )
+    unit = max(fitting, key=len, default="")
+    return (unit, units[unit]) if unit else ("°", 1.0)

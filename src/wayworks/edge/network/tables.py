@@ -1,0 +1,174 @@
+"""Reading the tables of nodes, devices, tasks and path losses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import inf
+
+import numpy as np
+import polars as pl
+
+from wayworks.common.errors import InputError, counted, listed, quoted
+from wayworks.common.tables import Column, Reading, Source, Table, read_table
+from wayworks.edge.model import Slot, path_gains
+from wayworks.edge.network import columns
+from wayworks.edge.network.columns import read_ids, read_quantity, spelling
+from wayworks.edge.network.places import FLAT, ROUND, Places
+from wayworks.edge.settings import MAX_NODES, MAX_PAIRS, MAX_TASKS, NodeSettings, Radio
+
+_FARTHEST_M = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """A table in our columns and units, and what there is to say about how it was read."""
+
+    rows: pl.DataFrame
+    notes: tuple[str, ...] = ()
+
+
+def read_nodes(source: Source, reading: Reading, usual: NodeSettings) -> Listing:
+    """A node with no bandwidth or CPU of its own has the usual ones."""
+    table = _table(
+        source,
+        columns.NODE_COLUMNS,
+        ("id", "x_m", "latitude", "bandwidth_mhz"),
+        replace(reading, usual_sheet="nodes"),
+        MAX_NODES,
+    )
+    usuals = {"bandwidth_mhz": usual.bandwidth_mhz, "cpu_ghz": usual.cpu_ghz}
+    listing = _listing(table, [read_quantity(table, name, empty=value) for name, value in usuals.items()])
+    assumed = [
+        f"{table.name}: {name} is taken as {value:g} where it is not given."
+        for name, value in usuals.items()
+        if table[name].has_nulls()
+    ]
+    return replace(listing, notes=(*listing.notes, *assumed))
+
+
+def read_devices(source: Source, reading: Reading) -> Listing:
+    table = _table(
+        source,
+        columns.DEVICE_COLUMNS,
+        ("x_m", "latitude"),
+        replace(reading, usual_sheet="devices"),
+        MAX_TASKS,
+    )
+    return _listing(table, [read_quantity(table, "cpu_ghz")] if "cpu_ghz" in table else [])
+
+
+def read_tasks(source: Source, reading: Reading) -> Listing:
+    table = _table(
+        source,
+        columns.TASK_COLUMNS,
+        ("data_mbit", "megacycles"),
+        replace(reading, usual_sheet="tasks"),
+        MAX_TASKS,
+    )
+    needed = [read_quantity(table, name) for name in ("data_mbit", "megacycles", "cpu_ghz")]
+    return _listing(
+        table, needed + [read_quantity(table, name, empty=inf) for name in ("deadline_s", "energy_j")]
+    )
+
+
+def read_losses(
+    source: Source, reading: Reading, tasks: pl.DataFrame, nodes: pl.DataFrame
+) -> list[tuple[int, int, float]]:
+    """The task, the node and the decibels of each measured link."""
+    table = read_table(
+        source, columns.LOSS_COLUMNS, keys=("loss_db",), reading=replace(reading, usual_sheet="losses")
+    )
+    places = []
+    for name, rows in {"task": tasks, "node": nodes}.items():
+        if name not in table:
+            raise InputError(
+                f"{table.name} has no {name} column. Give a row for each link: task, node and loss_db."
+            )
+        known = {spelling(each): row for row, each in enumerate(rows["id"])} | {
+            each: row for row, each in enumerate(rows["id"])
+        }
+        places.append(
+            table.convert(
+                name, lambda text, known=known: known.get(text, known.get(spelling(text))), pl.Int64
+            )
+        )
+        table.refuse(name, places[-1].is_null(), f"is not the id of a {name}. Correct it, or remove the row.")
+    table.refuse(
+        "node",
+        ~(places[0] * nodes.height + places[1]).is_first_distinct(),
+        "is there twice for this task. Keep one.",
+    )
+    return list(zip(*places, read_quantity(table, "loss_db"), strict=True))
+
+
+def slot_of(
+    nodes: pl.DataFrame, tasks: pl.DataFrame, losses: Sequence[tuple[int, int, float]], radio: Radio
+) -> tuple[Slot, Places | None]:
+    """A link's loss is the measured one, or else comes from the positions. With neither, there is no link."""
+    check_pairs(tasks.height, nodes.height)
+    places = Places.of(nodes, tasks)
+    if places is None and not losses:
+        raise InputError(
+            "Nodes and tasks both need positions: x_m and y_m, or latitude and longitude. Or give measured "
+            "path losses."
+        )
+    gains = path_gains(places.devices_m, places.nodes_m) if places else np.zeros((tasks.height, nodes.height))
+    if losses:
+        task, node, loss_db = map(np.array, zip(*losses, strict=True))
+        gains[task, node] = 10 ** (-loss_db / 10)
+    else:
+        check_in_reach(gains)
+    gains *= radio.signal_mhz
+    own = {name: tasks[name].to_numpy() for name in ("data_mbit", "megacycles", "deadline_s", "energy_j")}
+    shared = {name: nodes[name].to_numpy() for name in ("bandwidth_mhz", "cpu_ghz")}
+    return Slot(
+        **own,
+        **shared,
+        local_ghz=tasks["cpu_ghz"].to_numpy(),
+        energy_price=np.zeros(tasks.height),
+        signal_mhz=gains,
+        powers=radio.powers,
+    ), places
+
+
+def check_pairs(tasks: int, nodes: int) -> None:
+    if tasks * nodes > MAX_PAIRS:
+        raise InputError(
+            f"{counted(tasks, 'task')} on {counted(nodes, 'node')} are over the limit of {MAX_PAIRS:,} "
+            "pairs. Split the network into districts."
+        )
+
+
+def check_in_reach(gains: np.ndarray) -> None:
+    if gains.size and gains.max() < path_gains(np.zeros((1, 1)), np.full((1, 1), _FARTHEST_M)).item():
+        raise InputError(
+            f"Every device is over {_FARTHEST_M // 1000} km from every node. Check that both tables have "
+            "their coordinates in the same order and unit."
+        )
+
+
+def _table(
+    source: Source, known: Sequence[Column], keys: Sequence[str], reading: Reading, most: int
+) -> Table:
+    table = read_table(source, known, keys=keys, reading=reading)
+    if len(table) > most:
+        raise InputError(
+            f"{table.name}: {len(table):,} rows are over the limit of {most:,}. Split the network into "
+            "districts."
+        )
+    return table
+
+
+def _listing(table: Table, quantities: list[pl.Series]) -> Listing:
+    position = [
+        read_quantity(table, name)
+        for pair in (FLAT, ROUND)
+        if any(name in table for name in pair)
+        for name in pair
+    ]
+    unused = [f"{table.name}: the columns {listed(map(quoted, table.unused))} are not used."] * bool(
+        table.unused
+    )
+    skipped = [f"{table.name}: {counted(len(table.notes), 'row')} of titles or notes skipped."] * bool(
+        table.notes
+    )
+    return Listing(pl.DataFrame([read_ids(table), *position, *quantities]), (*unused, *skipped))

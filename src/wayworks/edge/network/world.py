@@ -1,0 +1,171 @@
+"""A scenario with its files read: where everything is, and how to draw its tasks."""
+
+from dataclasses import dataclass, replace
+from math import inf
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from wayworks.common.errors import InputError
+from wayworks.common.tables import Reading
+from wayworks.edge.model import Slot, path_gains
+from wayworks.edge.network.places import Places, most_useful, square_sites
+from wayworks.edge.network.tables import check_in_reach, check_pairs, read_devices, read_nodes
+from wayworks.edge.settings import Scenario
+
+USUAL_NODES, USUAL_DEVICES = 5, 10
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    scenario: Scenario
+    nodes: pl.DataFrame  # id, bandwidth_mhz and cpu_ghz
+    nodes_m: np.ndarray
+    devices: pl.DataFrame | None  # from a file: id, and perhaps cpu_ghz
+    devices_m: np.ndarray | None
+    corners_m: np.ndarray  # of the area in which devices are drawn, and move
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, scenario: Scenario, reading: Reading | None = None) -> Self:
+        reading = replace(reading or Reading(), shared=True)
+        devices = scenario.devices.file and read_devices(scenario.devices.file, reading)
+        if scenario.nodes.file is None:
+            if devices:
+                raise InputError(
+                    "The scenario has a file of devices, so it needs one of nodes too. Add file under "
+                    "[nodes]."
+                )
+            corners = np.array([[0, 0, 0], [scenario.area_m, scenario.area_m, 0.0]])
+            world = cls(scenario, pl.DataFrame(), np.empty((0, 3)), None, None, corners)
+            return world.with_nodes(USUAL_NODES if scenario.nodes.count is None else scenario.nodes.count)
+        nodes = read_nodes(scenario.nodes.file, reading, scenario.nodes)
+        if (places := Places.of(nodes.rows, devices.rows if devices else None)) is None:
+            raise InputError(
+                f"{scenario.nodes.file}: a simulation needs positions: x_m and y_m, or latitude and "
+                "longitude."
+            )
+        everything = np.concatenate([places.nodes_m, places.devices_m])
+        corners = np.array([everything.min(axis=0), everything.max(axis=0)])
+        if devices:
+            check_pairs(len(places.devices_m), len(places.nodes_m))
+            check_in_reach(path_gains(places.devices_m[:1000], places.nodes_m))
+        else:
+            corners[:, :2] += np.maximum(scenario.area_m - np.ptp(corners[:, :2], axis=0), 0) * [
+                [-0.5],
+                [0.5],
+            ]
+        notes = (*nodes.notes, *(devices.notes if devices else ()))
+        world = cls(
+            scenario,
+            nodes.rows,
+            places.nodes_m,
+            devices.rows if devices else None,
+            places.devices_m if devices else None,
+            corners,
+            notes,
+        )
+        if world.devices is not None and world.device_count > world.devices.height:
+            raise InputError(
+                f"{scenario.devices.file} has {world.devices.height:,} devices. Lower count under [devices], "
+                "or remove it."
+            )
+        return world
+
+    @property
+    def device_count(self) -> int:
+        return self.scenario.devices.count or (USUAL_DEVICES if self.devices is None else self.devices.height)
+
+    def with_chosen_nodes(self) -> Self:
+        """As many as the scenario asks for."""
+        return self if self.scenario.nodes.count is None else self.with_nodes(self.scenario.nodes.count)
+
+    def with_nodes(self, count: int) -> Self:
+        """So many nodes over the square, or the most useful of the real sites."""
+        if self.scenario.nodes.file is None:
+            usual = self.scenario.nodes
+            names = pl.Series("id", [f"N{number + 1}" for number in range(count)], dtype=pl.String)
+            nodes = names.to_frame().with_columns(
+                bandwidth_mhz=float(usual.bandwidth_mhz), cpu_ghz=float(usual.cpu_ghz)
+            )
+            return replace(self, nodes=nodes, nodes_m=square_sites(count, self.scenario.area_m))
+        if count > self.nodes.height:
+            raise InputError(
+                f"{self.scenario.nodes.file} has {self.nodes.height:,} nodes, so {count:,} cannot be used. "
+                "Ask for fewer."
+            )
+        devices_m = (
+            self.devices_m
+            if self.devices_m is not None
+            else np.random.default_rng(0).uniform(self.corners_m[0], self.corners_m[1], (1000, 3))
+        )
+        kept = (
+            np.sort(most_useful(self.nodes_m, devices_m, count))
+            if count < self.nodes.height
+            else np.arange(count)
+        )
+        return replace(self, nodes=self.nodes[kept], nodes_m=self.nodes_m[kept])
+
+    def draw_devices(
+        self, rng: np.random.Generator, shape: tuple[int, ...]
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each one's row in the file, its position and its CPU. The shape ends in the count of devices."""
+        rows, local_ghz = (
+            np.broadcast_to(np.arange(shape[-1]), shape),
+            rng.uniform(*self.scenario.devices.cpu_ghz, shape),
+        )
+        if self.devices is None or self.devices_m is None:
+            return rows, rng.uniform(self.corners_m[0], self.corners_m[1], (*shape, 3)), local_ghz
+        rows = np.sort(rng.random((*shape[:-1], self.devices.height)).argsort()[..., : shape[-1]])
+        return (
+            rows,
+            self.devices_m[rows],
+            self.devices["cpu_ghz"].to_numpy()[rows] if "cpu_ghz" in self.devices.columns else local_ghz,
+        )
+
+    def draw_sizes(self, rng: np.random.Generator, shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+        """Megabits and megacycles."""
+        return rng.uniform(*self.scenario.tasks.data_mbit, shape), rng.uniform(
+            *self.scenario.tasks.megacycles, shape
+        )
+
+    def draw_slots(self, rng: np.random.Generator, count: int) -> Slot:
+        """Independent slots as the paper has them, stacked: new devices and tasks each time."""
+        shape = (count, self.device_count)
+        check_pairs(count * self.device_count, self.nodes.height)
+        _, places_m, local_ghz = self.draw_devices(rng, shape)
+        return self.slot(*self.draw_sizes(rng, shape), local_ghz, self.signals(places_m, rng))
+
+    def signals(self, devices_m: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """For each device and node, with new fading."""
+        signal, fading = (
+            self.scenario.radio.signal_mhz * path_gains(devices_m, self.nodes_m),
+            self.scenario.fading,
+        )
+        if fading.rayleigh:
+            signal *= rng.standard_exponential(signal.shape)
+        if fading.shadowing_db:
+            signal *= 10 ** (fading.shadowing_db * rng.standard_normal(signal.shape) / 10)
+        return signal
+
+    def slot(
+        self, data_mbit: np.ndarray, megacycles: np.ndarray, local_ghz: np.ndarray, signal_mhz: np.ndarray
+    ) -> Slot:
+        """These tasks under the scenario's limits, with every node free."""
+        shape, tasks = data_mbit.shape, self.scenario.tasks
+        capacities = {
+            name: np.tile(self.nodes[name].to_numpy(), (*shape[:-1], 1))
+            for name in ("bandwidth_mhz", "cpu_ghz")
+        }
+        return Slot(
+            data_mbit=data_mbit,
+            megacycles=megacycles,
+            local_ghz=local_ghz,
+            deadline_s=np.full(shape, tasks.deadline_s or inf, float),
+            energy_j=np.full(shape, tasks.energy_j or inf, float),
+            energy_price=np.zeros(shape),
+            signal_mhz=signal_mhz,
+            powers=self.scenario.radio.powers,
+            **capacities,
+        )

@@ -1,0 +1,53 @@
+"""Every way to decide a slot, behind one call."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from wayworks.common.errors import InputError, chosen
+from wayworks.common.files import PathLike
+from wayworks.edge.learning.trained import LEARNERS, Policy
+from wayworks.edge.model import LOCAL, Allocation, Slot, within_capacity
+from wayworks.edge.solver import allocate, solve, solve_exhaustively
+
+
+@dataclass(frozen=True)
+class Decider:
+    """Its `decide` never depends on the clock, so a seed always gives the same result."""
+
+    name: str
+    decide: Callable[[Slot], Allocation]
+
+
+def _solver(slot: Slot) -> Allocation:
+    return solve(slot, thorough=False).allocation
+
+
+def _local(slot: Slot) -> Allocation:
+    return within_capacity(slot, np.full(len(slot.local_s), LOCAL), slot.local_s, slot.local_s)
+
+
+def _edge(slot: Slot) -> Allocation:
+    """Every task goes to its strongest node that is up."""
+    signal = slot.signal_mhz * ((slot.bandwidth_mhz > 0) & (slot.cpu_ghz > 0))
+    return allocate(slot, np.column_stack([np.zeros(len(signal)), signal]).argmax(axis=1) - 1)
+
+
+RULES = {"solver": _solver, "local": _local, "edge": _edge, "exhaustive": solve_exhaustively}
+
+
+def decider_of(policy: PathLike | Policy) -> Decider:
+    """From a name, a trained policy, or its file."""
+    if isinstance(policy, str) and policy.strip().lower() in LEARNERS and not Path(policy).is_file():
+        raise InputError(
+            f"{policy} must be trained first. Run: wayworks edge train --method {policy}, and give its file "
+            "to --policy."
+        )
+    if isinstance(policy, str) and (
+        policy.strip().lower() in RULES or not (Path(policy).suffix or Path(policy).exists())
+    ):
+        return Decider(policy.strip().lower(), chosen(RULES, policy, "--policy"))
+    trained = policy if isinstance(policy, Policy) else Policy.load(policy)
+    return Decider(trained.method, trained.allocation)

@@ -1,0 +1,247 @@
+"""The results of `decide` and `simulate`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wayworks.common.errors import counted
+from wayworks.common.report import Headline, Reported
+from wayworks.common.report.lines import Spec
+from wayworks.common.report.plots import coloured, curves, histogram, palette, quantity
+from wayworks.common.report.theme import BLUE, MUTED
+from wayworks.edge.report.charts import assignment_map
+from wayworks.edge.workflow.deciding import DecisionResult
+from wayworks.edge.workflow.simulating import SimulationResult
+
+_MOST_ROWS, _MOST_STEPS = 15, 400
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Decisions(DecisionResult, Reported):
+    """The `decisions` for each task, and the `loads` that they put on the nodes."""
+
+    TABLES = ("decisions", "loads")
+
+    def title(self) -> str:
+        return (
+            f"Offloading for {counted(self.decisions.height, 'task')} on {counted(self.loads.height, 'node')}"
+        )
+
+    def headlines(self) -> list[Headline]:
+        summary = self.summary
+        lines = [
+            Headline(
+                "Delay",
+                f"The mean delay is {summary['mean_delay_s']:.3g} s with {summary['offloaded']:,} offloaded, "
+                f"against {summary['local_delay_s']:.3g} s with none.",
+            )
+        ]
+        if summary["late"]:
+            least = summary["least_late"]
+            proof = (
+                ""
+                if not least
+                else " No decision has fewer."
+                if least == summary["late"]
+                else f" Every decision has at least {least:,}."
+            )
+            lines.append(Headline("Late", f"Late: {counted(summary['late'], 'task')}.{proof}", "bad"))
+        if summary["over_energy"]:
+            lines.append(
+                Headline(
+                    "Energy caps", f"Over the energy cap: {counted(summary['over_energy'], 'task')}.", "bad"
+                )
+            )
+        if summary["optimal"]:
+            lines.append(Headline("Gap", "This decision is proven to be the best.", "good"))
+        else:
+            lines.append(
+                Headline(
+                    "Gap",
+                    f"The mean delay of {summary['policy']} is at most {summary['gap']:.2%} above the best "
+                    "decision's.",
+                )
+            )
+        return [*lines, _energy(summary)]
+
+    def report(self) -> str:
+        flagged = self.decisions.filter(pl.col("late") | pl.col("over_energy"))
+        broken = pl.concat_str(
+            pl.when("late").then(pl.lit("late")),
+            pl.when("over_energy").then(pl.lit("over its cap")),
+            separator=", ",
+            ignore_nulls=True,
+        )
+        return self._page(
+            "decisions.html",
+            map=self.places and assignment_map(self.decisions, self.loads, self.places),
+            delays=histogram(self.decisions["delay_s"], "Delay, s", "Tasks"),
+            loads=_busiest(self.loads),
+            nodes=self.loads.height,
+            flagged=flagged.head(_MOST_ROWS).with_columns(pl.col("node").fill_null("local"), broken=broken),
+            flagged_count=flagged.height,
+        )
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Simulation(SimulationResult, Reported):
+    """All the `tasks`, the figures of the `slots`, the nodes' `loads`, and any `sweep`."""
+
+    TABLES = ("tasks", "slots", "loads", "sweep")
+
+    def title(self) -> str:
+        summary = self.summary
+        return (
+            f"{counted(summary['slots'], 'slot')} of {counted(summary['devices'], 'device')} on "
+            f"{counted(summary['nodes'], 'node')}"
+        )
+
+    def headlines(self) -> list[Headline]:
+        summary, lines = self.summary, []
+        if summary["falling_behind"]:
+            lines.append(
+                Headline(
+                    "Overload",
+                    "Work arrives faster than it is done, so delays grow with the length of the run.",
+                    "bad",
+                )
+            )
+        spread = (
+            f"half take under {summary['delay_p50_s']:,.2f} s, 95% under {summary['delay_p95_s']:,.2f} s and "
+            f"99% under {summary['delay_p99_s']:,.2f} s"
+        )
+        lines.append(
+            Headline(
+                "Delay",
+                f"With {summary['policy']}, the mean delay is {summary['mean_delay_s']:,.2f} s: {spread}.",
+            )
+        )
+        if summary["deadline_s"]:
+            target = summary["sweep"]["late_target"] if summary["sweep"] else 0.05
+            text = (
+                f"{summary['late_share']:.1%} of {counted(summary['tasks'], 'task')} miss the "
+                f"{summary['deadline_s']:g} s deadline."
+            )
+            lines.append(Headline("Late", text, "bad" if summary["late_share"] > target else "good"))
+        if summary["sweep"]:
+            lines.append(self._least())
+        lines.append(_energy(summary))
+        if summary["over_energy"]:
+            lines.append(
+                Headline(
+                    "Energy caps", f"Over the energy cap: {counted(summary['over_energy'], 'task')}.", "bad"
+                )
+            )
+        if (over := summary["devices_over_budget"]) is not None:
+            text = (
+                f"{over:,} of {counted(summary['devices'], 'device')} spent 5% or more over the budget of "
+                f"{summary['energy_budget_j']:g} J a slot."
+            )
+            lines.append(Headline("Energy budget", text, "caution" if over else "good"))
+        return lines
+
+    def report(self) -> str:
+        shares = np.concatenate([np.arange(1, 99), np.arange(99, 100.01, 0.2)]).clip(max=100)
+        percentiles = pl.DataFrame(
+            {"percentile": shares, "delay_s": np.percentile(self.tasks["delay_s"], shares), "line": "Delay"}
+        )
+        if self.summary["deadline_s"]:
+            percentiles = percentiles.vstack(
+                percentiles[[0, -1]].with_columns(
+                    delay_s=float(self.summary["deadline_s"]), line=pl.lit("Deadline")
+                )
+            )
+        shown = self.tasks.filter(slot=self.summary["map_slot"]).with_columns(id="device")
+        return self._page(
+            "simulation.html",
+            map=assignment_map(shown, self.loads, self.places),
+            map_slot=self.summary["map_slot"],
+            percentiles=curves(
+                percentiles,
+                quantity("percentile", "Percentile of tasks"),
+                quantity("delay_s", "Delay, s"),
+                coloured("line", {"Delay": BLUE, "Deadline": MUTED}),
+            ),
+            delay=self._over_time(
+                {"Mean delay": "mean_delay_s", "Of which waiting": "mean_wait_s"}, "Seconds"
+            ),
+            late=self._over_time({"Late": "late_share"}, "Share of tasks"),
+            energy=self._over_time(
+                {"Device": "mean_energy_j", "With the server": "mean_total_energy_j"}, "Joules a task"
+            ),
+            loads=_busiest(self.loads),
+            nodes=self.loads.height,
+            sweep=self.summary["sweep"] and self._sweep_chart(),
+            swept=self.sweep,
+            sweep_unit=self._sweep_unit(),
+        )
+
+    def _sweep_unit(self) -> str:
+        over = self.summary["sweep"] and self.summary["sweep"]["over"]
+        return "Nodes" if over == "nodes" else f"Times the {'CPU' if over == 'cpu' else over}"
+
+    def _least(self) -> Headline:
+        sweep = self.summary["sweep"]
+        value, aim = (
+            self.sweep["value"][-1] if sweep["least"] is None else sweep["least"],
+            f"at most {100 * sweep['late_target']:g}% late",
+        )
+        size = (
+            counted(value, "node")
+            if sweep["over"] == "nodes"
+            else f"{value:g} {self._sweep_unit()[0].lower()}{self._sweep_unit()[1:]}"
+        )
+        if sweep["least"] is None:
+            return Headline("Least network", f"Nothing that was tried, up to {size}, gives {aim}.", "bad")
+        return Headline("Least network", f"Of those tried, the least that gives {aim} is {size}.", "good")
+
+    def _sweep_chart(self) -> Spec:
+        rows = self.sweep.select("value", "late_share", line=pl.lit("Late"))
+        rows = rows.vstack(
+            rows[[0, -1]].with_columns(
+                late_share=float(self.summary["sweep"]["late_target"]), line=pl.lit("Target")
+            )
+        )
+        y = quantity("late_share", "Late tasks") | {"axis": {"format": "%", "tickCount": 5}}
+        return curves(
+            rows,
+            quantity("value", self._sweep_unit()),
+            y,
+            coloured("line", {"Late": BLUE, "Target": MUTED}),
+            points=True,
+        )
+
+    def _over_time(self, lines: dict[str, str], unit: str) -> Spec:
+        stretch = (pl.col("slot") - 1) // (self.summary["slots"] // _MOST_STEPS + 1)
+        means = {name: pl.col(column).dot("tasks") / pl.col("tasks").sum() for name, column in lines.items()}
+        rows = self.slots.group_by(stretch, maintain_order=True).agg(pl.col("time_s").first(), **means)
+        rows = (
+            rows.drop("slot")
+            .unpivot(index="time_s", variable_name="line")
+            .with_columns(pl.col("value").round_sig_figs(4))
+        )
+        return curves(
+            rows,
+            quantity("time_s", "Time, s", nice=False),
+            quantity("value", unit),
+            coloured("line", palette(list(lines))),
+        )
+
+
+def _energy(summary: Mapping[str, Any]) -> Headline:
+    return Headline(
+        "Energy",
+        f"A task takes {summary['mean_energy_j']:.3g} J on its device, and "
+        f"{summary['mean_total_energy_j']:.3g} J with the server's share.",
+    )
+
+
+def _busiest(loads: pl.DataFrame) -> pl.DataFrame:
+    return (
+        loads
+        if loads.height <= _MOST_ROWS
+        else loads.sort("tasks", descending=True, maintain_order=True).head(_MOST_ROWS)
+    )

@@ -1,0 +1,172 @@
+"""The scenario file: a network, its tasks, and what changes from slot to slot."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from wayworks.common.files import PathLike
+from wayworks.common.settings import Lowered, Settings, format_version
+from wayworks.edge.model import Powers
+
+MAX_TASKS, MAX_NODES, MAX_PAIRS = 100_000, 10_000, 50_000_000  # in one slot
+MAX_SIMULATED = 5_000_000  # tasks
+LIMITS = {  # the least and the most, in files and requests alike
+    "data_mbit": (1e-6, 1e6),
+    "megacycles": (1e-3, 1e8),
+    "cpu_ghz": (1e-3, 1e5),
+    "bandwidth_mhz": (1e-3, 1e5),
+    "deadline_s": (1e-6, 1e6),
+    "energy_j": (1e-9, 1e9),
+    "loss_db": (20, 300),
+    "x_m": (-1e8, 1e8),
+    "y_m": (-1e8, 1e8),
+    "latitude": (-90, 90),
+    "longitude": (-180, 360),
+}
+USUAL_BANDWIDTH_MHZ, USUAL_CPU_GHZ = 8.0, 9.0
+
+_FILES = (("nodes", "file"), ("devices", "file"), ("tasks", "trace"))
+
+
+def within(name: str) -> object:
+    return Field(ge=LIMITS[name][0], le=LIMITS[name][1])
+
+
+def _ordered(span: tuple[float, float]) -> tuple[float, float]:
+    if span[0] > span[1]:
+        raise ValueError("the least is more than the most. Write [least, most], or one number.")
+    return span
+
+
+Data = Annotated[float, within("data_mbit")]
+Cycles = Annotated[float, within("megacycles")]
+Cpu = Annotated[float, within("cpu_ghz")]
+Bandwidth = Annotated[float, within("bandwidth_mhz")]
+Deadline = Annotated[float, within("deadline_s")]
+Energy = Annotated[float, within("energy_j")]
+Watts = Annotated[float, Field(ge=1e-6, le=1e4)]
+Share = Annotated[float, Field(ge=0, le=1)]
+_ONE_OR_TWO = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else (given, given))
+_ORDERED = AfterValidator(_ordered)
+
+
+class Radio(Settings):
+    power_dbm: Annotated[float, Field(ge=-30, le=60)] = 25
+    noise_dbm_hz: Annotated[float, Field(ge=-200, le=-100)] = -160
+    waiting_w: Watts = 0.02
+    server_w: Watts = 5
+
+    @property
+    def powers(self) -> Powers:
+        return Powers(10 ** (self.power_dbm / 10) / 1000, float(self.waiting_w), float(self.server_w))
+
+    @property
+    def signal_mhz(self) -> float:
+        """With no path loss."""
+        return 10 ** ((self.power_dbm - self.noise_dbm_hz) / 10) / 1e6
+
+
+class NodeSettings(Settings):
+    file: Path | None = None
+    count: Annotated[int | None, Field(ge=0, le=MAX_NODES)] = None
+    bandwidth_mhz: Bandwidth = USUAL_BANDWIDTH_MHZ
+    cpu_ghz: Cpu = USUAL_CPU_GHZ
+
+
+class DeviceSettings(Settings):
+    file: Path | None = None
+    count: Annotated[int | None, Field(ge=1, le=MAX_TASKS)] = None
+    cpu_ghz: Annotated[tuple[Cpu, Cpu], _ONE_OR_TWO, _ORDERED] = (0.5, 1.5)
+    speed_mps: Annotated[float, Field(ge=0, le=200)] = 0
+    energy_budget_j: Energy | None = None
+
+
+class TaskSettings(Settings):
+    data_mbit: Annotated[tuple[Data, Data], _ONE_OR_TWO, _ORDERED] = (15, 95)
+    megacycles: Annotated[tuple[Cycles, Cycles], _ONE_OR_TWO, _ORDERED] = (1000, 4000)
+    deadline_s: Deadline | None = None
+    energy_j: Energy | None = None
+    chance: Annotated[float, Field(gt=0, le=1)] = 1
+    trace: Path | None = None
+    size_column: str | None = None
+
+    @model_validator(mode="after")
+    def _sizes_need_a_trace(self) -> Self:
+        if self.size_column and not self.trace:
+            raise ValueError("size_column is a column of the trace. Add trace, or remove it.")
+        return self
+
+
+class Fading(Settings):
+    rayleigh: bool = False
+    shadowing_db: Annotated[float, Field(ge=0, le=30)] = 0
+
+
+class Outage(Settings):
+    node: str
+    start_s: Annotated[float, Field(ge=0)]
+    end_s: float
+
+    @model_validator(mode="after")
+    def _ends_after_it_starts(self) -> Self:
+        if self.end_s <= self.start_s:
+            raise ValueError("it ends before it starts. Make end_s more than start_s.")
+        return self
+
+
+class Outages(Settings):
+    share: Annotated[float, Field(ge=0, le=0.9)] = 0
+    mean_s: Annotated[float, Field(gt=0, le=1e7)] = 60
+    planned: tuple[Outage, ...] = ()
+
+
+class Sweep(Settings):
+    over: Annotated[Literal["nodes", "capacity", "bandwidth", "cpu"], Lowered] = "nodes"
+    values: Annotated[tuple[Annotated[float, Field(ge=0, le=MAX_NODES)], ...], Field(max_length=100)] = ()
+    late_target: Share = 0.05
+
+    @model_validator(mode="after")
+    def _nodes_are_whole(self) -> Self:
+        if self.over == "nodes" and not all(float(each).is_integer() for each in self.values):
+            raise ValueError("a count of nodes is a whole number. Correct the values.")
+        return self
+
+
+class Scenario(Settings):
+    """With nothing given, it is the paper's network with no deadlines."""
+
+    format: Annotated[int, format_version(1)] = 1
+    slots: Annotated[int | None, Field(ge=1, le=1_000_000)] = None
+    slot_s: Annotated[float, Field(ge=1e-3, le=1e5)] = 3
+    area_m: Annotated[float, Field(ge=1, le=1e6)] = 500
+    nodes: NodeSettings = NodeSettings()
+    devices: DeviceSettings = DeviceSettings()
+    tasks: TaskSettings = TaskSettings()
+    radio: Radio = Radio()
+    fading: Fading = Fading()
+    outages: Outages = Outages()
+    sweep: Sweep | None = None
+
+    @classmethod
+    def opened(cls, given: PathLike | Mapping[str, Any] | Self | None) -> Self:
+        """The files that a scenario file names are looked for beside it."""
+        scenario = cls.of(given)
+        for part, key in _FILES if isinstance(given, str | os.PathLike) else ():
+            if name := getattr(getattr(scenario, part), key):
+                scenario = scenario._changed(part, **{key: Path(str(given)).parent / name})
+        return scenario
+
+    @property
+    def files(self) -> list[Path | None]:
+        return [getattr(getattr(self, part), key) for part, key in _FILES]
+
+    def with_devices(self, count: int | None) -> Self:
+        if count is None:
+            return self
+        return self._changed("devices", count=DeviceSettings.checked({"count": count}, name="devices").count)
+
+    def _changed(self, part: str, **changes: object) -> Self:
+        return self.model_copy(update={part: getattr(self, part).model_copy(update=changes)})

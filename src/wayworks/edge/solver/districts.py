@@ -1,0 +1,41 @@
+"""Small parts of a large network, around tasks that break a limit.
+
+Making room for such a task can take a longer chain of moves than the local search tries.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from wayworks.edge.model import LOCAL, Allocation, Slot, exceeds, outcome, upload_s
+from wayworks.edge.solver.records import Problem
+
+_NODES = 6
+
+
+def districts(slot: Slot, problem: Problem, allocation: Allocation) -> Iterator[np.ndarray]:
+    """The best nodes of each task that breaks a limit which some node could help it keep."""
+    result, seen = outcome(slot, allocation), set()
+    for device in problem.devices[result.late | result.over_energy]:
+        offers = problem.offers[device["first"] + 1 : device["end"]]
+        helpful = offers[offers["penalty"] < problem.offers["penalty"][device["choice"]]]
+        ranked = np.concatenate([each["node"][np.argsort(each["regret"])] for each in (helpful, offers)])
+        nodes = list(dict.fromkeys(ranked.tolist()))[:_NODES]
+        if len(helpful) and frozenset(nodes[:2]) not in seen:
+            seen.add(frozenset(nodes[:2]))
+            yield np.array(nodes)
+
+
+def district_tasks(slot: Slot, allocation: Allocation, nodes: np.ndarray, most: int) -> np.ndarray:
+    """All the tasks on these nodes, and up to `most` in all with the local ones that would gain most
+    there.
+    """
+    served, local = np.flatnonzero(np.isin(allocation.node, nodes)), np.flatnonzero(allocation.node == LOCAL)
+    near = slot.part(local, nodes)
+    with np.errstate(divide="ignore"):
+        sent_s = upload_s(near.data_mbit[:, None], near.bandwidth_mhz, near.signal_mhz)
+    share = (sent_s + near.gigacycles[:, None] / near.cpu_ghz).min(axis=1) / near.local_s
+    in_need = exceeds(near.local_s, near.deadline_s) | exceeds(near.local_j, near.energy_j)
+    share = np.where(in_need, share / 4, share)
+    keenest = np.argsort(share, kind="stable")[: max(0, min(most - len(served), (share < 1).sum()))]
+    return np.concatenate([served, local[keenest]])

@@ -1,0 +1,105 @@
+"""The lower bound: price each node, let every task take its cheapest offer, and subtract what the nodes are
+worth.
+
+Any prices give a bound. Good ones come from letting tasks split themselves among offers, ever less evenly.
+"""
+
+from math import exp, inf, sqrt
+
+from wayworks.common.compiled import Record, Records, kernel, step
+from wayworks.edge.solver.demand import (
+    add_demand,
+    adjust_prices,
+    clear_demand,
+    open_market,
+    own_cost,
+    paid,
+    respond,
+    respond_and_touch,
+)
+from wayworks.edge.solver.records import Problem
+
+_FIRST_BLUR, _LAST_BLUR = 0.1, 0.002  # the share of a task's cost within which offers are alike to it
+_REACH = 3.0  # blurs that a price may move in a round. Further, and tasks would stampede between nodes.
+_NEGLIGIBLE = 12.0  # blurs
+_REFRESH = 6  # rounds between looks at the offers that were out of the running
+
+
+@kernel
+def open_markets(problem: Problem) -> None:
+    """Start each node at the prices that would suit its keenest task alone."""
+    for offer in problem.offers:
+        market = problem.markets[offer.node]
+        if offer.node < len(problem.markets) - 2 and (market.send_price == 0 or offer.priced < market.cost):
+            market.send_price, market.run_price = (
+                sqrt(offer.per_mhz) / market.bandwidth,
+                sqrt(offer.cycles) / market.cpu,
+            )
+            market.cost = offer.priced
+    for market in problem.markets:
+        market.cost = 0.0
+        open_market(market, _REACH * _FIRST_BLUR)
+
+
+@kernel
+def trade(problem: Problem, first_round: int, last_round: int, rounds: int) -> None:
+    """Some of the rounds in which the prices settle."""
+    nodes = problem.markets[:-2]
+    for now in range(first_round, last_round):
+        blur = _FIRST_BLUR * (_LAST_BLUR / _FIRST_BLUR) ** min(1.15 * now / rounds, 1.0)
+        for market in nodes:
+            clear_demand(market)
+            market.most_reach = _REACH * blur
+        for device in problem.devices:
+            _bid(
+                device,
+                problem.offers[device.first : device.end],
+                nodes,
+                blur,
+                now % _REFRESH == 0 or now < _REFRESH,
+            )
+        for market in nodes:
+            if market.send_price > 0:
+                adjust_prices(market, 0.7)
+
+
+@step
+def _bid(device: Record, offers: Records, nodes: Records, blur: float, afresh: bool) -> None:
+    hopeless, device.cheapest = (1 + 0.15 + _NEGLIGIBLE * blur) * device.cheapest, inf
+    for offer in offers:
+        if offer.node < len(nodes) and (afresh or offer.priced < hopeless):
+            if afresh or not respond(offer, nodes[offer.node], 1.0):
+                respond_and_touch(offer, nodes[offer.node], 1.0)
+            offer.priced = offer.penalty + own_cost(offer) + paid(offer, nodes[offer.node])
+        device.cheapest = min(device.cheapest, offer.priced)
+    width, total = blur * device.cheapest, 0.0
+    for offer in offers:
+        distance = (offer.priced - device.cheapest) / width
+        offer.regret = exp(-distance) if distance < _NEGLIGIBLE else 0.0  # for now, its weight
+        total += offer.regret
+    for offer in offers:
+        if offer.regret > 0 and offer.node < len(nodes):
+            share = offer.regret / total
+            add_demand(nodes[offer.node], offer, share, share * (1 - share) / width)
+
+
+@kernel
+def settle(problem: Problem) -> float:
+    """Price every offer exactly, and return the bound."""
+    nodes, bound = problem.markets[:-2], 0.0
+    for device in problem.devices:
+        device.cheapest = inf
+        for offer in problem.offers[device.first : device.end]:
+            if offer.node < len(nodes):
+                for _ in range(50):
+                    if respond_and_touch(offer, nodes[offer.node], 1.0) < 1e-5:
+                        break
+                offer.priced = offer.penalty + own_cost(offer) + paid(offer, nodes[offer.node])
+            device.cheapest = min(device.cheapest, offer.priced)
+        for offer in problem.offers[device.first : device.end]:
+            offer.regret = offer.priced - device.cheapest
+        bound += device.cheapest
+    for market in nodes:
+        market.slack = paid(market, market)
+        bound -= market.slack
+    return bound

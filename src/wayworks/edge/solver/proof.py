@@ -1,0 +1,106 @@
+"""Closing the gap between the bound and the best known decision, as far as time allows."""
+
+from time import perf_counter
+
+import numpy as np
+
+from wayworks.edge.model import Slot
+from wayworks.edge.solver import crowds as listing
+from wayworks.edge.solver.moves import adopt
+from wayworks.edge.solver.packing import Packed, Packing, branch_and_cut, search, tightened
+from wayworks.edge.solver.records import CROWD, NONE, Problem
+
+MOST_TASKS = 100  # beyond this, the crowds are too many to be worth starting on
+_FEW_CROWDS, _MOST_CROWDS, _MOST_FOR_SOLVERS = 50_000, 1_000_000, 150_000
+_QUICK_SEARCH, _LONG_SEARCH = 300_000, 2_000_000  # steps, of some 10 ns
+_GROWTH_A_LOOK = 20_000  # members shared out between looks at the clock
+
+
+def prove(
+    slot: Slot, problem: Problem, cost: float, bound: float, until: float, *, thorough: bool
+) -> tuple[float, float]:
+    """Leave the problem at the best decision found, and return its cost and a better bound."""
+    twins = _identical_nodes(slot)
+    crowds = _list_crowds(
+        problem, [nodes[0] for nodes in twins], cost - bound, until, _MOST_CROWDS if thorough else _FEW_CROWDS
+    )
+    if crowds is None:
+        return cost, bound
+
+    def keep(packed: Packed) -> bool:
+        nonlocal cost, bound
+        if packed.crowds is not None:
+            before, found = (
+                problem.devices["choice"].copy(),
+                adopt(problem, _choices(problem, crowds, packed.crowds, twins)),
+            )
+            cost = found if found <= cost else adopt(problem, before)
+        bound = cost if packed.complete else max(bound, packed.bound)
+        return packed.complete or perf_counter() > until
+
+    packing = _packing(problem, crowds, twins, cost, bound)
+    if not keep(search(packing, cost, _QUICK_SEARCH)) and len(packing.crowd) <= _MOST_FOR_SOLVERS:
+        packing = tightened(packing, until)
+        if not keep(search(packing, cost, _LONG_SEARCH)) and thorough:
+            keep(branch_and_cut(packing, cost, until))
+    return cost, bound
+
+
+def _identical_nodes(slot: Slot) -> list[list[int]]:
+    kinds: dict[bytes, list[int]] = {}
+    for node, traits in enumerate(np.column_stack([slot.bandwidth_mhz, slot.cpu_ghz, slot.signal_mhz.T])):
+        kinds.setdefault(traits.tobytes(), []).append(node)
+    return list(kinds.values())
+
+
+def _list_crowds(
+    problem: Problem, nodes: list[int], gap: float, until: float, most: int
+) -> np.ndarray | None:
+    """None if there are too many, or time runs out."""
+    hopeful = np.flatnonzero(problem.offers["regret"] < gap)
+    hopeful = hopeful[np.argsort(problem.offers["regret"][hopeful], kind="stable")]
+    at, crowds, grown, written = problem.offers["node"][hopeful], np.empty(most, CROWD), 0, 0
+    if len(hopeful) + len(nodes) > most:
+        return None
+    for node in nodes:
+        written = listing.plant(problem, node, hopeful[at == node], crowds, written)
+    while grown < written:
+        before = grown
+        grown, written = listing.grow(problem, crowds, grown, written, gap, _GROWTH_A_LOOK)
+        if grown == before or (grown < written and perf_counter() > until):
+            return None
+    return crowds[:written]
+
+
+def _members(crowds: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    """Each crowd's offers as a row, padded with NONE."""
+    columns = [crowds["offer"][numbers]]
+    while (columns[-1] != NONE).any():
+        numbers = np.where(columns[-1] == NONE, numbers, crowds["parent"][numbers])
+        columns.append(crowds["offer"][numbers])
+    return np.column_stack(columns)
+
+
+def _packing(
+    problem: Problem, crowds: np.ndarray, twins: list[list[int]], cost: float, bound: float
+) -> Packing:
+    numbers, kind_of = np.flatnonzero(crowds["regret"] < cost - bound), np.zeros(len(problem.markets), int)
+    kind_of[[nodes[0] for nodes in twins]] = np.arange(len(twins))
+    devices = np.append(problem.offers["device"], NONE)[_members(crowds, numbers)]
+    left_out = problem.offers["regret"][problem.devices["first"]]
+    counts = np.array([len(nodes) for nodes in twins])
+    return Packing(
+        numbers, kind_of[crowds["node"][numbers]], devices, crowds["regret"][numbers], counts, left_out, bound
+    )
+
+
+def _choices(problem: Problem, crowds: np.ndarray, picked: np.ndarray, twins: list[list[int]]) -> np.ndarray:
+    """Each task's offer. A crowd is listed for the first of its identical nodes, and may go to another."""
+    offers, choices = problem.offers, problem.devices["first"].copy()
+    for node, members in zip(
+        (node for nodes in twins for node in nodes), _members(crowds, picked), strict=True
+    ):
+        for listed in offers[members[members != NONE]]:
+            alike = (offers["device"] == listed["device"]) & (offers["penalty"] == listed["penalty"])
+            choices[listed["device"]] = np.argmax(alike & (offers["node"] == node))
+    return choices

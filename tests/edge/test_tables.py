@@ -1,0 +1,132 @@
+import io
+
+import numpy as np
+import polars as pl
+import pytest
+
+from wayworks import InputError, edge
+from wayworks.common.tables import Reading
+from wayworks.edge.network.arrivals import read_arrivals
+from wayworks.edge.network.places import Places
+
+NODES = "id,x_m,y_m,bandwidth_mhz,cpu_ghz\nA,0,0,8,9\nB,-200,50,8,9\n"
+TASKS = "id,x_m,y_m,data_mbit,megacycles,cpu_ghz,deadline_s\n"
+"t1,30,40,40,3500,0.5,3\nt2,-180,50,16,2000,1.25,\nt3,0,900,80,1250,1,1\n"
+
+
+@pytest.fixture
+def decide(write):
+    return lambda nodes=NODES, tasks=TASKS, **more: edge.decide(
+        write(nodes, "nodes.csv"), write(tasks, "tasks.csv"), **more
+    )
+
+
+def test_a_lone_task_gets_its_whole_node_and_a_hopeless_one_is_flagged(decide):
+    result = decide()
+    signal_hz = 10 ** ((25 - 126 - 35 * np.log10(0.05) + 160) / 10)
+    assert result.decisions.columns[:8] == [
+        "id",
+        "node",
+        "bandwidth_mhz",
+        "cpu_ghz",
+        "delay_s",
+        "energy_j",
+        "late",
+        "over_energy",
+    ]
+    assert result.decisions.select("node", "late").rows() == [("A", False), ("B", False), (None, True)]
+    assert result.decisions["delay_s"][0] == pytest.approx(40 / (8 * np.log2(1 + signal_hz / 8e6)) + 3.5 / 9)
+    assert (result.summary["gap"], result.summary["late"], result.summary["least_late"]) == (0, 1, 1)
+
+
+@pytest.mark.parametrize(
+    "tasks",
+    [
+        TASKS.replace(",", ";").replace(".", ","),
+        TASKS.upper().replace("T1", "t1").replace("T2", "t2").replace("T3", "t3"),
+        "Slot 7\n\n" + TASKS.replace("3500", '"3,500"').replace("1.25,", "1.25,inf") + "Total: 3 tasks\n",
+        "Task;X (km);Y (km);Data (MB);Gigacycles;CPU [MHz];Deadline "
+        "(ms)\nt1;0.03;0.04;5;3.5;500;3000\nt2;-0.18;0.05;2;2;1250;\nt3;0;0.9;10;1.25;1000;1000\n",
+        "id,x,y,size_bytes,cycles,cpu_hz,max_delay\nt1,30,40,5e6,3.5e9,5e8,3 "
+        "\nt2,-180,50,2e6,2e9,1.25e9,n/a\nt3,0,900,1e7,1.25e9,1e9,1\n",
+    ],
+    ids=range(5),
+)
+def test_other_spellings_and_units_give_the_same_decision(decide, tasks):
+    assert decide(tasks=tasks).decisions["delay_s"].to_list() == pytest.approx(
+        decide().decisions["delay_s"].to_list()
+    )
+
+
+@pytest.mark.parametrize(
+    ("tasks", "message"),
+    [
+        (TASKS.replace("data_mbit", "data_mb"), "bits or in bytes"),
+        (TASKS.replace("deadline_s", "deadline (days)"), "unit of"),
+        (TASKS.replace("megacycles", "cycles"), "could be cycles or megacycles"),
+        (TASKS.replace("3500", "3.500"), "thousands"),
+        (TASKS.replace(",0.5,", ",-0.5,"), 'row 2, column "cpu_ghz": "-0.5" is not from'),
+        (TASKS.replace(",16,", ",,"), "row 3.*needs a number"),
+        (TASKS.replace("t2", "t1"), "is there twice"),
+        (TASKS.replace("cpu_ghz", "speed"), "no cpu_ghz column"),
+        (TASKS.replace("x_m,y_m", "a,b"), "need positions"),
+        (
+            TASKS.replace("x_m,y_m", "lat,lon").replace("-180", "1").replace("900", "9"),
+            "Use the same in both",
+        ),
+    ],
+    ids=range(10),
+)
+def test_a_faulty_table_is_refused(decide, tasks, message):
+    with pytest.raises(InputError, match=message):
+        decide(tasks=tasks)
+
+
+def test_measured_losses_stand_in_for_positions(decide, write):
+    losses = write(f"task,node,loss_db\nT1,a,{126 + 35 * np.log10(0.05)}\n", "losses.csv")
+    result = decide(tasks=TASKS.replace("x_m,y_m", "a,b"), losses=losses)
+    assert result.decisions["node"].to_list() == ["A", None, None]
+    assert result.decisions["delay_s"][0] == pytest.approx(decide().decisions["delay_s"][0])
+
+
+def test_distances_on_the_globe_are_the_haversines_even_across_the_date_line():
+    points = pl.DataFrame({"latitude": [60.0, -16.5, -16.501], "longitude": [10.0, 179.999, -179.998]})
+    (lat1, lon1), (lat2, lon2) = np.radians(points.to_numpy()[1:])
+    haversine = np.sin((lat2 - lat1) / 2) ** 2 + np.cos(lat1) * np.cos(lat2) * np.sin((lon2 - lon1) / 2) ** 2
+    places = Places.of(points[:2], points[2:])
+    assert np.linalg.norm(places.nodes_m[1] - places.devices_m[0]) == pytest.approx(
+        2 * 6_371_009 * np.arcsin(haversine**0.5)
+    )
+
+
+def test_melbourne_reads_as_it_is_and_is_solved_within_half_a_percent(real_data, show):
+    rng, users = np.random.default_rng(0), pl.read_csv(real_data / "edge" / "melbourne_users.csv")
+    tasks = users.with_columns(
+        data_mbit=rng.uniform(15, 95, 816),
+        megacycles=rng.uniform(1e3, 4e3, 816),
+        cpu_ghz=rng.uniform(0.5, 1.5, 816),
+    )
+    result = edge.decide(real_data / "edge" / "melbourne_sites.csv", tasks)
+    assert (result.loads.height, result.loads["node"][0]) == (125, "10003026")
+    assert 0 < result.summary["gap"] < 0.005
+    show(result)
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["2027-03-01 23:59:59.5", "2027-03-02 00:00:01.75", "2027-03-01 23:59:58"],
+        ["2027-03-01T23:59:59.5Z", "2027-03-02T01:00:01.75+01:00", "2027-03-01T23:59:58Z"],
+        ["11.5", "13.75", "10"],
+        ["1800000001500", "1800000003750", "1800000000000"],
+    ],
+)
+def test_arrival_times_are_read_to_the_fraction_of_a_second(times):
+    frame = pl.read_csv(
+        io.StringIO(
+            "Timestamp,Bytes\n" + "\n".join(f"{at},{size}" for at, size in zip(times, (2, 3, 1), strict=True))
+        ),
+        infer_schema=False,
+    )
+    seconds, sizes = read_arrivals(frame, "bytes", Reading())
+    assert (seconds.tolist(), sizes.tolist()) == (pytest.approx([0, 1.5, 3.75]), [0.5, 1, 1.5])
