@@ -14,7 +14,9 @@ def wayworks(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("command", [(), ("terminal", "forecast"), ("joints", "train"), ("edge", "decide")])
+@pytest.mark.parametrize(
+    "command", [(), ("terminal", "forecast"), ("joints", "train"), ("edge", "decide"), ("fleet", "simulate")]
+)
 def test_help_imports_no_heavy_library(wayworks, command):
     done = wayworks(*command, "--help", python=("-X", "importtime"))
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}

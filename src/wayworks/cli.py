@@ -10,6 +10,7 @@ import typer
 from wayworks import InputError, __version__
 from wayworks.common.console import warn
 from wayworks.edge.cli import app as edge
+from wayworks.fleet.cli import app as fleet
 from wayworks.joints.cli import app as joints
 from wayworks.terminal.cli import app as terminal
 
@@ -17,6 +18,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.add_typer(terminal, name="terminal")
 app.add_typer(joints, name="joints")
 app.add_typer(edge, name="edge")
+app.add_typer(fleet, name="fleet")
 
 
 def _show_version(asked: bool) -> None:

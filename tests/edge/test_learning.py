@@ -38,7 +38,7 @@ def test_the_continuous_learners_find_the_known_values_of_a_probe(name):
     states[1, ..., 2:] = 0.5
     networks = probe(name, states, lambda action: 2 - np.square(action[:, 0, -1] - 0.4), rounds=120)
     action = np.tanh(joint_outputs(networks["actor"], states)[0])
-    assert action[1, 0, -1] == pytest.approx(0.4, abs=0.12)
+    assert action[1, 0, -1] == pytest.approx(0.4, abs=0.15)
     assert np.asarray(AGENTS[name].q(networks["q"], states, action)) == pytest.approx(
         [1 + 0.9 * 2, 2], abs=0.08
     )

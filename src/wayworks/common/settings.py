@@ -1,8 +1,10 @@
 """TOML files into frozen pydantic models, with errors that name the place."""
 
+import os
 import tomllib
 from collections.abc import Mapping
-from typing import Annotated, Any, Self, TypedDict
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self, TypedDict
 
 from pydantic import (
     AfterValidator,
@@ -15,7 +17,7 @@ from pydantic import (
 )
 
 from wayworks.common.errors import InputError, quoted, suggestion
-from wayworks.common.files import File, decode, read_bytes
+from wayworks.common.files import File, PathLike, decode, read_bytes
 from wayworks.common.tables import Reading
 
 MAX_SETTINGS_MB = 5
@@ -83,6 +85,30 @@ def format_version(newest: int) -> AfterValidator:
         return version
 
     return AfterValidator(check)
+
+
+class ScenarioFile(Settings):
+    """Settings that name other files."""
+
+    FILES: ClassVar[tuple[tuple[str, str], ...]]  # the table and the key of each
+
+    @classmethod
+    def opened(cls, given: "PathLike | Mapping[str, Any] | Self | None") -> Self:
+        """The files that a scenario file names are looked for beside it."""
+        scenario = cls.of(given)
+        for (table, key), name in zip(cls.FILES, scenario.files, strict=True):
+            if name and isinstance(given, str | os.PathLike):
+                scenario = scenario.changed(table, **{key: Path(given).parent / name})
+        return scenario
+
+    @property
+    def files(self) -> list[Path | None]:
+        return [getattr(getattr(self, table), key) for table, key in self.FILES]
+
+    def changed(self, table: str, **keys: Any) -> Self:
+        """With some keys of one table set anew, and checked."""
+        old = getattr(self, table)
+        return self.model_copy(update={table: old.checked(dict(old) | keys, name=table)})
 
 
 class Options(Settings):

@@ -7,7 +7,7 @@ import polars as pl
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from wayworks import __version__
 from wayworks.common.errors import InputError, quoted
@@ -52,6 +52,8 @@ class Task(_Placed):
 
 class Question(Settings):
     """One slot."""
+
+    model_config = ConfigDict(defer_build=False)
 
     tasks: Annotated[list[Task], Field(min_length=1, max_length=MOST_TASKS)]
     nodes: Annotated[

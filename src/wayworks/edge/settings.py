@@ -1,14 +1,11 @@
 """The scenario file: a network, its tasks, and what changes from slot to slot."""
 
-import os
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from wayworks.common.files import PathLike
-from wayworks.common.settings import Lowered, Settings, format_version
+from wayworks.common.settings import Lowered, ScenarioFile, Settings, format_version
 from wayworks.edge.model import Powers
 
 MAX_TASKS, MAX_NODES, MAX_PAIRS = 100_000, 10_000, 50_000_000  # in one slot
@@ -27,8 +24,6 @@ LIMITS = {  # the least and the most, in files and requests alike
     "longitude": (-180, 360),
 }
 USUAL_BANDWIDTH_MHZ, USUAL_CPU_GHZ = 8.0, 9.0
-
-_FILES = (("nodes", "file"), ("devices", "file"), ("tasks", "trace"))
 
 
 def within(name: str) -> object:
@@ -135,7 +130,7 @@ class Sweep(Settings):
         return self
 
 
-class Scenario(Settings):
+class Scenario(ScenarioFile):
     """With nothing given, it is the paper's network with no deadlines."""
 
     format: Annotated[int, format_version(1)] = 1
@@ -150,23 +145,7 @@ class Scenario(Settings):
     outages: Outages = Outages()
     sweep: Sweep | None = None
 
-    @classmethod
-    def opened(cls, given: PathLike | Mapping[str, Any] | Self | None) -> Self:
-        """The files that a scenario file names are looked for beside it."""
-        scenario = cls.of(given)
-        for part, key in _FILES if isinstance(given, str | os.PathLike) else ():
-            if name := getattr(getattr(scenario, part), key):
-                scenario = scenario._changed(part, **{key: Path(str(given)).parent / name})
-        return scenario
-
-    @property
-    def files(self) -> list[Path | None]:
-        return [getattr(getattr(self, part), key) for part, key in _FILES]
+    FILES: ClassVar = (("nodes", "file"), ("devices", "file"), ("tasks", "trace"))
 
     def with_devices(self, count: int | None) -> Self:
-        if count is None:
-            return self
-        return self._changed("devices", count=DeviceSettings.checked({"count": count}, name="devices").count)
-
-    def _changed(self, part: str, **changes: object) -> Self:
-        return self.model_copy(update={part: getattr(self, part).model_copy(update=changes)})
+        return self if count is None else self.changed("devices", count=count)

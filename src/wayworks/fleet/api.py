@@ -1,0 +1,122 @@
+"""The fleet verbs."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Unpack
+
+from wayworks.common.errors import chosen
+from wayworks.common.files import PathLike
+from wayworks.common.results import files_among, write_starters
+from wayworks.common.settings import ReadKeywords
+from wayworks.fleet import example
+from wayworks.fleet.model import Mission
+from wayworks.fleet.onboard import Policy
+from wayworks.fleet.options import CompareOptions, FlightOptions
+from wayworks.fleet.report import Comparison, Simulation, Training
+from wayworks.fleet.settings import CONTROLLERS, Scenario
+from wayworks.fleet.workflow.comparing import run_comparison, run_training
+from wayworks.fleet.workflow.simulating import MOST_STATES, QUICK_STATES, run_simulation
+
+AnyScenario = PathLike | Mapping[str, Any] | Scenario
+
+
+class FlightKeywords(ReadKeywords, total=False):
+    """Each of the first four stands in for the scenario's own."""
+
+    controller: PathLike | Policy | Training | None
+    """One of "lqr", "policy", "mpc", "nn-mpc", "gains" or "event"; or what `train` returned, or its file."""
+    network: str | None
+    """For "nn-mpc": "fitnet", "feedforward", "cascade" or "recurrent" (Elman)."""
+    plant: str | None
+    """The scenario's "model", or RotorPy's "quadrotor" plant."""
+    runs: int | None
+    seed: int
+    threads: int | None
+
+
+def simulate(scenario: AnyScenario, **keywords: Unpack[FlightKeywords]) -> Simulation:
+    """Fly many sequences of links, and give a verdict on stability.
+
+    Args:
+        scenario: A scenario file, or its keys.
+        keywords: See `FlightKeywords`.
+
+    Raises:
+        InputError: With the place, the problem and the remedy.
+    """
+    return _flown(scenario, QUICK_STATES, **keywords)
+
+
+def certify(scenario: AnyScenario, **keywords: Unpack[FlightKeywords]) -> Simulation:
+    """Like `simulate`, but it seeks the certificate for far larger fleets. See `summary["verdict"]`."""
+    return _flown(scenario, MOST_STATES, **keywords)
+
+
+def train(
+    scenario: AnyScenario,
+    *,
+    rounds: int = 200,
+    runs: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    **keywords: Unpack[ReadKeywords],
+) -> Training:
+    """Train one small network for every follower, and score it beside LQR with relay."""
+    options, settings = (
+        FlightOptions.given(rounds=rounds, runs=runs, seed=seed, threads=threads, **keywords),
+        Scenario.opened(scenario),
+    )
+    result = run_training(Mission.of(settings, options.reading, seed), options)
+    return Training(**vars(result), inputs=files_among(scenario, settings.leader.path))
+
+
+def compare(
+    scenario: AnyScenario | None = None,
+    *,
+    seeds: int = 20,
+    seed: int = 0,
+    threads: int | None = None,
+    **keywords: Unpack[ReadKeywords],
+) -> Comparison:
+    """Fly every controller on the same links: on your scenario, or on the paper's."""
+    options = CompareOptions.given(seeds=seeds, seed=seed, threads=threads, **keywords)
+    settings = Scenario.opened(example.REFERENCE if scenario is None else scenario)
+    result = run_comparison(
+        Mission.of(settings, options.reading, seed), options, is_reference=scenario is None
+    )
+    return Comparison(**vars(result), inputs=files_among(scenario, settings.files))
+
+
+def demo(**keywords: Unpack[FlightKeywords]) -> Simulation:
+    """Simulate the paper's scenario."""
+    return simulate(example.REFERENCE, **keywords)
+
+
+def init(folder: PathLike) -> list[Path]:
+    """Write `reference.toml` and `drones.toml`. Nothing is ever overwritten."""
+    return write_starters(
+        folder, {path.name: path.read_bytes() for path in (example.REFERENCE, example.DRONES)}
+    )
+
+
+def _flown(scenario: AnyScenario, most_states: int, controller: Any = None, **keywords: Any) -> Simulation:
+    options, settings, policy = FlightOptions.given(**keywords), Scenario.opened(scenario), None
+    if isinstance(controller, str) and not (Path(controller).suffix or Path(controller).is_file()):
+        settings = settings.changed(
+            "controller", name=chosen({name: name for name in CONTROLLERS}, controller, "--controller")
+        )
+    elif controller is not None:
+        policy = (
+            controller.policy
+            if isinstance(controller, Training)
+            else controller
+            if isinstance(controller, Policy)
+            else Policy.load(controller)
+        )
+        settings = settings.changed("controller", name="policy")
+    settings = settings.changed("controller", network=options.network or settings.controller.network)
+    settings = settings.changed("vehicle", plant=options.plant or settings.vehicle.plant)
+    result = run_simulation(
+        Mission.of(settings, options.reading, options.seed), policy, options, most_states=most_states
+    )
+    return Simulation(**vars(result), inputs=files_among(scenario, controller, settings.files))

@@ -1,0 +1,128 @@
+"""What each controller is made of. The simulator knows only `Controller`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Protocol
+
+import numpy as np
+
+from wayworks.common.errors import InputError
+from wayworks.fleet.control.gradient import GradientTuner
+from wayworks.fleet.control.prediction import Prediction
+from wayworks.fleet.control.surrogate import SurrogateTuner
+from wayworks.fleet.model import Mission
+from wayworks.fleet.model.shapes import matrix
+from wayworks.fleet.onboard import Policy
+from wayworks.fleet.onboard.law import LAW
+
+
+class Tuner(Protocol):
+    """Changes the shared gain in flight, from the whole fleet's errors."""
+
+    gain: np.ndarray
+
+    def predicted_cost(self, errors: np.ndarray, mode: int) -> float:
+        """Under the present gain. It is quick."""
+        ...
+
+    def tune(self, errors: np.ndarray, mode: int) -> None: ...
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Controller:
+    """With `gains`, the feedback is the paper's u = -(L ⊗ K)x.
+
+    Without, it is the policy's, on the relayed error.
+    """
+
+    name: str
+    policy: Policy
+    gains: np.ndarray | None = None  # K for each mode
+    event_threshold: float | None = None
+    make_tuner: Callable[[np.random.Generator], Tuner] | None = None
+
+    @property
+    def is_fixed_linear(self) -> bool:
+        return self.make_tuner is None and self.event_threshold is None and not self.policy.law["hidden"][0]
+
+
+def controller_for(mission: Mission, trained: Policy | None = None) -> Controller:
+    """The one that the scenario names. `policy` needs its trained network."""
+    settings, modes = mission.scenario.controller, len(mission.links.graphs)
+    plain = Controller(name=settings.name, policy=relay_policy(mission, trained))
+    if settings.name == "policy" or (settings.name == "lqr" and settings.relay):
+        return plain
+    if settings.name == "lqr":
+        return replace(plain, gains=np.array([mission.dynamics.lqr[0]] * modes))
+    if settings.name in ("gains", "event"):
+        return replace(
+            plain,
+            gains=_given_gains(mission),
+            event_threshold=settings.event_threshold if settings.name == "event" else None,
+        )
+    prediction = Prediction.of(mission, laplacian_cost=settings.laplacian_cost and settings.name == "nn-mpc")
+    make_tuner = (
+        partial(SurrogateTuner, prediction, settings.network)
+        if settings.name == "nn-mpc"
+        else partial(GradientTuner, prediction, mission.dynamics.lqr[0])
+    )
+    return replace(plain, gains=np.zeros((modes, *mission.dynamics.b.T.shape)), make_tuner=make_tuner)
+
+
+def relay_policy(mission: Mission, trained: Policy | None = None) -> Policy:
+    """LQR on the relayed error, or a trained policy, under this mission's bounds, delay and separation."""
+    dynamics, settings, law = mission.dynamics, mission.scenario.controller, np.zeros(1, LAW)
+    (states, inputs), axes, own = dynamics.b.shape, len(dynamics.positions), law[0]
+    own["states"], own["inputs"], own["axes"] = states, inputs, axes
+    own["positions"][:axes], own["velocities"][:axes] = dynamics.positions, dynamics.velocities or -1
+    own["step_s"], own["delay_s"] = dynamics.step_s, mission.links.delay_steps * dynamics.step_s
+    own["bound"][:inputs] = dynamics.bound
+    if mission.separation:
+        own["sensing_m"], own["aimed_m"] = mission.separation.sensing_m, mission.separation.aimed_m
+    if settings.relay or settings.name == "policy":
+        inverse_b = np.linalg.pinv(dynamics.b)
+        own["inverse_b"][:inputs, :states], own["holding"][:inputs, :states] = (
+            inverse_b,
+            -inverse_b @ dynamics.a,
+        )
+    if trained:
+        _check_fits(trained, mission)
+        for name in ("hidden", "gain", "inner", "outer"):
+            law[name] = trained.law[name]
+    elif settings.name in ("lqr", "policy"):
+        own["gain"][:, :inputs, :states] = dynamics.lqr[0]
+    return Policy(law, mission.offsets, dynamics.a, dynamics.b)
+
+
+def _check_fits(trained: Policy, mission: Mission) -> None:
+    dynamics = mission.dynamics
+    same = np.array_equal(trained.a, dynamics.a) and np.array_equal(trained.b, dynamics.b)
+    if not same or trained.law["step_s"][0] != dynamics.step_s:
+        raise InputError("This policy was trained for another vehicle or step_s. Train one on this scenario.")
+
+
+def _given_gains(mission: Mission) -> np.ndarray:
+    settings, modes, (states, inputs) = (
+        mission.scenario.controller,
+        len(mission.links.graphs),
+        mission.dynamics.b.shape,
+    )
+    if settings.gains is None:
+        if settings.name == "event":
+            return np.array([mission.dynamics.lqr[0]] * modes)
+        raise InputError(
+            "The gains controller needs gains under [controller]: one for each graph, or one for all."
+        )
+    if len(settings.gains) not in (1, modes):
+        raise InputError(
+            f"controller, gains has {len(settings.gains)} gains for {modes} graphs. Give one for each, or "
+            "one for all."
+        )
+    why, gains = "a row for each input, with a number for each state", []
+    for number, gain in enumerate(settings.gains, 1):
+        is_one_row = inputs == 1 and all(len(row) == 1 for row in gain)  # written without the inner brackets
+        gains.append(
+            matrix([sum(gain, ())] if is_one_row else gain, inputs, states, f"controller, gain {number}", why)
+        )
+    return np.resize(gains, (modes, inputs, states))

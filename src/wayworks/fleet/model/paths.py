@@ -1,0 +1,157 @@
+"""The leader's path, from timed points, a TUM trajectory or Crazyswarm's polynomials."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from wayworks.common.errors import InputError, quoted
+from wayworks.common.files import File, decode, read_bytes
+from wayworks.common.tables import Column, Reading, Table, read_measures, read_table
+from wayworks.common.tables.grids import WORKBOOK_SIGNATURES
+from wayworks.common.tables.headers import squashed
+
+_DEGREE = 7
+POINT_COLUMNS = (
+    Column("time", ("(?:t|time|timestamp|seconds)(?:m?s|secs?|seconds)?",)),
+    *(Column(axis, (f"(?:t|p|pos|position)?{axis}(?:[cm]?m)?",)) for axis in "xyz"),
+)
+PIECE_COLUMNS = (
+    Column("duration", ("duration",)),
+    *(Column(f"{axis}{power}", (f"{axis}{power}",)) for axis in "xyz" for power in range(_DEGREE + 1)),
+)
+_TUM_WIDTH, _PIECE_WIDTH = 8, 33
+_RECORDED_S, _USUAL_SMOOTHING_S = 0.05, 0.06  # points closer than the first are measurements, with noise
+_LARGEST, _MOST_SMOOTHED = 1e12, 5_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class LeaderPath:
+    curve: Any  # SciPy's piecewise polynomial, from time 0
+    duration_s: float
+
+    def at(self, times_s: np.ndarray, *, repeat: bool) -> np.ndarray:
+        """Position, velocity and acceleration as (3, time, axis).
+
+        After its end it rests, unless it repeats.
+        """
+        times_s = times_s % self.duration_s if repeat else times_s
+        motion = np.array([self.curve(np.minimum(times_s, self.duration_s), order) for order in range(3)])
+        motion[1:, times_s > self.duration_s] = 0
+        return motion
+
+
+def read_path(source: File, reading: Reading, smoothing_s: float | None) -> LeaderPath:
+    name, data = str(source), read_bytes(source)
+    if (
+        not data.startswith(WORKBOOK_SIGNATURES)
+        and (rows := _bare_numbers(name, decode(data, name=name, encoding=reading.encoding))) is not None
+    ):
+        if rows.shape[1] == _PIECE_WIDTH:
+            return _from_pieces(name, rows[:, : 1 + 3 * (_DEGREE + 1)])
+        return from_points(name, rows[:, :4], smoothing_s)
+    table = read_table(source, (*POINT_COLUMNS, *PIECE_COLUMNS), keys=("time", "duration"), reading=reading)
+    if "duration" in table.headers and "x0" in table.headers:
+        return _from_pieces(name, _numbers(table, [column.name for column in PIECE_COLUMNS]))
+    axes = [axis for axis in "xyz" if axis in table.headers]
+    return from_points(
+        name, _numbers(table, ["time", *"xyz"[: "xyz".index(axes[-1]) + 1 if axes else 1]]), smoothing_s
+    )
+
+
+def from_points(name: str, points: np.ndarray, smoothing_s: float | None) -> LeaderPath:
+    """Rows of time and position. Waypoints are joined by a spline that starts and ends at rest."""
+    from scipy.interpolate import CubicSpline
+    from scipy.ndimage import gaussian_filter1d
+
+    times_s, places = points[:, 0] - points[0, 0], points[:, 1:]
+    if len(times_s) < 2:
+        raise InputError(
+            f"{name}: a path needs at least two points. For a leader at rest, give its position."
+        )
+    if (steps_s := np.diff(times_s)).min() < 1e-9:
+        late = int(np.argmax(steps_s < 1e-9)) + 1
+        raise InputError(
+            f"{name}: point {late + 1}, at time {points[late, 0]:.15g}, is no later than the one before. "
+            "Sort the points, and keep one for each time."
+        )
+    usual_s = float(np.median(steps_s))
+    smoothing_s = _USUAL_SMOOTHING_S * (usual_s < _RECORDED_S) if smoothing_s is None else smoothing_s
+    if not smoothing_s:
+        return LeaderPath(CubicSpline(times_s, places, bc_type="clamped"), float(times_s[-1]))
+    even_s = np.linspace(0, times_s[-1], min(int(8 * times_s[-1] / smoothing_s) + 4, _MOST_SMOOTHED))
+    sums = np.vstack(
+        [np.zeros(places.shape[1]), np.cumsum(steps_s[:, None] * (places[1:] + places[:-1]) / 2, axis=0)]
+    )
+    edges_s = np.clip(np.append(even_s, 2 * even_s[-1]) - even_s[1] / 2, 0, times_s[-1])
+    evenly = (
+        np.diff(CubicSpline(times_s, sums)(edges_s), axis=0) / np.diff(edges_s)[:, None]
+    )  # means, so noise cannot alias
+    width = min(smoothing_s / even_s[1], 8)
+    padded = np.pad(evenly, ((40, 40), (0, 0)), "reflect", reflect_type="odd")
+    return LeaderPath(
+        CubicSpline(even_s, gaussian_filter1d(padded, width, axis=0)[40:-40]), float(times_s[-1])
+    )
+
+
+def _from_pieces(name: str, rows: np.ndarray) -> LeaderPath:
+    from scipy.interpolate import PPoly
+
+    if rows[:, 0].min() <= 0:
+        raise InputError(
+            f"{name}: piece {np.argmax(rows[:, 0] <= 0) + 1} has no duration. Give each a number of seconds "
+            "above 0."
+        )
+    ends_s = np.append(0, np.cumsum(rows[:, 0]))
+    return LeaderPath(
+        PPoly(rows[:, 1:].reshape(len(rows), 3, -1).transpose(2, 0, 1)[::-1], ends_s), float(ends_s[-1])
+    )
+
+
+def _bare_numbers(name: str, text: str) -> np.ndarray | None:
+    """The rows of a TUM file, or of polynomials, with no header but comments. None for any other text."""
+    lines = [
+        (number, line)
+        for number, line in enumerate(text.splitlines(), 1)
+        if line.strip() and not line.lstrip().startswith("#")
+    ]
+    rows = [re.split(r"[\s,]+", line.strip(" \t,")) for _, line in lines]
+    if (
+        not rows
+        or len(rows[0]) not in (_TUM_WIDTH, _PIECE_WIDTH)
+        or not all(re.fullmatch(r"[-+.\deE]+", cell) for cell in rows[0])
+    ):
+        return None
+    numbers = np.empty((len(rows), len(rows[0])))
+    for place, ((number, line), cells) in enumerate(zip(lines, rows, strict=True)):
+        try:
+            numbers[place] = np.array(cells, float).reshape(len(rows[0]))
+        except ValueError:
+            numbers[place] = np.nan
+        if not (np.abs(numbers[place]) < _LARGEST).all():
+            raise InputError(
+                f"{name}, row {number}: {quoted(line)} is not {len(rows[0])} numbers. Correct it, or remove "
+                "it."
+            )
+    return numbers
+
+
+def _numbers(table: Table, names: list[str]) -> np.ndarray:
+    columns = []
+    for name in names:
+        if name not in table.headers:
+            raise InputError(
+                f"{table.name} has no {name} column. Add one, or name yours with --column {name}=HEADER."
+            )
+        unit = re.search(r"(?:ms|[cm]m)$", squashed(table.headers[name]))
+        values = read_measures(table, name, units="m|s") / {"ms": 1000, "cm": 100, "mm": 1000}.get(
+            unit[0] if unit else "", 1
+        )
+        table.refuse(
+            name,
+            (values.abs() > _LARGEST).fill_null(True),
+            "is not a number of seconds or metres. Correct it, or remove the row.",
+        )
+        columns.append(values.to_numpy())
+    return np.column_stack(columns)

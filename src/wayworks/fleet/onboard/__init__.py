@@ -1,0 +1,5 @@
+"""What runs on one vehicle. The simulator flies the very same compiled steps. Nothing here imports JAX."""
+
+from wayworks.fleet.onboard.pilot import Pilot, Policy
+
+__all__ = ["Pilot", "Policy"]

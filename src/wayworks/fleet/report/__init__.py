@@ -1,0 +1,6 @@
+"""Each command's result, with its findings in words and its page."""
+
+from wayworks.fleet.report.comparison import Comparison, Training
+from wayworks.fleet.report.simulation import Simulation
+
+__all__ = ["Comparison", "Simulation", "Training"]

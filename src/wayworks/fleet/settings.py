@@ -1,0 +1,109 @@
+"""The scenario file: vehicles, links, the leader and the controller."""
+
+from pathlib import Path
+from typing import Annotated, ClassVar, Literal, get_args
+
+from pydantic import BeforeValidator, Field
+
+from wayworks.common.settings import Lowered, ScenarioFile, Settings, format_version
+
+MAX_FOLLOWERS, MAX_GRAPHS = 20_000, 64
+_Controller = Literal["lqr", "policy", "mpc", "nn-mpc", "gains", "event"]
+_Network = Literal["fitnet", "feedforward", "cascade", "recurrent"]
+CONTROLLERS, NETWORKS = get_args(_Controller), get_args(_Network)
+
+Number = Annotated[float, Field(ge=-1e9, le=1e9)]
+Positive = Annotated[float, Field(gt=0, le=1e9)]
+NotNegative = Annotated[float, Field(ge=0, le=1e9)]
+_ONE_OR_MANY = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
+Row = Annotated[tuple[Number, ...], _ONE_OR_MANY]
+Matrix = tuple[Row, ...]
+Indices = Annotated[tuple[Annotated[int, Field(ge=0)], ...], _ONE_OR_MANY, Field(max_length=3)]
+ControllerName = Annotated[_Controller, Lowered]
+NetworkName = Annotated[_Network, Lowered]
+PlantName = Annotated[Literal["model", "quadrotor"], Lowered]
+
+
+class VehicleSettings(Settings):
+    """Either `a` and `b`, or integrators in some `dimensions`."""
+
+    a: Annotated[Matrix, Field(min_length=1)] | None = None
+    b: Matrix | None = None
+    positions: Indices | None = None
+    velocities: Indices | None = None
+    dimensions: Annotated[int, Field(ge=1, le=3)] | None = None
+    order: Annotated[int, Field(ge=1, le=2)] | None = None
+    input_bound: Annotated[tuple[Positive, ...], _ONE_OR_MANY] | None = None
+    sine: Number = 0
+    disturbance_sin: Row = (0,)
+    disturbance_cos: Row = (0,)
+    disturbance_rad_s: NotNegative = 1
+    sensor_noise: Annotated[tuple[NotNegative, ...], _ONE_OR_MANY] = (0,)
+    plant: PlantName = "model"
+
+
+class FollowerSettings(Settings):
+    count: Annotated[int, Field(ge=1, le=MAX_FOLLOWERS)] | None = None
+    start: Annotated[Matrix, Field(min_length=1, max_length=MAX_FOLLOWERS)] | None = None
+    start_spread: NotNegative = 0
+    offsets: Annotated[Matrix, Field(min_length=1, max_length=MAX_FOLLOWERS)] | None = None
+    ring_m: Positive | None = None
+
+
+class LeaderSettings(Settings):
+    position: Row = (0,)
+    path: Path | None = None
+    points: Annotated[Matrix, Field(min_length=2)] | None = None
+    time_scale: Annotated[float, Field(ge=1e-3, le=1e3)] = 1
+    repeat: bool = False
+    smoothing_s: Annotated[float, Field(ge=0, le=100)] | None = None
+    virtual: bool = False
+
+
+class LinkSettings(Settings):
+    graphs: Annotated[tuple[Matrix, ...], Field(min_length=1, max_length=MAX_GRAPHS)] | None = None
+    random_trees: Annotated[int, Field(ge=1, le=MAX_GRAPHS)] | None = None
+    transitions: Matrix | None = None
+    first_mode: Annotated[int, Field(ge=1)] = 1
+    delay_s: Annotated[float, Field(ge=0, le=100)] = 0
+    loss: Annotated[float, Field(ge=0, lt=1)] = 0
+
+
+class CostSettings(Settings):
+    state: Annotated[tuple[Positive, ...], _ONE_OR_MANY] = (1,)
+    input: Annotated[tuple[Positive, ...], _ONE_OR_MANY] = (0.1,)
+
+
+class ControllerSettings(Settings):
+    name: ControllerName = "lqr"
+    relay: bool = True
+    gains: Annotated[tuple[tuple[Row, ...], ...], Field(min_length=1)] | None = None
+    network: NetworkName = "recurrent"
+    laplacian_cost: bool = False
+    horizon: Annotated[int, Field(ge=2, le=5000)] = 100
+    stop_below: NotNegative = 0.01
+    event_threshold: Annotated[float, Field(ge=0, le=10)] = 0.1
+    file: Path | None = None
+
+
+class SeparationSettings(Settings):
+    distance_m: Positive
+    sensing_m: Positive | None = None
+    margin_m: NotNegative | None = None
+
+
+class Scenario(ScenarioFile):
+    format: Annotated[int, format_version(1)] = 1
+    duration_s: Annotated[float, Field(gt=0, le=1e6)] | None = None
+    step_s: Annotated[float, Field(ge=1e-5, le=100)] = 0.01
+    runs: Annotated[int, Field(ge=1, le=10_000)] = 20
+    tolerance: Positive = 0.1
+    vehicle: VehicleSettings
+    followers: FollowerSettings = FollowerSettings()
+    leader: LeaderSettings = LeaderSettings()
+    links: LinkSettings
+    cost: CostSettings = CostSettings()
+    controller: ControllerSettings = ControllerSettings()
+    separation: SeparationSettings | None = None
+
+    FILES: ClassVar = (("leader", "path"), ("controller", "file"))

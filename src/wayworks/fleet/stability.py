@@ -1,0 +1,124 @@
+"""The certificate of mean-square stability, for fixed linear gains.
+
+Followers that cannot influence one another both ways are stable together if each group is stable alone, so
+the matrices are only as large as the largest such group.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from wayworks.fleet.control import Controller
+from wayworks.fleet.control.prediction import kron
+from wayworks.fleet.model import Mission
+
+Finding = Literal["stable", "unstable", "undecided"]
+
+_SOLVED_DIRECTLY = 2000  # unknowns
+_MOST_ROUNDS, _ROUNDS_A_CHECK = 50_000, 25
+
+
+@dataclass(frozen=True)
+class Certificate:
+    finding: Finding
+    decay_per_s: float | None = None  # the expected squared error falls at least this fast, in the long run
+
+
+def certify_loop(mission: Mission, controller: Controller, *, most_states: int) -> Certificate:
+    """Of the loop linearised about the formation, with no bound, delay or loss."""
+    (a, b), links, step_s = mission.dynamics.stepped, mission.links, mission.dynamics.step_s
+    a = a + step_s * mission.dynamics.sine * np.eye(len(a))
+    if (
+        controller.gains is None
+    ):  # news of the leader does not depend on the followers' states, so each is alone
+        found = [certify_modes((a - b @ mission.dynamics.lqr[0])[None], np.ones((1, 1)))]
+    else:
+        modes, found, seen = links.modes_after(links.first_mode), [], set()
+        for group in _groups(mission):
+            if len(group) * len(a) > most_states:
+                found.append(Certificate("undecided"))
+            elif (key := (laplacians := links.laplacians(group)).tobytes()) not in seen:
+                seen.add(key)
+                loops = [
+                    np.kron(np.eye(len(group)), a) - kron(laplacians[[mode]], b @ controller.gains[mode])[0]
+                    for mode in modes
+                ]
+                found.append(certify_modes(np.array(loops), links.transitions[np.ix_(modes, modes)]))
+    for finding in ("unstable", "undecided"):
+        if any(each.finding == finding for each in found):
+            return Certificate(finding)
+    return Certificate("stable", min(each.decay_per_s or 0 for each in found) / step_s)
+
+
+def certify_modes(loops: np.ndarray, transitions: np.ndarray) -> Certificate:
+    """Seek matrices P with P and P - Fᵀ·E[P]·F positive definite in every mode.
+
+    The decay is for each step.
+    """
+    modes, size, _ = loops.shape
+    identity = np.tile(np.eye(size), (modes, 1, 1))
+
+    def stepped(matrices: np.ndarray) -> np.ndarray:
+        return loops.swapaxes(1, 2) @ np.tensordot(transitions, matrices, 1) @ loops
+
+    if (
+        identity.size <= _SOLVED_DIRECTLY
+    ):  # the iteration's limit, which is positive definite if and only if it is stable
+        operator = np.block(
+            [
+                [chance * np.kron(loop.T, loop.T) for chance in row]
+                for loop, row in zip(loops, transitions, strict=True)
+            ]
+        )
+        try:
+            limit = np.linalg.solve(np.eye(len(operator)) - operator, identity.ravel()).reshape(
+                identity.shape
+            )
+        except np.linalg.LinAlgError:
+            return Certificate("unstable")
+        return _confirmed(limit, stepped) or Certificate(
+            "undecided" if _is_definite(limit) or not _is_definite(limit - stepped(limit)) else "unstable"
+        )
+    total = identity
+    for done in range(min(_MOST_ROUNDS, int(2e12 / loops.size / size))):
+        total = identity + stepped(total)
+        if not np.abs(total).max() < 1e14:
+            break
+        if done % _ROUNDS_A_CHECK == 0 and (certificate := _confirmed(total, stepped)):
+            return certificate
+    lasting = np.diag(transitions) ** 0.5 * np.abs(np.linalg.eigvals(loops)).max(
+        axis=1
+    )  # one mode alone can prove it
+    return Certificate("unstable" if lasting.max() > 1 + 1e-4 else "undecided")
+
+
+def _confirmed(matrices: np.ndarray, stepped: Callable[[np.ndarray], np.ndarray]) -> Certificate | None:
+    matrices = (matrices + matrices.swapaxes(1, 2)) / 2
+    rounding = 1e-15 * matrices.shape[1] * np.abs(matrices).max() * np.eye(matrices.shape[1])
+    drop = matrices - stepped(matrices)
+    if not (_is_definite(matrices - rounding) and _is_definite(drop - rounding)):
+        return None
+    whitening = np.linalg.inv(np.linalg.cholesky(matrices))
+    return Certificate("stable", float(np.linalg.eigvalsh(whitening @ drop @ whitening.swapaxes(1, 2)).min()))
+
+
+def _is_definite(matrices: np.ndarray) -> bool:
+    try:
+        return bool(np.isfinite(np.linalg.cholesky(matrices)).all())
+    except np.linalg.LinAlgError:
+        return False
+
+
+def _groups(mission: Mission) -> list[np.ndarray]:
+    """The strongly connected components of all the graphs together, as followers from 0."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    pairs, agents = np.concatenate(mission.links.graphs)[:, :2].astype(np.int32), mission.links.followers + 1
+    labels = connected_components(
+        coo_array((np.ones(len(pairs)), tuple(pairs.T)), (agents, agents)), connection="strong"
+    )[1][1:]
+    order = np.argsort(labels, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)

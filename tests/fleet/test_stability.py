@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.linalg import block_diag
+
+from benchmarks.fleet.scenarios import REFERENCE, on_graphs, varied
+from wayworks import fleet
+from wayworks.fleet import stability
+from wayworks.fleet.control import controller_for
+from wayworks.fleet.model import Mission
+
+
+def radius(loops, transitions):
+    """Of the second moments' own recursion.
+
+    The loop is stable in mean square if and only if it is under 1.
+    """
+    operator = np.kron(transitions.T, np.eye(loops[0].size)) @ block_diag(
+        *(np.kron(each, each) for each in loops)
+    )
+    return np.abs(np.linalg.eigvals(operator)).max()
+
+
+@given(st.integers(0, 10**6), st.integers(1, 5), st.integers(1, 3))
+def test_the_certificate_agrees_with_the_eigenvalues_of_the_whole_fleet(seed, followers, modes):
+    rng = np.random.default_rng(seed)
+    gains, transitions = rng.normal(1, 1.5, (modes, 1, 2)), rng.dirichlet(np.ones(modes), modes)
+    scenario = on_graphs(followers, random_trees=modes, transitions=transitions.tolist()).changed(
+        "controller", name="gains", gains=gains.tolist()
+    )
+    mission = Mission.of(scenario.changed("vehicle", sine=0), seed=seed)
+    a, b = mission.dynamics.stepped
+    loops = [
+        np.kron(np.eye(followers), a) - np.kron(each, b @ gain)
+        for each, gain in zip(mission.links.laplacians(), gains, strict=True)
+    ]
+    exact, found = (
+        radius(loops, transitions),
+        stability.certify_loop(mission, controller_for(mission), most_states=100),
+    )
+    assert found.finding == ("stable" if exact < 1 else "unstable") or abs(exact - 1) < 1e-4
+    assert found.finding != "stable" or 0 < 0.01 * found.decay_per_s <= 1 - exact + 1e-4
+
+
+@pytest.mark.parametrize("directly", [0, 2000])
+@pytest.mark.parametrize("target", [0.5, 0.99, 1.0, 1.001, 3])
+def test_by_iteration_or_directly_it_never_passes_an_unstable_loop(directly, target, monkeypatch):
+    monkeypatch.setattr(stability, "_SOLVED_DIRECTLY", directly)
+    monkeypatch.setattr(stability, "_MOST_ROUNDS", 3000)
+    rng = np.random.default_rng(1)
+    loops, transitions = rng.normal(size=(2, 3, 3)), rng.dirichlet([1, 1], 2)
+    loops *= (target / radius(loops, transitions)) ** 0.5
+    assert (stability.certify_modes(loops, transitions).finding == "stable") == (target < 1)
+
+
+def test_two_stable_modes_can_be_unstable_together():
+    loops = np.array([[[0, 2], [0, 0.5]], [[0.5, 0], [2, 0]]])
+    assert stability.certify_modes(loops, np.array([[0.1, 0.9], [0.9, 0.1]])).finding == "unstable"
+
+
+def test_only_a_loop_that_is_wholly_linear_is_certified():
+    linear = REFERENCE.changed("vehicle", input_bound=None).changed("controller", name="gains")
+    assert fleet.certify(linear).summary["verdict"] == "certified"
+    for reason, other in {
+        "the inputs saturate": linear.changed("vehicle", input_bound=1),
+        "messages are delayed or lost": linear.changed("links", loss=0.1),
+        "event is not a fixed linear gain": linear.changed("controller", name="event"),
+    }.items():
+        summary = fleet.certify(other, runs=2).summary
+        assert (summary["verdict"], summary["reasons"]) == ("not certified", [reason])
+
+
+def test_a_tree_of_a_thousand_is_certified_follower_by_follower():
+    scenario = varied(on_graphs(1000, random_trees=1), duration_s=0.1).changed("vehicle", input_bound=None)
+    assert fleet.certify(scenario.changed("controller", relay=False), runs=1).summary["certified"]
