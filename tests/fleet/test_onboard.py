@@ -49,7 +49,7 @@ def test_pilots_from_a_file_fly_exactly_as_the_simulator_does(trained, tmp_path,
                 sent[now - 2][int(source)] for source, target, _ in graph if target == agent and now >= 2
             ]
             command = pilot.step(states[agent], heard, nearby=np.delete(states, agent, axis=0))
-            assert not pilot.safe or command == pytest.approx(rows[agent, 9:], abs=0.02)
+            assert command == pytest.approx(rows[agent, 9:], abs=1e-9)
     show(trained)
 
 

@@ -29,8 +29,7 @@ def add_rule(
 ) -> int:
     """Write the rule for one other vehicle. Returns the new count of rules.
 
-    `ahead` is the input that both would use anyway, to follow the leader. With no room, the slackest rule
-    goes.
+    `ahead` is the input that both would use anyway, to follow the leader. Rules are kept strictest first, so that the order in which vehicles are seen does not matter, and with no room the slackest goes.
     """
     axes, distance_m = law.axes, 0.0
     for axis in range(axes):
@@ -38,27 +37,21 @@ def add_rule(
     distance_m = sqrt(distance_m)
     if not 0 < distance_m <= law.sensing_m:
         return count
-    rule, opening, along, reach = rules[MOST_RULES], 0.0, 0.0, 0.0
+    rule, opening, along, reach = rules[count], 0.0, 0.0, 0.0
     for axis in range(axes):
         rule[axis] = (own[axis] - other[axis]) / distance_m
         along += rule[axis] * ahead[axis]
         reach += abs(rule[axis]) * min(law.bound[axis], 1e9)
         opening += rule[axis] * (own[axes + axis] - other[axes + axis]) if law.states > axes else 0.0
     rule[3], rule[4] = along + _least_push(law, distance_m - law.aimed_m, opening) / 2, 0.0
-    place = count if count < MOST_RULES else _slackest(rules[:count])
-    if rule[3] <= -reach or (count == MOST_RULES and rules[place, 3] >= rule[3]):
+    if rule[3] <= -reach:
         return count
-    for i in range(RULE_WIDTH):
-        rules[place, i] = rule[i]
+    for place in range(count - 1, -1, -1):
+        if rules[place, 3] >= rules[place + 1, 3]:
+            break
+        for i in range(RULE_WIDTH):
+            rules[place, i], rules[place + 1, i] = rules[place + 1, i], rules[place, i]
     return min(count + 1, MOST_RULES)
-
-
-@step
-def _slackest(rules: np.ndarray) -> int:
-    place = 0
-    for other in range(len(rules)):
-        place = other if rules[other, 3] < rules[place, 3] else place
-    return place
 
 
 @step

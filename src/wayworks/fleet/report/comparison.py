@@ -109,7 +109,7 @@ class Training(TrainingResult, Reported):
         )
         lines = [Headline("Consensus", settled, "good" if summary["settled"] == summary["runs"] else "bad")]
         if over is not None:
-            advice = " That is too little to give up lqr's certificate for." * (over > -0.01)
+            advice = " Prefer lqr, which can be certified." * (over > -0.01)
             lines.append(
                 Headline(
                     "Cost",
