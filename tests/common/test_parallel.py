@@ -2,12 +2,12 @@ from itertools import count, islice
 
 import pytest
 
-from wayworks.common.parallel import parallel_map
+from wayworks.common.parallel import Workers, parallel_map
 
 
 def test_answers_keep_their_order_and_jobs_are_taken_only_as_needed():
     jobs = count()
-    assert list(islice(parallel_map(str, jobs, threads=4), 50)) == [str(number) for number in range(50)]
+    assert list(islice(parallel_map(str, jobs, Workers(4)), 50)) == [str(number) for number in range(50)]
     assert next(jobs) < 70
 
 

@@ -104,3 +104,16 @@ def test_a_hard_case_stops_when_its_time_is_up_and_says_that_it_is_unproven():
     found = solve(slot, time_limit_s=0.05)
     assert not found.optimal
     assert rank(slot, found.allocation) < rank(slot, RULES["local"](slot))
+
+
+def test_identical_tasks_spread_over_all_of_many_identical_nodes():
+    slot = replace(random_slot(3, 1, 1), local_ghz=np.array([0.2])).part(
+        np.zeros(120, int), np.zeros(60, int)
+    )
+    assert np.bincount(solve(slot).allocation.node).tolist() == [2] * 60
+
+
+def test_the_bound_is_tight_on_one_huge_node():
+    slot = replace(random_slot(0, 1000, 1), bandwidth_mhz=np.array([1000.0]), cpu_ghz=np.array([1000.0]))
+    found = solve(slot)
+    assert outcome(slot, found.allocation).delay_s.mean() == pytest.approx(found.bound_s, rel=1e-3)

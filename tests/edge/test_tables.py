@@ -10,8 +10,10 @@ from wayworks.edge.network.arrivals import read_arrivals
 from wayworks.edge.network.places import Places
 
 NODES = "id,x_m,y_m,bandwidth_mhz,cpu_ghz\nA,0,0,8,9\nB,-200,50,8,9\n"
-TASKS = "id,x_m,y_m,data_mbit,megacycles,cpu_ghz,deadline_s\n"
-"t1,30,40,40,3500,0.5,3\nt2,-180,50,16,2000,1.25,\nt3,0,900,80,1250,1,1\n"
+TASKS = (
+    "id,x_m,y_m,data_mbit,megacycles,cpu_ghz,deadline_s\n"
+    "t1,30,40,40,3500,0.5,3\nt2,-180,50,16,2000,1.25,\nt3,0,900,80,1250,1,1\n"
+)
 
 
 @pytest.fixture
@@ -49,8 +51,10 @@ def test_a_lone_task_gets_its_whole_node_and_a_hopeless_one_is_flagged(decide):
         "(ms)\nt1;0.03;0.04;5;3.5;500;3000\nt2;-0.18;0.05;2;2;1250;\nt3;0;0.9;10;1.25;1000;1000\n",
         "id,x,y,size_bytes,cycles,cpu_hz,max_delay\nt1,30,40,5e6,3.5e9,5e8,3 "
         "\nt2,-180,50,2e6,2e9,1.25e9,n/a\nt3,0,900,1e7,1.25e9,1e9,1\n",
+        "id,x,y,data,megacycles,cpu,deadline\n,m,m,Mbit,,MHz,ms\nt1,30,40,40,3500,500,3000\n"
+        "t2,-180,50,16,2000,1250,\nt3,0,900,80,1250,1000,1000\n",
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_other_spellings_and_units_give_the_same_decision(decide, tasks):
     assert decide(tasks=tasks).decisions["delay_s"].to_list() == pytest.approx(
@@ -74,8 +78,9 @@ def test_other_spellings_and_units_give_the_same_decision(decide, tasks):
             TASKS.replace("x_m,y_m", "lat,lon").replace("-180", "1").replace("900", "9"),
             "Use the same in both",
         ),
+        (TASKS.replace("deadline_s", "latency_ms"), 'is "latency_ms" the deadline_s'),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_faulty_table_is_refused(decide, tasks, message):
     with pytest.raises(InputError, match=message):
@@ -117,6 +122,7 @@ def test_melbourne_reads_as_it_is_and_is_solved_within_half_a_percent(real_data,
     [
         ["2027-03-01 23:59:59.5", "2027-03-02 00:00:01.75", "2027-03-01 23:59:58"],
         ["2027-03-01T23:59:59.5Z", "2027-03-02T01:00:01.75+01:00", "2027-03-01T23:59:58Z"],
+        ["1800000001500000", "1800000003750000", "1800000000000000"],
         ["11.5", "13.75", "10"],
         ["1800000001500", "1800000003750", "1800000000000"],
     ],
@@ -130,3 +136,8 @@ def test_arrival_times_are_read_to_the_fraction_of_a_second(times):
     )
     seconds, sizes = read_arrivals(frame, "bytes", Reading())
     assert (seconds.tolist(), sizes.tolist()) == (pytest.approx([0, 1.5, 3.75]), [0.5, 1, 1.5])
+
+
+def test_arrivals_keep_their_unit_and_pass_midnight():
+    for column in ({"time (milliseconds)": [0, 1000, 3000]}, {"time": ["23:59:58", "23:59:59", "00:00:01"]}):
+        assert read_arrivals(pl.DataFrame(column), None, Reading())[0].tolist() == [0, 1, 3]

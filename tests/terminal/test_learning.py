@@ -8,6 +8,7 @@ import pytest
 
 from tests.terminal.builders import DATE, STEADY, flights, small_terminal
 from wayworks import InputError, terminal
+from wayworks.common.parallel import ALL_CORES
 from wayworks.terminal import Behaviour
 from wayworks.terminal.learning import METHODS, train
 from wayworks.terminal.learning.experiment import Experiment, predict
@@ -138,7 +139,7 @@ def test_matching_finds_a_zone_that_people_favour():
     appeal_s = 25.0 * np.outer([name == "West concourse" for name in zones], np.ones(4))
     model = experiment.model.with_behaviour(replace(Behaviour.built_in(), zones=zones, appeal_s=appeal_s))
     lesson = replace(experiment.training, observed=predict(model, experiment.training, runs=1, seed=9).people)
-    found = train("matching", experiment.model, [lesson], seed=0, threads=None).behaviour.appeal_s[:, 0]
+    found = train("matching", experiment.model, [lesson], seed=0, workers=ALL_CORES).behaviour.appeal_s[:, 0]
     assert found[zones.index("West concourse")] - found[zones.index("East concourse")] == pytest.approx(
         25, abs=10
     )

@@ -23,6 +23,7 @@ Token = Annotated[str | None, Option(envvar="WAYWORKS_TOKEN", help="A secret tha
 Port = Annotated[int, Option(help="0 takes any that is free.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Threads = Annotated[int | None, Option(help="Cores to use.", show_default="all")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler, to run the work on.")]
 Columns = Annotated[
     list[str] | None,
     Option(

@@ -18,6 +18,7 @@ from pydantic import (
 
 from wayworks.common.errors import InputError, quoted, suggestion
 from wayworks.common.files import File, PathLike, decode, read_bytes
+from wayworks.common.parallel import Workers
 from wayworks.common.tables import Reading
 
 MAX_SETTINGS_MB = 5
@@ -130,6 +131,21 @@ class RunOptions(Options):
 
     seed: Annotated[int, Field(ge=0)] = 0
     threads: Annotated[int | None, Field(ge=1, le=256)] = None
+    cluster: str | None = None
+
+    @property
+    def workers(self) -> Workers:
+        return Workers(self.threads, self.cluster)
+
+
+class RunKeywords(TypedDict, total=False):
+    """How to run. Neither where nor on how many threads changes the result."""
+
+    seed: int
+    threads: int | None
+    """Cores to use. All, unless given."""
+    cluster: str | None
+    """The address of a Dask scheduler, to run the work there."""
 
 
 class ReadOptions(Options):
@@ -155,6 +171,10 @@ class ReadKeywords(TypedDict, total=False):
     date_order: str | None
     encoding: str | None
     sheet: str | None
+
+
+class Keywords(ReadKeywords, RunKeywords):
+    """How to read tables, and how to run."""
 
 
 def explain_fault(name: str, given: Any, fault: Any) -> str:

@@ -9,7 +9,7 @@ import polars as pl
 
 from wayworks.common.files import PathLike
 from wayworks.common.results import files_among, write_starters
-from wayworks.common.settings import ReadKeywords
+from wayworks.common.settings import Keywords, ReadKeywords, RunKeywords
 from wayworks.common.tables import Source
 from wayworks.edge import example
 from wayworks.edge.learning.trained import Policy
@@ -99,9 +99,7 @@ def simulate(
     slots: int | None = None,
     sweep: str | None = None,
     late_target: float | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    **keywords: Unpack[ReadKeywords],
+    **keywords: Unpack[Keywords],
 ) -> Simulation:
     """Run a network for many slots, and perhaps find the least of it that meets a target.
 
@@ -111,9 +109,7 @@ def simulate(
         sweep: "nodes", "capacity", "bandwidth" or "cpu", in place of the scenario's.
         late_target: The share of tasks that may be late in a sweep.
     """
-    options = SimulateOptions.given(
-        slots=slots, sweep=sweep, late_target=late_target, seed=seed, threads=threads, **keywords
-    )
+    options = SimulateOptions.given(slots=slots, sweep=sweep, late_target=late_target, **keywords)
     settings = Scenario.opened(scenario)
     return Simulation(
         **vars(run_simulation(settings, _decider(policy), options)),
@@ -145,7 +141,7 @@ def train(
 
 
 def compare(
-    *, seeds: int = 3, rounds: int | None = None, cases: int = 40, seed: int = 0, threads: int | None = None
+    *, seeds: int = 3, rounds: int | None = None, cases: int = 40, **keywords: Unpack[RunKeywords]
 ) -> Comparison:
     """Train every learner, and draw the paper's figures with the optimum in them.
 
@@ -153,11 +149,7 @@ def compare(
         cases: The slots behind each point of a figure, for each seed.
     """
     return Comparison(
-        **vars(
-            run_comparison(
-                CompareOptions.given(seeds=seeds, rounds=rounds, cases=cases, seed=seed, threads=threads)
-            )
-        )
+        **vars(run_comparison(CompareOptions.given(seeds=seeds, rounds=rounds, cases=cases, **keywords)))
     )
 
 
@@ -188,7 +180,7 @@ def serve(
     )
     network = None if nodes is None else read_nodes(nodes, options.reading, settings.nodes).rows
     serving.serve(
-        lambda token: manager(network, decider, settings.radio, options.time_limit, token),
+        lambda token: manager(network, decider, settings, options.time_limit, token),
         host=host,
         port=port,
         token=token,
@@ -196,9 +188,9 @@ def serve(
     )
 
 
-def demo(*, policy: AnyPolicy = "solver", seed: int = 0, threads: int | None = None) -> Simulation:
+def demo(*, policy: AnyPolicy = "solver", **keywords: Unpack[RunKeywords]) -> Simulation:
     """Simulate the synthetic example, and find how many nodes it needs."""
-    return simulate(example.SCENARIO, policy=policy, seed=seed, threads=threads)
+    return simulate(example.SCENARIO, policy=policy, **keywords)
 
 
 def init(folder: PathLike) -> list[Path]:

@@ -7,6 +7,7 @@ from typer import Argument, Option, Typer
 
 from wayworks import edge as api
 from wayworks.common.options import (
+    Cluster,
     Columns,
     DateOrder,
     Encoding,
@@ -35,7 +36,11 @@ Rounds = Annotated[int | None, Option(metavar="N", help="Rounds of training.", s
 
 @app.command()
 def demo(
-    policy: Policy = "solver", seed: Seed = 0, threads: Threads = None, out: Out = Path("results/edge-demo")
+    policy: Policy = "solver",
+    seed: Seed = 0,
+    threads: Threads = None,
+    cluster: Cluster = None,
+    out: Out = Path("results/edge-demo"),
 ) -> None:
     """Simulate a built-in, synthetic network, and find how many nodes it needs."""
     deliver(api.demo, api.Simulation, **locals())
@@ -82,6 +87,7 @@ def simulate(
     ] = None,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/edge-simulate"),
     columns: Columns = None,
     date_order: DateOrder = None,
@@ -119,6 +125,7 @@ def compare(
     cases: Annotated[int, Option(metavar="N", help="Slots behind each point, for each seed.")] = 40,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/edge-compare"),
 ) -> None:
     """Draw the paper's figures for every policy, with the optimum in them."""

@@ -18,7 +18,7 @@ from wayworks.edge.network.places import FLAT, ROUND
 from wayworks.edge.network.tables import slot_of
 from wayworks.edge.network.world import World
 from wayworks.edge.policies import Decider
-from wayworks.edge.settings import Radio, Scenario, within
+from wayworks.edge.settings import Scenario, within
 from wayworks.edge.workflow.deciding import decide_slot
 
 MOST_MB, MOST_TASKS, MOST_NODES, MOST_SECONDS = 5, 10_000, 2_000, 60
@@ -35,8 +35,10 @@ class _Placed(Settings):
 
 
 class Node(_Placed):
-    bandwidth_mhz: settings.Bandwidth = settings.USUAL_BANDWIDTH_MHZ
-    cpu_ghz: settings.Cpu = settings.USUAL_CPU_GHZ
+    """A capacity that is left out is the usual one: 8 MHz and 9 GHz, or the scenario's."""
+
+    bandwidth_mhz: settings.Bandwidth | None = None
+    cpu_ghz: settings.Cpu | None = None
 
 
 class Task(_Placed):
@@ -83,7 +85,7 @@ class Answer(BaseModel):
 
 
 def manager(
-    nodes: pl.DataFrame | None, decider: Decider, radio: Radio, time_limit_s: float, token: str | None
+    nodes: pl.DataFrame | None, decider: Decider, scenario: Scenario, time_limit_s: float, token: str | None
 ) -> FastAPI:
     """The app, with its kernels compiled."""
     _warm_up(decider)
@@ -98,10 +100,10 @@ def manager(
     @app.post("/decide", response_model=Answer)
     def decide(question: Question) -> Response:
         """Decide who offloads where, with what bandwidth and CPU."""
-        if (network := _frame(question.nodes, "node") if question.nodes else nodes) is None:
+        if (network := _frame(question.nodes, "node", scenario.nodes) if question.nodes else nodes) is None:
             raise InputError("There are no nodes. Put them in the request, or start the server with --nodes.")
         tasks, node_ids = _frame(question.tasks, "task"), network["id"].to_list()
-        slot, _ = slot_of(network, tasks, _losses(question.tasks, node_ids), radio)
+        slot, _ = slot_of(network, tasks, _losses(question.tasks, node_ids), scenario.radio)
         columns, summary = decide_slot(
             slot, tasks["id"].to_list(), node_ids, decider, question.time_limit_s or time_limit_s
         )
@@ -130,7 +132,7 @@ def _message(error: Exception) -> str:
     return explain_fault("The request", error.body, fault | {"loc": fault["loc"][1:]})
 
 
-def _frame(rows: list[Node] | list[Task], kind: str) -> pl.DataFrame:
+def _frame(rows: list[Node] | list[Task], kind: str, usual: object = None) -> pl.DataFrame:
     ids = [row.id or str(number) for number, row in enumerate(rows, 1)]
     if len(set(ids)) < len(ids):
         raise InputError(f"Two {kind}s have the same id. Give each its own.")
@@ -148,7 +150,7 @@ def _frame(rows: list[Node] | list[Task], kind: str) -> pl.DataFrame:
     return pl.DataFrame(
         {"id": ids}
         | {
-            name: np.array([np.inf if each is None else each for each in column])
+            name: np.array([getattr(usual, name, np.inf) if each is None else each for each in column], float)
             for name, column in columns.items()
         }
     )

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 from wayworks.common.errors import chosen
 from wayworks.common.files import PathLike
 from wayworks.common.results import files_among, write_starters
-from wayworks.common.settings import ReadKeywords
+from wayworks.common.settings import Keywords
 from wayworks.fleet import example
 from wayworks.fleet.model import Mission
 from wayworks.fleet.onboard import Policy
@@ -20,8 +20,8 @@ from wayworks.fleet.workflow.simulating import MOST_STATES, QUICK_STATES, run_si
 AnyScenario = PathLike | Mapping[str, Any] | Scenario
 
 
-class FlightKeywords(ReadKeywords, total=False):
-    """Each of the first four stands in for the scenario's own."""
+class FlightKeywords(Keywords, total=False):
+    """Each stands in for the scenario's own."""
 
     controller: PathLike | Policy | Training | None
     """One of "lqr", "policy", "mpc", "nn-mpc", "gains" or "event"; or what `train` returned, or its file."""
@@ -30,8 +30,6 @@ class FlightKeywords(ReadKeywords, total=False):
     plant: str | None
     """The scenario's "model", or RotorPy's "quadrotor" plant."""
     runs: int | None
-    seed: int
-    threads: int | None
 
 
 def simulate(scenario: AnyScenario, **keywords: Unpack[FlightKeywords]) -> Simulation:
@@ -57,16 +55,14 @@ def train(
     *,
     rounds: int = 200,
     runs: int | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    **keywords: Unpack[ReadKeywords],
+    **keywords: Unpack[Keywords],
 ) -> Training:
     """Train one small network for every follower, and score it beside LQR with relay."""
     options, settings = (
-        FlightOptions.given(rounds=rounds, runs=runs, seed=seed, threads=threads, **keywords),
+        FlightOptions.given(rounds=rounds, runs=runs, **keywords),
         Scenario.opened(scenario),
     )
-    result = run_training(Mission.of(settings, options.reading, seed), options)
+    result = run_training(Mission.of(settings, options.reading, options.seed), options)
     return Training(**vars(result), inputs=files_among(scenario, settings.leader.path))
 
 
@@ -74,15 +70,13 @@ def compare(
     scenario: AnyScenario | None = None,
     *,
     seeds: int = 20,
-    seed: int = 0,
-    threads: int | None = None,
-    **keywords: Unpack[ReadKeywords],
+    **keywords: Unpack[Keywords],
 ) -> Comparison:
     """Fly every controller on the same links: on your scenario, or on the paper's."""
-    options = CompareOptions.given(seeds=seeds, seed=seed, threads=threads, **keywords)
+    options = CompareOptions.given(seeds=seeds, **keywords)
     settings = Scenario.opened(example.REFERENCE if scenario is None else scenario)
     result = run_comparison(
-        Mission.of(settings, options.reading, seed), options, is_reference=scenario is None
+        Mission.of(settings, options.reading, options.seed), options, is_reference=scenario is None
     )
     return Comparison(**vars(result), inputs=files_among(scenario, settings.files))
 

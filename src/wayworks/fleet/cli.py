@@ -7,6 +7,7 @@ from typer import Argument, Option, Typer
 
 from wayworks import fleet as api
 from wayworks.common.options import (
+    Cluster,
     Columns,
     Encoding,
     Folder,
@@ -44,6 +45,7 @@ def demo(
     runs: Runs = None,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/fleet-demo"),
 ) -> None:
     """Simulate the paper's four followers."""
@@ -65,6 +67,7 @@ def simulate(
     runs: Runs = None,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/fleet-simulate"),
     columns: Columns = None,
     encoding: Encoding = None,
@@ -81,6 +84,7 @@ def train(
     runs: Runs = None,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/fleet-train"),
     columns: Columns = None,
     encoding: Encoding = None,
@@ -97,6 +101,7 @@ def certify(
     runs: Runs = None,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/fleet-certify"),
     columns: Columns = None,
     encoding: Encoding = None,
@@ -114,6 +119,7 @@ def compare(
     seeds: Seeds = 20,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/fleet-compare"),
     columns: Columns = None,
     encoding: Encoding = None,

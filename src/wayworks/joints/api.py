@@ -8,7 +8,7 @@ import polars as pl
 
 from wayworks.common.files import PathLike
 from wayworks.common.results import files_among, write_starters
-from wayworks.common.settings import ReadKeywords
+from wayworks.common.settings import ReadKeywords, RunKeywords, RunOptions
 from wayworks.common.tables import Source
 from wayworks.joints.model import Model
 from wayworks.joints.optimisers import Minimum, minimise
@@ -60,6 +60,10 @@ class TraceKeywords(ReadKeywords, total=False):
     """Of files with several: a name, or a number from 1. Otherwise each channel is a point."""
 
 
+class SurveyKeywords(TraceKeywords, RunKeywords):
+    """How to read traces, and how to run."""
+
+
 def read(traces: Traces, *, manifest: Source | None = None, **keywords: Unpack[TraceKeywords]) -> Survey:
     """Read traces as every verb does.
 
@@ -78,9 +82,7 @@ def train(
     tuner: str | None = None,
     epochs: int | None = None,
     sound: str | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    **keywords: Unpack[TraceKeywords],
+    **keywords: Unpack[SurveyKeywords],
 ) -> Training:
     """Learn the classes of the labelled traces, and score the method on groups that it has not seen.
 
@@ -94,9 +96,7 @@ def train(
     Raises:
         InputError: With the place, the problem and the remedy.
     """
-    options = TrainOptions.given(
-        method=method, tuner=tuner, epochs=epochs, sound=sound, seed=seed, threads=threads, **keywords
-    )
+    options = TrainOptions.given(method=method, tuner=tuner, epochs=epochs, sound=sound, **keywords)
     survey = read_survey(traces, manifest, options)
     return Training(**vars(run_training(survey, options)), inputs=survey.files)
 
@@ -107,9 +107,7 @@ def classify(
     model: PathLike | Model | Training,
     manifest: Source | None = None,
     cores: int | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    **keywords: Unpack[TraceKeywords],
+    **keywords: Unpack[SurveyKeywords],
 ) -> Classification:
     """Class each point, flag bad traces, and list where to core next.
 
@@ -118,7 +116,7 @@ def classify(
         model: What `train` returned, or its file.
         cores: The most to list. Unless given, 10 or one point in 20.
     """
-    options = SurveyOptions.given(cores=cores, seed=seed, threads=threads, **keywords)
+    options = SurveyOptions.given(cores=cores, **keywords)
     trained = (
         model.model
         if isinstance(model, Training)
@@ -146,11 +144,11 @@ def screen(
     return Screening(**vars(run_screening(survey, options)), inputs=survey.files)
 
 
-def synthesise(*, count: int = 1920, seed: int = 0, threads: int | None = None) -> Synthesis:
+def synthesise(*, count: int = 1920, **keywords: Unpack[RunKeywords]) -> Synthesis:
     """Simulate labelled traces across sound concrete, slight joints and cold joints."""
     from wayworks.joints import synthesis  # only the simulator needs Numba
 
-    options = SynthesisOptions.given(count=count, seed=seed, threads=threads)
+    options = SynthesisOptions.given(count=count, **keywords)
     summary = {
         "traces": options.count,
         "seed": options.seed,
@@ -158,7 +156,7 @@ def synthesise(*, count: int = 1920, seed: int = 0, threads: int | None = None) 
         "assumptions": synthesis.ASSUMPTIONS,
     }
     return Synthesis(
-        survey=synthesis.cored_points(options.count, seed=options.seed, threads=options.threads),
+        survey=synthesis.cored_points(options.count, seed=options.seed, workers=options.workers),
         summary=summary,
     )
 
@@ -169,36 +167,38 @@ def compare(
     manifest: Source | None = None,
     seeds: int = 3,
     epochs: int = 15,
-    seed: int = 0,
-    threads: int | None = None,
-    **keywords: Unpack[TraceKeywords],
+    **keywords: Unpack[SurveyKeywords],
 ) -> Comparison:
     """Score every method and optimiser, on your labelled traces or on 1,920 simulated ones.
 
     Args:
         epochs: Of the paper's network. The paper has 500.
     """
-    options = CompareOptions.given(seeds=seeds, epochs=epochs, seed=seed, threads=threads, **keywords)
-    given = synthesise(seed=seed, threads=threads).survey if traces is None else traces
+    options = CompareOptions.given(seeds=seeds, epochs=epochs, **keywords)
+    given = (
+        synthesise(**options.model_dump(include={"seed", "threads", "cluster"})).survey
+        if traces is None
+        else traces
+    )
     survey = read_survey(given, manifest, options)
     return Comparison(**vars(run_comparison(survey, options)), inputs=survey.files)
 
 
-def demo(*, seed: int = 0, threads: int | None = None) -> Classification:
+def demo(**keywords: Unpack[RunKeywords]) -> Classification:
     """Train on simulated cores, and class a simulated wall that has a cold joint."""
-    cored, wall = _example(seed, threads)
-    return classify(wall, model=train(cored, seed=seed, threads=threads), seed=seed, threads=threads)
+    cored, wall = _example(RunOptions.given(**keywords))
+    return classify(wall, model=train(cored, **keywords), **keywords)
 
 
 def init(folder: PathLike) -> list[Path]:
     """Write the demo's traces as `cores.csv` and `survey.csv`. Nothing is ever overwritten."""
-    cored, wall = _example(0, None)
+    cored, wall = _example(RunOptions())
     return write_starters(folder, {"cores.csv": starter_table(cored), "survey.csv": starter_table(wall)})
 
 
-def _example(seed: int, threads: int | None) -> tuple[Survey, Survey]:
-    from wayworks.joints.synthesis import lining_survey
+def _example(options: RunOptions) -> tuple[Survey, Survey]:
+    from wayworks.joints.synthesis import cored_points, lining_survey
 
-    cored = synthesise(count=_EXAMPLE_CORES, seed=seed, threads=threads).survey
-    wall = lining_survey(seed=seed, threads=threads)
+    cored = cored_points(_EXAMPLE_CORES, seed=options.seed, workers=options.workers)
+    wall = lining_survey(seed=options.seed, workers=options.workers)
     return cored, replace(wall, points=wall.points.with_columns(label=pl.lit(None, pl.String)))

@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
+from wayworks.common.parallel import Workers
 from wayworks.joints.methods.fitting import fit_model
 from wayworks.joints.options import MethodOptions
 from wayworks.joints.traces import Recording
@@ -45,15 +46,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:  # noqa: N803 (scikit-learn's name)
         """Learn. With `groups`, such as slabs or rings, the probabilities are calibrated for new groups."""
-        settings = {name: getattr(self, name) for name in MethodOptions.model_fields}
+        settings = {name: getattr(self, name) for name in ("method", "tuner", "epochs", "seed", "threads")}
         options = MethodOptions.given(**settings)
         traces, labels = map(np.asarray, validate_data(self, X, y, dtype=np.float32))
         check_classification_targets(labels)
         check_consistent_length(labels, groups)
         groups = None if groups is None else np.asarray(groups).astype(str)
-        self.model_ = fit_model(
-            [Recording("X", traces, self.rate)], labels, groups, **options.model_dump()
-        ).model
+        self.model_ = fit_model([Recording("X", traces, self.rate)], labels, groups, options).model
         self.classes_ = np.unique(labels)
         return self
 
@@ -62,7 +61,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         traces: Any = validate_data(self, X, dtype=np.float32, reset=False)
         conformed = self.model_.frame.conform([Recording("X", traces, self.rate)])
-        return self.model_.probabilities(conformed.traces, threads=self.threads)
+        return self.model_.probabilities(conformed.traces, workers=Workers(self.threads))
 
     def predict(self, X: Any) -> np.ndarray:  # noqa: N803
         """The likeliest class of each trace."""

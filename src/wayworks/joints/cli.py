@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 from wayworks import joints as api
 from wayworks.common.options import (
     READING,
+    Cluster,
     Columns,
     Encoding,
     Folder,
@@ -44,7 +45,9 @@ Cores = Annotated[
 
 
 @app.command()
-def demo(seed: Seed = 0, threads: Threads = None, out: Out = Path("results/joints-demo")) -> None:
+def demo(
+    seed: Seed = 0, threads: Threads = None, cluster: Cluster = None, out: Out = Path("results/joints-demo")
+) -> None:
     """Train on simulated cores, and map a simulated wall."""
     deliver(api.demo, api.Classification, **locals())
 
@@ -75,6 +78,7 @@ def train(
     ] = None,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/joints-train"),
     rate: Rate = None,
     channel: Channel = None,
@@ -94,6 +98,7 @@ def classify(
     cores: Cores = None,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/joints-classify"),
     rate: Rate = None,
     channel: Channel = None,
@@ -127,6 +132,7 @@ def synthesise(
     count: Annotated[int, Option(metavar="N", help="How many traces.")] = 1920,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/joints-synthesise"),
 ) -> None:
     """Simulate labelled traces with elastic waves."""
@@ -143,6 +149,7 @@ def compare(
     epochs: Annotated[int, Option(metavar="N", help="Of the paper's network. The paper has 500.")] = 15,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/joints-compare"),
     rate: Rate = None,
     channel: Channel = None,

@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 from wayworks import terminal as api
 from wayworks.common.options import (
     READING,
+    Cluster,
     Columns,
     DateOrder,
     Encoding,
@@ -74,7 +75,11 @@ TimeLabels = Annotated[
 
 @app.command()
 def demo(
-    runs: Runs = 100, seed: Seed = 0, threads: Threads = None, out: Out = Path("results/terminal-demo")
+    runs: Runs = 100,
+    seed: Seed = 0,
+    threads: Threads = None,
+    cluster: Cluster = None,
+    out: Out = Path("results/terminal-demo"),
 ) -> None:
     """Forecast a built-in, synthetic morning of 130 flights."""
     deliver(api.demo, api.Forecast, **locals())
@@ -107,6 +112,7 @@ def forecast(
     special_days: SpecialDays = None,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/terminal-forecast"),
     columns: Columns = None,
     date_order: DateOrder = None,
@@ -147,6 +153,7 @@ def plan(
     special_days: SpecialDays = None,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/terminal-plan"),
     columns: Columns = None,
     date_order: DateOrder = None,
@@ -173,6 +180,7 @@ def backtest(
     special_days: SpecialDays = None,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/terminal-backtest"),
     columns: Columns = None,
     date_order: DateOrder = None,
@@ -205,6 +213,7 @@ def learn(
     timezone: TimeZone = None,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/terminal-learn"),
     columns: Columns = None,
     date_order: DateOrder = None,
@@ -226,6 +235,7 @@ def compare(
     rounds: Rounds = None,
     seed: Seed = 0,
     threads: Threads = None,
+    cluster: Cluster = None,
     out: Out = Path("results/terminal-compare"),
 ) -> None:
     """Compare the ways to learn behaviour, on the paper's experiment with synthetic truth."""

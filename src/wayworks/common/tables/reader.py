@@ -73,6 +73,7 @@ def read_table(
         headers=headers,
         unused=_unused(header, positions, cells[ROW][0]),
         notes=(*(title for title in titles if title[1]), *notes.select(ROW, FIRST).rows()),
+        units=_units(notes.filter(pl.col(ROW) < cells[ROW][0], pl.col(FILLED) > 1), headers),
         empty_rows=empty_rows + sum(not text for _, text in titles),
         date_order=reading.date_order,
     )
@@ -158,6 +159,15 @@ def settle_columns(
                 f"be the {column}. Rename one, or choose with --column {column}=HEADER."
             )
     return {column: positions[0] for column, positions in found.items()}
+
+
+def _units(notes: pl.DataFrame, headers: dict[str, str]) -> dict[str, str]:
+    row = notes.row(0, named=True) if notes.height else {}
+    return {
+        name: row[name]
+        for name, header in headers.items()
+        if row.get(name) not in (None, header) and len(row[name]) < 15
+    }
 
 
 def _unused(header: _Header, positions: dict[str, int], first_row: int) -> dict[str, str]:

@@ -33,6 +33,9 @@ class Table:
     headers: Mapping[str, str]  # our name -> the header as written
     unused: Mapping[str, str] = field(default_factory=dict)  # the other headers, each with its first value
     notes: tuple[tuple[int, str], ...] = ()  # titles, footers and the like, with their rows
+    units: Mapping[str, str] = field(
+        default_factory=dict
+    )  # what a row between header and data says of a column
     empty_rows: int = 0
     date_order: str | None = None
 
@@ -58,6 +61,11 @@ class Table:
             role if name == column else name: text for name, text in self.headers.items() if name != role
         }
         return replace(self, cells=cells, headers=headers)
+
+    def heading(self, column: str) -> str:
+        """The header, with any unit that is written under it in brackets."""
+        unit = self.units.get(column, "").strip("()[] -")
+        return f"{self.headers[column]} ({unit})" if unit else self.headers[column]
 
     def with_texts(self, column: str, texts: pl.Series) -> Self:
         """With a column's cells rewritten."""

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from wayworks.common.tables import Column, Reading, Source, Table, read_measures, read_moments, read_table
+from wayworks.edge.network.columns import NO_UNIT, unit_of
 
 ARRIVAL_COLUMNS = (
     Column(
@@ -50,8 +51,17 @@ def read_arrivals(
 def _numbers_s(table: Table) -> np.ndarray:
     values = read_measures(table, "time")
     table.refuse("time", values.is_null(), "is not a time. Write seconds, or a date and time.")
-    in_ms = table.headers["time"].lower().rstrip(")] ").endswith("ms") or values.to_numpy().min() > _EPOCH_MS
-    return values.to_numpy() / (1000 if in_ms else 1)
+    least, (unit, scale) = values.to_numpy().min(), unit_of(table, "time")
+    table.refuse(
+        "time",
+        values.is_between(1.9e13, 2.2e13)
+        | (values.is_between(3e4, 6e4) & (np.ptp(values.to_numpy()) < 2) & (unit == NO_UNIT)),
+        "could be a date, or a count of seconds. Write dates like 2027-03-01 09:30:15, or head the column "
+        "time_s.",
+    )
+    if unit == NO_UNIT and least > _EPOCH_MS:  # since 1970, in milliseconds or finer
+        scale = 1e-3 if least < 1e3 * _EPOCH_MS else 1e-6 if least < 1e6 * _EPOCH_MS else 1e-9
+    return (values.to_numpy() - least) * scale
 
 
 def _moments_s(table: Table) -> np.ndarray:
@@ -65,4 +75,6 @@ def _moments_s(table: Table) -> np.ndarray:
         + pl.col("minute")
         - pl.col("offset_min").fill_null(0)
     ).to_series()
+    if not moments["date"].count():  # a clock that falls back by half a day has passed midnight
+        minutes += 1440 * (minutes.diff().fill_null(0) < -720).cum_sum().cast(pl.Int64)
     return 60 * (minutes - minutes.min()).to_numpy() + seconds.to_numpy()

@@ -1,7 +1,7 @@
 """The columns of the node and task tables, and their units."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping
 
 import polars as pl
 
@@ -50,8 +50,8 @@ TASK_COLUMNS = (
     Column(
         "deadline_s",
         (
-            "(?:deadlines?|max(?:imum)?(?:delay|latency)|(?:delay|latency)(?:limit|budget))(?:m?s|secs?|"
-            "seconds)?",
+            "(?:deadlines?|max(?:imum)?(?:delay|latency)|(?:delay|latency)(?:limit|budget))"
+            "(?:in)?(?:m?s|m?sec|secs|(?:milli)?seconds)?",
         ),
     ),
     Column("energy_j", ("(?:max)?energy(?:cap|limit|budget|max)?(?:m?j|joules?)?",)),
@@ -75,6 +75,11 @@ _BITS = {
     }.items()
     for word, bits in {"bit": 1, "bits": 1, "byte": 8, "bytes": 8}.items()
 }
+_SECONDS = (
+    dict.fromkeys(("s", "sec", "secs", "seconds"), 1.0)
+    | dict.fromkeys(("ms", "msec", "milliseconds"), 1e-3)
+    | {"us": 1e-6}
+)
 _UNITS: Mapping[str, Mapping[str, float]] = {  # each as a multiple of ours
     "x_m": {"m": 1, "km": 1e3},
     "y_m": {"m": 1, "km": 1e3},
@@ -90,9 +95,17 @@ _UNITS: Mapping[str, Mapping[str, float]] = {  # each as a multiple of ours
         "g": 1e3,
         "cycles": 1e-6,
     },
-    "deadline_s": {"s": 1, "sec": 1, "secs": 1, "seconds": 1, "ms": 1e-3},
+    "deadline_s": _SECONDS,
+    "time": _SECONDS | {"min": 60, "h": 3600},
     "energy_j": {"j": 1, "joule": 1, "joules": 1, "mj": 1e-3},
 }
+_RESEMBLES = {
+    "deadline_s": "de.?d.?line|latency|delay|time.?(?:limit|out)|due",
+    "energy_j": "energy|joule",
+    "bandwidth_mhz": "band|mbps|mhz|spectrum",
+    "cpu_ghz": "cpu|ghz|capacity|compute",
+}
+NO_UNIT = "°"  # which is all that may follow a number then
 _NO_LIMIT = r"(?i)^\+?(?:inf(?:inity)?|∞|no limit|unlimited)$"
 
 
@@ -104,7 +117,7 @@ def read_quantity(table: Table, column: str, *, empty: float | None = None) -> p
                 f"{table.name} has no {column} column. Add one, or name yours with --column {column}=HEADER."
             )
         return pl.repeat(empty, len(table), dtype=pl.Float64, eager=True).alias(column)
-    unit, scale = _unit(table, column)
+    unit, scale = unit_of(table, column)
     if empty == float("inf"):
         table = table.with_texts(
             column, table[column].set(table[column].str.contains(_NO_LIMIT).fill_null(False), None)
@@ -126,6 +139,19 @@ def read_quantity(table: Table, column: str, *, empty: float | None = None) -> p
     return values if empty is None else values.fill_null(empty)
 
 
+def refuse_near_misses(table: Table, names: Iterable[str], ignored: Container[str]) -> None:
+    """A limit or a capacity under a header that we do not know would otherwise be dropped, and change the
+    decision.
+    """
+    for name in (each for each in names if each not in table.headers and each not in ignored):
+        for header in table.unused:
+            if re.search(_RESEMBLES[name], header.lower()):
+                raise InputError(
+                    f"{table.name}: is {quoted(header)} the {name}? If so, head it {name}, and give that "
+                    f"unit. If not, add --column {name}= to ignore it."
+                )
+
+
 def read_ids(table: Table, column: str = "id") -> pl.Series:
     """Each row's name, or its number where the table has none."""
     if column not in table:
@@ -140,8 +166,9 @@ def spelling(name: str) -> str:
     return without_number_format(name.lower())
 
 
-def _unit(table: Table, column: str) -> tuple[str, float]:
-    header, units = table.headers[column], _UNITS.get(column, {})
+def unit_of(table: Table, column: str) -> tuple[str, float]:
+    """The unit that a header names, and its size in ours."""
+    header, units = table.heading(column), _UNITS.get(column, {})
     bracket = re.search(r"[(\[]\s*(?:in )?(.*?)\s*[)\]]", header)
     written = re.sub(r"[\W_]", "", bracket[1] if bracket else header)
     if column == "data_mbit" and (short := re.search(r"(?i)([kmg]i?)?b$", written)):
@@ -160,4 +187,4 @@ def _unit(table: Table, column: str) -> tuple[str, float]:
             f"{listed(units).replace(' and ', ' or ')}."
         )
     unit = max(fitting, key=len, default="")
-    return (unit, units[unit]) if unit else ("°", 1.0)
+    return (unit, units[unit]) if unit else (NO_UNIT, 1.0)

@@ -11,7 +11,7 @@ from wayworks.common.errors import InputError, counted, listed, quoted
 from wayworks.common.tables import Column, Reading, Source, Table, read_table
 from wayworks.edge.model import Slot, path_gains
 from wayworks.edge.network import columns
-from wayworks.edge.network.columns import read_ids, read_quantity, spelling
+from wayworks.edge.network.columns import read_ids, read_quantity, refuse_near_misses, spelling
 from wayworks.edge.network.places import FLAT, ROUND, Places
 from wayworks.edge.settings import MAX_NODES, MAX_PAIRS, MAX_TASKS, NodeSettings, Radio
 
@@ -35,12 +35,13 @@ def read_nodes(source: Source, reading: Reading, usual: NodeSettings) -> Listing
         replace(reading, usual_sheet="nodes"),
         MAX_NODES,
     )
+    refuse_near_misses(table, ("bandwidth_mhz", "cpu_ghz"), reading.columns)
     usuals = {"bandwidth_mhz": usual.bandwidth_mhz, "cpu_ghz": usual.cpu_ghz}
     listing = _listing(table, [read_quantity(table, name, empty=value) for name, value in usuals.items()])
     assumed = [
         f"{table.name}: {name} is taken as {value:g} where it is not given."
         for name, value in usuals.items()
-        if table[name].has_nulls()
+        if not table[name].str.contains(r"\d").fill_null(False).all()
     ]
     return replace(listing, notes=(*listing.notes, *assumed))
 
@@ -64,6 +65,7 @@ def read_tasks(source: Source, reading: Reading) -> Listing:
         replace(reading, usual_sheet="tasks"),
         MAX_TASKS,
     )
+    refuse_near_misses(table, ("deadline_s", "energy_j"), reading.columns)
     needed = [read_quantity(table, name) for name in ("data_mbit", "megacycles", "cpu_ghz")]
     return _listing(
         table, needed + [read_quantity(table, name, empty=inf) for name in ("deadline_s", "energy_j")]

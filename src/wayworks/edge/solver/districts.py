@@ -1,6 +1,7 @@
-"""Small parts of a large network, around tasks that break a limit.
+"""Small parts of a large network, to solve exactly.
 
-Making room for such a task can take a longer chain of moves than the local search tries.
+The last gains, and room for a task that breaks a limit, can take a longer chain of moves than the local
+search tries.
 """
 
 from collections.abc import Iterator
@@ -24,6 +25,20 @@ def districts(slot: Slot, problem: Problem, allocation: Allocation) -> Iterator[
         if len(helpful) and frozenset(nodes[:2]) not in seen:
             seen.add(frozenset(nodes[:2]))
             yield np.array(nodes)
+
+
+def slack_districts(problem: Problem) -> Iterator[np.ndarray]:
+    """Each node with those that its tasks like next, from the node that wastes most."""
+    offers, nodes = problem.offers, len(problem.markets) - 2
+    keen = offers[
+        (offers["node"] < nodes) & (offers["regret"] < 0.05 * problem.devices["cheapest"][offers["device"]])
+    ]
+    for node in np.argsort(-problem.markets["slack"][:nodes], kind="stable"):
+        shared = np.bincount(
+            keen["node"][np.isin(keen["device"], keen["device"][keen["node"] == node])], minlength=nodes
+        )
+        shared[node] = len(keen) + 1
+        yield np.argsort(-shared, kind="stable")[:_NODES]
 
 
 def district_tasks(slot: Slot, allocation: Allocation, nodes: np.ndarray, most: int) -> np.ndarray:

@@ -4,7 +4,7 @@ A decision costs the bound, plus its offers' regrets, plus its nodes' slack. So 
 regret that it adds is less than the slack of the nodes that it touches, which rules out most moves unseen.
 """
 
-from math import inf
+from math import inf, sqrt
 
 import numpy as np
 
@@ -28,9 +28,31 @@ def improve(problem: Problem, ranked: np.ndarray, devices: np.ndarray, width: in
                 try_move(problem, offer, NONE, 0.0) or (width > 1 and _push(problem, ranked, offer))
             ):
                 made += 1
+        if device.end - device.first > width and (width > 1 or device.choice == device.first):
+            made += try_move(problem, _roomiest(problem, device), NONE, 0.0)
         if width > 1 and offers[device.choice].node < len(problem.markets) - 2:
             made += try_move(problem, device.first, NONE, 0.0)
     return made
+
+
+@step
+def _roomiest(problem: Problem, device: Record) -> int:
+    """The offer that looks cheapest as the nodes now stand. Tasks that are alike all share one shortlist."""
+    best, least = device.choice, inf
+    for number in range(device.first + 1, device.end):
+        offer = problem.offers[number]
+        market = problem.markets[offer.node]
+        crowding = sqrt(offer.per_mhz) * market.own_send + sqrt(offer.cycles) * market.own_run
+        cost = (
+            offer.penalty
+            + offer.fixed
+            + offer.per_mhz / market.bandwidth
+            + offer.cycles / market.cpu
+            + 2 * crowding
+        )
+        if cost < least and number != device.choice:
+            best, least = number, cost
+    return best
 
 
 @step
@@ -86,7 +108,7 @@ def try_move(problem: Problem, offer: int, second: int, allowed: float) -> bool:
     for k in range(3):
         budget += is_new[k] * markets[nodes[k]].cost
         hope += is_new[k] * markets[nodes[k]].slack
-    if hope <= 0:
+    if hope <= 0 or offer == former:
         return False
     _take(problem, offer)
     _take(problem, second)
@@ -147,6 +169,10 @@ def _node_cost(problem: Problem, node: int, cutoff: float, tolerance: float) -> 
 def _restate(problem: Problem, node: int) -> None:
     market, count = problem.markets[node], list_members(problem, node)
     market.cost = share_node(problem, node, count, inf, ROUGHLY)
+    market.own_send, market.own_run = (
+        (count > 0) * problem.markets[-1].send_price,
+        (count > 0) * problem.markets[-1].run_price,
+    )
     market.slack = market.cost + paid(market, market)
     for member in problem.members[:count]:
         market.slack -= problem.offers[member].priced - problem.offers[member].penalty

@@ -21,6 +21,7 @@ from wayworks.edge.solver.records import Problem
 
 _FIRST_BLUR, _LAST_BLUR = 0.1, 0.002  # the share of a task's cost within which offers are alike to it
 _REACH = 3.0  # blurs that a price may move in a round. Further, and tasks would stampede between nodes.
+_FIRST_REACH = 1.2  # in the first rounds, since a large node starts far too cheap
 _NEGLIGIBLE = 12.0  # blurs
 _REFRESH = 6  # rounds between looks at the offers that were out of the running
 
@@ -38,7 +39,7 @@ def open_markets(problem: Problem) -> None:
             market.cost = offer.priced
     for market in problem.markets:
         market.cost = 0.0
-        open_market(market, _REACH * _FIRST_BLUR)
+        open_market(market, _FIRST_REACH)
 
 
 @kernel
@@ -49,7 +50,7 @@ def trade(problem: Problem, first_round: int, last_round: int, rounds: int) -> N
         blur = _FIRST_BLUR * (_LAST_BLUR / _FIRST_BLUR) ** min(1.15 * now / rounds, 1.0)
         for market in nodes:
             clear_demand(market)
-            market.most_reach = _REACH * blur
+            market.most_reach = _FIRST_REACH if now < _REFRESH else _REACH * blur
         for device in problem.devices:
             _bid(
                 device,

@@ -37,6 +37,7 @@ MARKET = _record(
     "send_price run_price "  # square roots of the prices, in which costs are nearly linear
     "wanted_bandwidth wanted_cpu bandwidth_by_send bandwidth_by_run cpu_by_send cpu_by_run "
     "level_step ratio_step level_reach ratio_reach most_reach "
+    "own_send own_run "  # the prices at which its present members just fill it
     "cost slack",  # of its members, and how far that is above what the prices promise
 )
 DEVICE = _record("first end choice next_member", "cheapest")  # its offers are first to end

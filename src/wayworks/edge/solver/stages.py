@@ -1,7 +1,8 @@
 """The solver's stages, in order, and what they prove."""
 
+from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from math import ceil, inf
 from time import perf_counter
 
@@ -9,15 +10,18 @@ import numpy as np
 
 from wayworks.edge.model import LOCAL, Allocation, Slot, rank, within_capacity
 from wayworks.edge.solver import moves, prices, proof
-from wayworks.edge.solver.districts import district_tasks, districts
+from wayworks.edge.solver.districts import district_tasks, districts, slack_districts
 from wayworks.edge.solver.exhaustive import best_of_all
 from wayworks.edge.solver.offers import Penalties, penalties, pose
 from wayworks.edge.solver.records import NONE, Problem
 
 _ROUNDS, _ROUNDS_WITH_LIMITS = 60, 120
 _WIDTH, _MOST_SWEEPS = 10, 30
-_OFFERS_A_LOOK, _TASKS_A_LOOK = 300_000, 200  # between looks at the clock
+_OFFERS_A_LOOK, _TASKS_A_LOOK = 300_000, 50  # between looks at the clock
 _DISTRICT_TASKS, _FEW_DISTRICTS = 36, 20
+_GOOD_GAP, _SLACK_DISTRICTS = 0.003, 100
+_GRACE_S = 0.25  # past the time limit, to place each task once
+_MOST_REFUSALS = 30
 _TOLERANCE = 1e-7  # of the delay
 
 
@@ -42,12 +46,16 @@ def solve(slot: Slot, *, time_limit_s: float = inf, thorough: bool = True) -> So
         problem, _ROUNDS_WITH_LIMITS if slot.has_limits() else _ROUNDS, (perf_counter() + until) / 2
     )
     cost = _search_nearby(problem, fines, until)
-    slop = _TOLERANCE * float(slot.local_s.sum()) + 1e-14 * cost
+    slop = (
+        _TOLERANCE * float(problem.markets["cost"].sum() + len(slot.local_s) * slot.local_s.min())
+        + 1e-14 * cost
+    )
     if cost - max(bound, alone) > slop and len(slot.local_s) <= proof.MOST_TASKS and perf_counter() < until:
         cost, bound = proof.prove(slot, problem, cost, bound, until, thorough=thorough)
     bound, allocation = max(bound, alone), _allocation(slot, problem)
-    if len(slot.local_s) > _DISTRICT_TASKS and cost - bound > fines.over_energy / 2:
-        for nodes in islice(districts(slot, problem, allocation), None if thorough else _FEW_DISTRICTS):
+    if len(slot.local_s) > _DISTRICT_TASKS and cost - bound > min(_GOOD_GAP * cost, fines.over_energy / 2):
+        needy = islice(districts(slot, problem, allocation), None if thorough else _FEW_DISTRICTS)
+        for nodes in chain(needy, islice(slack_districts(problem), _SLACK_DISTRICTS * thorough)):
             if perf_counter() > until:
                 break
             _mend(slot, allocation, nodes)
@@ -75,12 +83,21 @@ def allocate(slot: Slot, node: np.ndarray) -> Allocation:
     """The best shares for a given assignment. Where limits conflict, those of the lightest tasks are kept."""
     problem = pose(slot, only=node)
     offers, devices = problem.offers, problem.devices
+    if (
+        moves.adopt(problem, np.minimum(devices["first"] + 1, devices["end"] - 1)) < inf
+    ):  # with every limit kept
+        return _allocation(slot, problem)
     moves.adopt(problem, devices["end"] - 1)  # with every limit waived
-    problem.markets["slack"], away = inf, np.flatnonzero(offers["node"] < len(slot.cpu_ghz))
+    away, refusals = np.flatnonzero(offers["node"] < len(slot.cpu_ghz)), Counter()
     for offer in away[np.lexsort((offers["priced"][away], offers["penalty"][away]))].tolist():
-        if offers["penalty"][offer] < offers["penalty"][devices["choice"][offers["device"][offer]]]:
-            problem.markets["slack"][offers["node"][offer]] = inf
-            moves.try_move(problem, offer, NONE, 0.0)
+        at, penalty, taken = (
+            offers["node"][offer],
+            offers["penalty"][offer],
+            devices["choice"][offers["device"][offer]],
+        )
+        if penalty < offers["penalty"][taken] and refusals[at, penalty] < _MOST_REFUSALS:
+            problem.markets["slack"][at] = inf
+            refusals[at, penalty] += not moves.try_move(problem, offer, NONE, 0.0)
     return _allocation(slot, problem)
 
 
@@ -130,7 +147,7 @@ def _sweep(problem: Problem, ranked: np.ndarray, tasks: np.ndarray, until: float
     for sweep in range(_MOST_SWEEPS):
         made = 0
         for start in range(0, len(tasks), _TASKS_A_LOOK):
-            if not sweep or perf_counter() < until:
+            if perf_counter() < until + _GRACE_S * (not sweep):
                 made += moves.improve(
                     problem, ranked, tasks[start : start + _TASKS_A_LOOK], _WIDTH if sweep else 1
                 )

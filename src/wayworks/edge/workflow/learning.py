@@ -73,7 +73,7 @@ def run_comparison(options: CompareOptions) -> ComparisonResult:
     world, seeds = World.of(Scenario()), range(options.seed, options.seed + options.seeds)
     jobs = [(world, method, options.rounds, seed) for seed in seeds for method in LEARNERS]
     trained = list(
-        with_progress(parallel_map(_train, jobs, threads=options.threads), total=len(jobs), label="Training")
+        with_progress(parallel_map(_train, jobs, options.workers), total=len(jobs), label="Training")
     )
     methods, sweeps = [], []
     for number, seed in enumerate(with_progress(seeds, total=len(seeds), label="Scoring")):

@@ -64,7 +64,7 @@ def draw_workload(world: World, arrivals: tuple[np.ndarray, np.ndarray | None] |
             )
         slot, device = np.nonzero(rng.random((slots, count)) < scenario.tasks.chance)
     else:
-        slot, sizes = arrivals[0] // scenario.slot_s, arrivals[1]
+        slot, sizes = np.floor(arrivals[0] / scenario.slot_s + 1e-9), arrivals[1]
         slots = scenario.slots or int(slot[-1]) + 1
         if slots > 1_000_000:
             raise InputError(
@@ -225,8 +225,9 @@ class _State:
 def _planned_outages(world: World) -> list[tuple[int, float, float]]:
     """Of the nodes that are in use: a sweep may have left some out."""
     places = {spelling(name): place for place, name in enumerate(world.nodes["id"])}
+    places |= {name: place for place, name in enumerate(world.nodes["id"])}
     return [
-        (places[spelling(each.node)], each.start_s, each.end_s)
+        (places.get(each.node, places[spelling(each.node)]), each.start_s, each.end_s)
         for each in world.scenario.outages.planned
         if spelling(each.node) in places
     ]

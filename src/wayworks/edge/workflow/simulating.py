@@ -69,7 +69,7 @@ def run_simulation(scenario: Scenario, decider: Decider, options: SimulateOption
     tasks = _named(run, world)
     jobs = [(variant, work, decider, options.seed) for variant in variants.values()]
     swept = with_progress(
-        parallel_map(_try_variant, jobs, threads=options.threads), total=len(jobs), label="Sweeping"
+        parallel_map(_try_variant, jobs, options.workers), total=len(jobs), label="Sweeping"
     )
     sweep = pl.DataFrame(
         [{"value": value} | figures for value, figures in zip(variants, swept, strict=True)],

@@ -144,7 +144,7 @@ def _numbers(table: Table, names: list[str]) -> np.ndarray:
             raise InputError(
                 f"{table.name} has no {name} column. Add one, or name yours with --column {name}=HEADER."
             )
-        unit = re.search(r"(?:ms|[cm]m)$", squashed(table.headers[name]))
+        unit = re.search(r"(?:ms|[cm]m)$", squashed(table.heading(name)))
         values = read_measures(table, name, units="m|s") / {"ms": 1000, "cm": 100, "mm": 1000}.get(
             unit[0] if unit else "", 1
         )

@@ -29,7 +29,8 @@ def add_rule(
 ) -> int:
     """Write the rule for one other vehicle. Returns the new count of rules.
 
-    `ahead` is the input that both would use anyway, to follow the leader. Rules are kept strictest first, so that the order in which vehicles are seen does not matter, and with no room the slackest goes.
+    `ahead` is the input that both would use anyway, to follow the leader. Rules are kept strictest first, so
+    that the order in which vehicles are seen does not matter, and with no room the slackest goes.
     """
     axes, distance_m = law.axes, 0.0
     for axis in range(axes):

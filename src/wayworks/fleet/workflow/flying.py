@@ -1,6 +1,7 @@
 """Many runs of one controller, and their tables."""
 
 from collections import deque
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -43,10 +44,9 @@ def trained(mission: Mission, options: FlightOptions) -> tuple[Policy, list[floa
 def fly_all(mission: Mission, controller: Controller, runs: int, options: FlightOptions) -> list[Flight]:
     """Only the first keeps its states."""
     jobs = [(mission, controller, options.seed, number) for number in range(runs)]
-    in_python = (
-        controller.make_tuner or mission.scenario.vehicle.plant == "quadrotor"
-    )  # threads would only queue for the GIL
-    flights = parallel_map(_fly, jobs, threads=1 if in_python else options.threads)
+    # Tuners and quadrotors run in Python, where threads would only queue for the GIL.
+    in_python = controller.make_tuner or mission.scenario.vehicle.plant == "quadrotor"
+    flights = parallel_map(_fly, jobs, replace(options.workers, threads=1) if in_python else options.workers)
     return list(with_progress(flights, total=runs, label=f"Flying {controller.name}"))
 
 

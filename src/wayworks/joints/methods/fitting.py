@@ -10,11 +10,12 @@ from threadpoolctl import threadpool_limits
 
 from wayworks.common.console import with_progress
 from wayworks.common.errors import InputError, counted, listed, quoted
-from wayworks.common.parallel import parallel_map
+from wayworks.common.parallel import Workers, parallel_map
 from wayworks.joints.methods.calibration import fit_weights
 from wayworks.joints.methods.folds import classes_split_at_random, split_into_folds
 from wayworks.joints.methods.learners import LEARNERS, Lesson
 from wayworks.joints.model import Member, Model, Novelty, probabilities
+from wayworks.joints.options import MethodOptions
 from wayworks.joints.traces import Frame, Recording, is_dead, originals
 
 LEAST_PER_CLASS = 5
@@ -54,18 +55,14 @@ def fit_model(
     recordings: Sequence[Recording],
     names: np.ndarray,
     groups: np.ndarray | None,
-    *,
-    method: str,
-    tuner: str | None,
-    epochs: int | None,
-    seed: int,
-    threads: int | None,
+    options: MethodOptions,
 ) -> Fit:
     """Learn from traces and their classes' names. Dead traces and repeats are left out."""
-    frame, classes, rows, lesson = prepare_lesson(recordings, names, groups, epochs=epochs, seed=seed)
-    lesson = replace(lesson, tuner=tuner or METHODS[method].tuner)
+    method, seed = options.method, options.seed
+    frame, classes, rows, lesson = prepare_lesson(recordings, names, groups, epochs=options.epochs, seed=seed)
+    lesson = replace(lesson, tuner=options.tuner or METHODS[method].tuner)
     folds = split_into_folds(lesson.labels, lesson.groups, np.random.default_rng(seed))
-    members, scores = train_members(lesson, folds, METHODS[method].members, threads=threads)
+    members, scores = train_members(lesson, folds, METHODS[method].members, workers=options.workers)
     model = Model(
         method=method,
         tuner=lesson.tuner,
@@ -106,7 +103,7 @@ def prepare_lesson(
 
 
 def train_members(
-    lesson: Lesson, folds: np.ndarray, kinds: dict[str, int], *, threads: int | None
+    lesson: Lesson, folds: np.ndarray, kinds: dict[str, int], *, workers: Workers
 ) -> tuple[list[Member], dict[str, np.ndarray]]:
     """So many members of each kind from all the traces, and each kind's scores for the held-out ones."""
     nothing = np.zeros(len(folds), bool)
@@ -121,9 +118,7 @@ def train_members(
     members, scores = [], {kind: np.zeros((len(folds), lesson.labels.max() + 1)) for kind in kinds}
     import_module("sklearn.svm")  # now, so that the limit covers its libraries too
     with threadpool_limits(1):
-        answers = with_progress(
-            parallel_map(_learn, jobs, threads=threads), total=len(jobs), label="Training"
-        )
+        answers = with_progress(parallel_map(_learn, jobs, workers), total=len(jobs), label="Training")
         for (kind, held), answer in zip(plan, answers, strict=True):
             if isinstance(answer, Member):
                 members.append(answer)

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from wayworks.common.files import PathLike, write_whole
 from wayworks.common.models import model_bytes, opened_model, under
-from wayworks.common.parallel import parallel_map
+from wayworks.common.parallel import ALL_CORES, Workers, parallel_map
 from wayworks.joints.model.members import Member, probabilities
 from wayworks.joints.model.novelty import Novelty
 from wayworks.joints.traces import Frame
@@ -32,11 +32,11 @@ class Model:
     sound: str | None = None  # the harmless class
     synthetic: bool = False  # whether it learned from simulated traces
 
-    def probabilities(self, traces: np.ndarray, *, threads: int | None = None) -> np.ndarray:
+    def probabilities(self, traces: np.ndarray, *, workers: Workers = ALL_CORES) -> np.ndarray:
         """Each class's probability, for traces that are already in the model's frame."""
         parts = np.split(traces, range(_TRACES_A_JOB, len(traces), _TRACES_A_JOB))
         with threadpool_limits(1):
-            return np.concatenate(list(parallel_map(self._probabilities, parts, threads=threads)))
+            return np.concatenate(list(parallel_map(self._probabilities, parts, workers)))
 
     def _probabilities(self, traces: np.ndarray) -> np.ndarray:
         scores = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wayworks.common.console import with_progress
-from wayworks.common.parallel import parallel_map
+from wayworks.common.parallel import ALL_CORES, Workers, parallel_map
 from wayworks.joints.synthesis.waves import Contact, Joint, Lining, respond
 from wayworks.joints.traces import Recording, Survey
 from wayworks.joints.traces.survey import points_frame
@@ -39,7 +39,7 @@ class _Blow:
     seed: int
 
 
-def cored_points(count: int, *, seed: int, threads: int | None = None) -> Survey:
+def cored_points(count: int, *, seed: int, workers: Workers = ALL_CORES) -> Survey:
     """Labelled traces, a third of each class, from rings that each have their own concrete."""
     rng = np.random.default_rng([seed, 0])
     rings = np.arange(count) // _POINTS_A_RING
@@ -49,11 +49,11 @@ def cored_points(count: int, *, seed: int, threads: int | None = None) -> Survey
         "id": [f"C{point + 1}" for point in range(count)],
         "group": [f"ring {ring + 1}" for ring in rings],
     }
-    recording = _record([linings[ring] for ring in rings], labels, rng, threads)
+    recording = _record([linings[ring] for ring in rings], labels, rng, workers)
     return Survey(points_frame(count, label=labels, **known), (recording,), synthetic=True)
 
 
-def lining_survey(*, seed: int, threads: int | None = None) -> Survey:
+def lining_survey(*, seed: int, workers: Workers = ALL_CORES) -> Survey:
     """A 12 m by 4 m wall of three pours, on a 0.4 m grid. A cold joint slopes across, fading at its ends."""
     rng = np.random.default_rng([seed, 1])
     x, y = (
@@ -68,7 +68,7 @@ def lining_survey(*, seed: int, threads: int | None = None) -> Survey:
         "id": [f"P{point + 1}" for point in range(len(x))],
         "group": [f"pour {pour + 1}" for pour in pours],
     }
-    recording = _record([linings[pour] for pour in pours], labels.tolist(), rng, threads)
+    recording = _record([linings[pour] for pour in pours], labels.tolist(), rng, workers)
     return Survey(
         points_frame(len(x), label=labels.tolist(), x=x.tolist(), y=y.tolist(), **known),
         (recording,),
@@ -82,12 +82,10 @@ def hammer_force(contact_s: float, step_s: float, steps: int) -> np.ndarray:
 
 
 def _record(
-    linings: list[Lining], labels: list[str], rng: np.random.Generator, threads: int | None
+    linings: list[Lining], labels: list[str], rng: np.random.Generator, workers: Workers
 ) -> Recording:
     blows = list(map(_Blow, linings, labels, rng.integers(2**62, size=len(labels)).tolist()))
-    traces = with_progress(
-        parallel_map(_strike, blows, threads=threads), total=len(blows), label="Simulating"
-    )
+    traces = with_progress(parallel_map(_strike, blows, workers), total=len(blows), label="Simulating")
     return Recording("the simulated traces", np.array(list(traces)), RATE_HZ)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from wayworks.common.console import with_progress
-from wayworks.common.parallel import parallel_map
+from wayworks.common.parallel import Workers, parallel_map
 from wayworks.common.spread import over_seeds
 from wayworks.joints.methods.fitting import METHODS, held_out_probabilities, prepare_lesson, train_members
 from wayworks.joints.methods.folds import split_into_folds
@@ -37,14 +37,12 @@ def run_comparison(survey: Survey, options: CompareOptions) -> ComparisonResult:
     known, names, groups = labelled_part(survey)
     _, classes, _, lesson = prepare_lesson(known.recordings, names, groups, epochs=options.epochs, seed=0)
     lessons = [replace(lesson, tuner="ihlbo", seed=options.seed + each) for each in range(options.seeds)]
-    trials = parallel_map(
-        _try_optimisers, [(each, classes.tolist()) for each in lessons], threads=options.threads
-    )
+    trials = parallel_map(_try_optimisers, [(each, classes.tolist()) for each in lessons], options.workers)
     tried = zip(*with_progress(trials, total=len(lessons), label="Tuning"), strict=True)
     optimisers, misjudged, fitness = (
         pl.DataFrame([row for rows in table for row in rows]) for table in tried
     )
-    methods = pl.DataFrame([row for each in lessons for row in _try_methods(each, options.threads)])
+    methods = pl.DataFrame([row for each in lessons for row in _try_methods(each, options.workers)])
     summary = {
         "traces": len(lesson.labels),
         "seed": options.seed,
@@ -104,7 +102,7 @@ def _try_optimisers(job: tuple[Lesson, list[str]]) -> tuple[Rows, Rows, Rows]:
     return scores, misjudged, curves
 
 
-def _try_methods(lesson: Lesson, threads: int | None) -> Rows:
+def _try_methods(lesson: Lesson, workers: Workers) -> Rows:
     rows = []
     for split, groups in {"grouped": lesson.groups, "random": None}.items():
         if split == "grouped" and groups is None:
@@ -112,7 +110,7 @@ def _try_methods(lesson: Lesson, threads: int | None) -> Rows:
         folds, scores = split_into_folds(lesson.labels, groups, np.random.default_rng(lesson.seed)), {}
         for kind in LEARNERS:
             own = replace(lesson, groups=groups, epochs=lesson.epochs if kind == "paper" else None)
-            scores |= train_members(own, folds, {kind: 0}, threads=threads)[1]
+            scores |= train_members(own, folds, {kind: 0}, workers=workers)[1]
         for name, method in METHODS.items():
             chances = held_out_probabilities(
                 {kind: scores[kind] for kind in method.members}, lesson.labels, folds

@@ -28,7 +28,7 @@ class SurveyResult:
 
 def run_classification(survey: Survey, model: Model, options: SurveyOptions) -> SurveyResult:
     faults, (traces, is_short) = _faults(survey), model.frame.conform(survey.recordings)
-    chances = model.probabilities(traces, threads=options.threads)
+    chances = model.probabilities(traces, workers=options.workers)
     unlike = model.novelty.is_unlike(traces, model.frame.top)
     faults |= {"short": is_short & ~faults["dead"], "unlike training": unlike & ~faults["dead"]}
     chances[faults["dead"]] = np.nan

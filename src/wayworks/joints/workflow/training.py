@@ -11,7 +11,7 @@ from wayworks.common.errors import InputError, chosen
 from wayworks.common.tables.headers import squashed
 from wayworks.joints.methods.fitting import fit_model
 from wayworks.joints.model import Model
-from wayworks.joints.options import MethodOptions, TrainOptions
+from wayworks.joints.options import TrainOptions
 from wayworks.joints.traces import Survey
 from wayworks.joints.workflow import scores
 from wayworks.joints.workflow.descriptions import describe_frame, describe_model
@@ -50,9 +50,7 @@ def labelled_part(survey: Survey) -> tuple[Survey, np.ndarray, np.ndarray | None
 def run_training(survey: Survey, options: TrainOptions) -> TrainingResult:
     known, names, groups = labelled_part(survey)
     sound = _sound_class(sorted(set(names.tolist())), options.sound)
-    fit = fit_model(
-        known.recordings, names, groups, **options.model_dump(include=set(MethodOptions.model_fields))
-    )
+    fit = fit_model(known.recordings, names, groups, options)
     model, called = replace(fit.model, sound=sound, synthetic=survey.synthetic), fit.held_out.argmax(axis=1)
     matrix = scores.confusion_matrix(fit.labels, called, len(model.classes))
     classes, calibration = (

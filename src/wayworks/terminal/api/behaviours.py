@@ -7,6 +7,7 @@ from typing import Any, Literal, Unpack
 from wayworks.common.files import PathLike
 from wayworks.common.report import Headline, Reported
 from wayworks.common.results import files_among
+from wayworks.common.settings import RunKeywords
 from wayworks.common.tables import Source
 from wayworks.terminal.api.shared import InputKeywords
 from wayworks.terminal.layout import Terminal
@@ -100,10 +101,6 @@ def learn(
     return Learning(**vars(result), inputs=files_among(schedule, terminal, occupancy, counts))
 
 
-def compare(
-    *, seeds: int = 6, rounds: int | None = None, seed: int = 0, threads: int | None = None
-) -> Comparison:
+def compare(*, seeds: int = 6, rounds: int | None = None, **keywords: Unpack[RunKeywords]) -> Comparison:
     """Train every method on a synthetic morning at the paper's size, and score it on others."""
-    return Comparison(
-        **vars(run_comparison(CompareOptions.given(seeds=seeds, rounds=rounds, seed=seed, threads=threads)))
-    )
+    return Comparison(**vars(run_comparison(CompareOptions.given(seeds=seeds, rounds=rounds, **keywords))))

@@ -9,6 +9,7 @@ from typing import Any, Unpack
 from wayworks.common.files import PathLike
 from wayworks.common.report import Headline, Reported
 from wayworks.common.results import write_starters
+from wayworks.common.settings import RunKeywords
 from wayworks.common.tables import Source
 from wayworks.terminal import example
 from wayworks.terminal.api.shared import InputKeywords, open_study
@@ -110,11 +111,9 @@ def forecast(
     return Forecast(**vars(result), inputs=inputs)
 
 
-def demo(*, runs: int = 100, seed: int = 0, threads: int | None = None) -> Forecast:
+def demo(*, runs: int = 100, **keywords: Unpack[RunKeywords]) -> Forecast:
     """Forecast the built-in, synthetic example: 130 flights and 25,051 passengers in six hours."""
-    return forecast(
-        example.SCHEDULE, terminal=example.TERMINAL, date=example.DATE, runs=runs, seed=seed, threads=threads
-    )
+    return forecast(example.SCHEDULE, terminal=example.TERMINAL, date=example.DATE, runs=runs, **keywords)
 
 
 def init(folder: PathLike) -> list[Path]:

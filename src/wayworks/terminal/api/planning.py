@@ -68,7 +68,7 @@ def plan(
         InputError: With the place, the problem and the remedy.
     """
     own = {"wait": wait, "share": share, "block": block, "min_open": min_open, "opening_cost": opening_cost}
-    options = PlanOptions.given(**own, threads=keywords.get("threads"))
+    options = PlanOptions.given(**own, threads=keywords.get("threads"), cluster=keywords.get("cluster"))
     study, scenario, inputs = open_study(schedule, keywords, security_wait_min=options.wait)
     return Plan(
         **vars(run_plan(with_scenario(study, scenario) if scenario else study, options)), inputs=inputs

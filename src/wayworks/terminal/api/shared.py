@@ -29,6 +29,7 @@ class InputKeywords(TypedDict, total=False):
         time_labels: Whether a count's time is the "start" of its interval, as is assumed, or the "end".
         seed: The same seed gives the same result, on any number of threads.
         threads: Cores to use. All, unless given.
+        cluster: The address of a Dask scheduler, to run the work there.
     """
 
     airport: str | None
@@ -42,6 +43,7 @@ class InputKeywords(TypedDict, total=False):
     time_labels: Literal["start", "end"] | None
     seed: int
     threads: int | None
+    cluster: str | None
 
 
 class ForecastKeywords(InputKeywords, total=False):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from wayworks.common.parallel import parallel_map
+from wayworks.common.parallel import Workers, parallel_map
 from wayworks.terminal.engine import Model, simulate
 from wayworks.terminal.learning.lessons import Learned, Lesson
 from wayworks.terminal.learning.scores import apfd
@@ -74,7 +74,7 @@ def _smoothed(cells: np.ndarray, intervals: float) -> np.ndarray:
 
 
 def match_counts(
-    model: Model, lessons: Sequence[Lesson], turns: Iterable[int], seed: int, threads: int | None
+    model: Model, lessons: Sequence[Lesson], turns: Iterable[int], seed: int, workers: Workers
 ) -> Learned:
     """Each round takes a day in turn, and steps towards what all days say so far.
 
@@ -86,7 +86,7 @@ def match_counts(
         day, nudges = days[-1 - turn % len(days)], _NUDGE * random.standard_normal((_PAIRS, len(traits)))
         tried = values[-1] + np.vstack([nudges, -nudges])
         trials = [Trial(model, traits, each, day.lesson, int(random.integers(2**63))) for each in tried]
-        people = np.array(list(parallel_map(run_trial, trials, threads=threads)))
+        people = np.array(list(parallel_map(run_trial, trials, workers)))
         day.add(tried, people)
         scores.append(apfd(people.mean(axis=0), day.lesson.observed))
 

@@ -82,7 +82,7 @@ def run_backtest(inputs: Inputs, counts: Counts, options: BacktestOptions) -> Ba
         )
 
     with threadpool_limits(1):
-        done = parallel_map(forecast_from, origins, threads=options.threads)
+        done = parallel_map(forecast_from, origins, options.workers)
         tables, curves = zip(*with_progress(done, total=len(origins), label="Backtesting"), strict=True)
     forecasts = pl.concat(tables)
     scores = score(forecasts)

@@ -40,7 +40,7 @@ def run_comparison(options: CompareOptions) -> ComparisonResult:
     with threadpool_limits(1):
         done = list(
             with_progress(
-                parallel_map(try_methods, jobs, threads=options.threads), total=len(jobs), label="Comparing"
+                parallel_map(try_methods, jobs, options.workers), total=len(jobs), label="Comparing"
             )
         )
     seeds, rounds, security, elbow = (pl.concat(tables) for tables in zip(*done, strict=True))

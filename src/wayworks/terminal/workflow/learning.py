@@ -53,7 +53,7 @@ def run_learning(inputs: Inputs, source: Source, options: LearnOptions) -> Learn
             seed=options.seed,
             rounds=options.rounds,
             discount_by_duration=options.discount == "duration",
-            threads=options.threads,
+            workers=options.workers,
             watch=lambda turns: with_progress(turns, total=len(turns), label="Learning"),
         )
     run = partial(predict, lesson=scored, runs=_SCORING_RUNS, seed=options.seed)

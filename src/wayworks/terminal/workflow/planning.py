@@ -46,7 +46,7 @@ def plan_day(study: Study, date: dt.date, kind: int, options: PlanOptions) -> li
     """The cheapest plans that the engine finds to meet the target or, failing any, the best."""
     study = replace(study, options=study.options.model_copy(update={"interval": INTERVAL_MIN}))
     queues, all_open = find_queues(study, date, kind, options)
-    frontiers = list(parallel_map(search, [queue.problem for queue in queues], threads=options.threads))
+    frontiers = list(parallel_map(search, [queue.problem for queue in queues], options.workers))
     least = np.array([queue.late_share(all_open) for queue in queues])
     allowed = np.where(least > 1 - options.share, least + _NEAR_BEST, 1 - options.share)
 

@@ -31,7 +31,7 @@ class Batch:
 def run_days(study: Study) -> Iterator[tuple[Day, Outcome]]:
     """Each day's runs as one outcome: its `waits` are pooled, and its other measures lead with the run."""
     total = len(study.dates) * len(range(0, study.options.runs, _BATCH_RUNS))
-    done = parallel_map(run_batch, _batches(study, study.dates), threads=study.options.threads)
+    done = parallel_map(run_batch, _batches(study, study.dates), study.options.workers)
     for _, batches in groupby(
         with_progress(done, total=total, label="Simulating"), lambda each: each[0].date
     ):
@@ -41,9 +41,7 @@ def run_days(study: Study) -> Iterator[tuple[Day, Outcome]]:
 
 def run_day(study: Study, date: dt.date) -> tuple[Day, Outcome]:
     """One of those days, with no progress shown."""
-    days, batches = zip(
-        *parallel_map(run_batch, _batches(study, [date]), threads=study.options.threads), strict=True
-    )
+    days, batches = zip(*parallel_map(run_batch, _batches(study, [date]), study.options.workers), strict=True)
     return days[0], _joined(batches, np.concatenate)
 
 
