@@ -2,6 +2,7 @@
 
 import gc
 import io
+import signal
 import sys
 from typing import Annotated
 
@@ -33,7 +34,7 @@ def _wayworks(
         bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
     ] = False,
 ) -> None:
-    """Forecasts and decisions from the files that you already have. Try: wayworks terminal demo"""
+    """Forecasts and decisions from the files that you already have. Every part has a demo."""
 
 
 def main() -> None:
@@ -41,6 +42,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     gc.set_threshold(100_000)  # at the usual 700, collecting while libraries load is a tenth of a forecast
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a kill tidies up as Ctrl-C does
     try:
         app(prog_name="wayworks")
     except InputError as error:
@@ -48,6 +50,9 @@ def main() -> None:
         sys.exit(2)
     except OSError as error:
         warn(f"Error: {error}")
+        sys.exit(1)
+    except MemoryError:
+        warn("Error: there is not enough memory. Give the input in parts, or use fewer --threads.")
         sys.exit(1)
     finally:
         gc.freeze()  # or Python would search all of their objects again as it exits

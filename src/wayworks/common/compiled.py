@@ -15,7 +15,7 @@ from numba import njit
 from numba.core import config, event
 
 from wayworks.common.console import warn
-from wayworks.common.files import cache_folder
+from wayworks.common.files import cache_folder, can_write_in
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # one element of a structured array, whose fields Numba reads as attributes
@@ -42,7 +42,7 @@ def kernel(function: Function) -> Function:
     chosen = _NUMBA.CACHE_DIR
     _NUMBA.CACHE_DIR = str(Path(chosen or cache_folder()) / f"{part}-{_fingerprint(part)}")
     try:
-        compiled = njit(cache=True, nogil=True, **_OPTIONS)(function)
+        compiled = njit(cache=can_write_in(Path(_NUMBA.CACHE_DIR)), nogil=True, **_OPTIONS)(function)
     finally:
         _NUMBA.CACHE_DIR = chosen
     _kernels.add(compiled)

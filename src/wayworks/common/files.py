@@ -1,6 +1,7 @@
 """Users' files as bytes and as text, and our own cache folder."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -33,6 +34,13 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030")
 def cache_folder() -> Path:
     """Where compiled kernels and the chart scripts are kept. It is safe to delete."""
     return user_cache_path("wayworks")
+
+
+def can_write_in(folder: Path) -> bool:
+    """It is made if need be."""
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return os.access(folder, os.W_OK | os.X_OK)
 
 
 def read_bytes(path: File, *, most_mb: int = MAX_FILE_MB) -> bytes:

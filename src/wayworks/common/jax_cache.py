@@ -4,9 +4,9 @@ from typing import Any
 
 import jax
 
-from wayworks.common.files import cache_folder
+from wayworks.common.files import cache_folder, can_write_in
 
 _config: Any = jax.config  # its settings are made at import, where no type checker sees them
-if _config.jax_compilation_cache_dir is None:
+if _config.jax_compilation_cache_dir is None and can_write_in(cache_folder() / "jax"):
     _config.update("jax_compilation_cache_dir", str(cache_folder() / "jax"))
     _config.update("jax_persistent_cache_min_compile_time_secs", 0.05)

@@ -5,7 +5,8 @@ import json
 import os
 import platform
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -30,9 +31,10 @@ def save_result(
 ) -> Path:
     """Write tables, pages and `summary.json`, in place of an earlier result. Other files stay."""
     folder = Path(folder)
-    earlier = check_folder(folder, files, inputs=inputs)
+    _check_is_folder(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder, prefix=".wayworks-") as scratch:
+    with _alone_in(folder), TemporaryDirectory(dir=folder, prefix=".wayworks-") as scratch:
+        earlier = _replaceable(folder, files, inputs)
         for name, item in files.items():
             if isinstance(item, pl.DataFrame):
                 _write_csv(item, Path(scratch, name))
@@ -52,11 +54,36 @@ def save_result(
     return folder
 
 
-def check_folder(folder: Path, names: Iterable[str], *, inputs: Iterable[Path] = ()) -> list[str]:
-    """The files of an earlier result that a new one replaces. Refuses if anything else is in the way."""
+def check_folder(folder: Path, names: Iterable[str], *, inputs: Iterable[Path] = ()) -> None:
+    """Refuse a folder in which something that is not ours to replace is in the way."""
+    _check_is_folder(folder)
+    with _alone_in(folder):
+        _replaceable(folder, names, inputs)
+
+
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """Wait for any other command that is writing there.
+
+    The lock is on the folder itself, so it leaves no file.
+    """
+    with ExitStack() as held:
+        with suppress(ImportError, OSError):  # Windows and some network drives have no such lock
+            import fcntl
+
+            held.callback(os.close, handle := os.open(folder, os.O_RDONLY))
+            fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+
+
+def _check_is_folder(folder: Path) -> None:
     blocker = next((path for path in (folder, *folder.parents) if path.exists()), folder)
     if not blocker.is_dir():
         raise InputError(f"{blocker} is a file, where the results' folder should go. {_ELSEWHERE}")
+
+
+def _replaceable(folder: Path, names: Iterable[str], inputs: Iterable[Path]) -> list[str]:
+    """The files of an earlier result that a new one replaces."""
     written = _recorded_hashes(folder)
     read = {path.resolve() for path in inputs}
     needed = {SUMMARY, *names}

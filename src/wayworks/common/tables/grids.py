@@ -4,6 +4,7 @@ import csv
 import datetime as dt
 import io
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -12,9 +13,10 @@ from itertools import islice
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from wayworks.common.errors import InputError, quoted, suggestion
+from wayworks.common.tables.archives import check_unpacked_size
 
 HEADER_WITHIN_ROWS = 100
-MAX_UNPACKED_MB = 1000
+MAX_ROWS = 2_000_000
 _TOP_LINES = 10 * HEADER_WITHIN_ROWS  # a quoted cell may hold several
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # zip (xlsx, xlsb, ods) and xls
 
@@ -33,6 +35,10 @@ class Grid:
 def text_grids(text: str, name: str, *, of_numbers: bool = False) -> list[Grid]:
     """A text file under each usual separator. Rows of numbers may be very long, or set apart by spaces."""
     plain = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+    if plain.count("\n") > MAX_ROWS:
+        raise InputError(
+            f"{name}: the table is over the limit of {MAX_ROWS:,} rows. Export only what you need."
+        )
     lines = [line.rstrip(" ") + "\n" for line in plain.split("\n")]
     top = lines if of_numbers else [line[:20_000] for line in lines[:_TOP_LINES]]
     return [
@@ -80,7 +86,7 @@ def workbook_grids(data: bytes, name: str, sheet: str | None) -> list[Grid]:
                     f"{name} has no sheet {quoted(sheet)}. {suggestion(sheet, workbook.sheet_names)}"
                 )
         sheets = [workbook.get_sheet_by_name(title, load_merged_cells=False) for title in titles]
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(
             f"{name}: the workbook cannot be opened ({error}). Save it as xlsx or CSV, with no password."
         ) from error
@@ -89,16 +95,6 @@ def workbook_grids(data: bytes, name: str, sheet: str | None) -> list[Grid]:
         for each in sheets
         if each.height
     ]
-
-
-def check_unpacked_size(data: bytes, name: str) -> None:
-    """Refuse a zip archive that would fill the memory."""
-    if data.startswith(WORKBOOK_SIGNATURES[0]):
-        unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unpacked > MAX_UNPACKED_MB * 10**6:
-            raise InputError(
-                f"{name}: the file unpacks to over {MAX_UNPACKED_MB:,} MB. Save the table alone."
-            )
 
 
 def _sheet_rows(sheet: CalamineSheet, after: int) -> Rows:

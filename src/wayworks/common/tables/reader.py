@@ -17,7 +17,7 @@ from wayworks.common.tables.headers import Column, match_headers, squashed
 from wayworks.common.tables.notes import FILLED, FIRST, find_notes
 from wayworks.common.tables.table import ROW, Reading, Table
 
-MAX_ROWS = 2_000_000
+MAX_TEXT_CELLS = 200_000_000
 OTHER = "other "
 
 
@@ -181,9 +181,9 @@ def _collect(name: str, header: _Header, positions: dict[str, int]) -> tuple[pl.
     width, known = len(header.cells), itemgetter(*positions.values(), 0)
     kept, empty_rows = [], 0
     for row, cells in header.grid.below(header.row):
-        if row > MAX_ROWS:
+        if len(kept) * width > MAX_TEXT_CELLS:
             raise InputError(
-                f"{name}: the table is over the limit of {MAX_ROWS:,} rows. Export a shorter period."
+                f"{name}: the table is over the limit of {MAX_TEXT_CELLS:,} cells. Export fewer columns."
             )
         if not (first := next(filter(str.strip, cells), None)):
             empty_rows += 1

@@ -13,7 +13,7 @@ import polars as pl
 
 from wayworks.common.errors import InputError, listed
 from wayworks.common.tables import Column, Reading
-from wayworks.common.tables.grids import check_unpacked_size
+from wayworks.common.tables.archives import check_unpacked_size
 from wayworks.common.tables.headers import match_headers
 from wayworks.common.tables.reader import settle_columns
 from wayworks.joints.readers.columns import POINT_COLUMNS
