@@ -161,10 +161,10 @@ def test_events_save_most_messages_and_with_no_threshold_are_the_plain_gains():
 
 def test_news_of_the_leader_takes_a_step_and_the_delay_for_each_link_and_losses_are_as_given():
     mission = Mission.of(on_graphs(3, graphs=[[[0, 1], [1, 2], [2, 3]]], delay_s=0.05))
-    ages = fly(mission, controller_for(mission), 0, 0, logged=10).log[:, 1:, -1]
+    ages = fly(mission, controller_for(mission), 0, 0, logged=11).log[:, 1:, -1]
     assert np.isfinite(ages).argmax(axis=0).tolist() == [5, 11, 17]
     lossy = replace(mission, links=replace(mission.links, loss=0.2))
-    ages = fly(lossy, controller_for(lossy), 0, 0, logged=10).log[20:, 1, -1]
+    ages = fly(lossy, controller_for(lossy), 0, 0, logged=11).log[20:, 1, -1]
     assert np.mean(ages > 0.055) == pytest.approx(0.2, abs=0.03)
 
 
@@ -175,3 +175,26 @@ def test_a_policy_costs_within_a_percent_of_centralised_mpc_on_unseen_graphs_and
         fleet.simulate(each, controller=trained, seed=seed).summary["cost"] for seed, each in cases.items()
     )
     assert ours == pytest.approx(sum(fly_centrally(Mission.of(each))[0] for each in cases.values()), rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("vehicle", "followers"),
+    [
+        ({"dimensions": 1}, 200),
+        ({"a": [[0, 1], [0, -0.5]], "b": [0.8, 1.2]}, 2),
+        ({"a": [[0, 1, 0], [0, 0, 1], [0, 0, -2]], "b": [0, 0, 2], "positions": [0]}, 2),
+        ({"a": [[-1, 2], [0, -1]], "b": [0, 1]}, 2),
+    ],
+    ids=["long chain", "the paper's", "lagging", "leaking"],
+)
+def test_any_vehicle_that_can_keeps_up_with_a_cruising_leader(vehicle, followers):
+    leader = {"points": [[second, 5 * second] for second in range(60)]}
+    links = {"graphs": [[[each, each + 1] for each in range(followers)]]}
+    scenario = {
+        "duration_s": 40,
+        "vehicle": vehicle,
+        "leader": leader,
+        "links": links,
+        "followers": {"offsets": [[-3]] * followers},
+    }
+    assert fleet.simulate(scenario, runs=1).summary["settled"] == 1

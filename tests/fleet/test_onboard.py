@@ -63,7 +63,7 @@ def test_the_compiled_network_is_the_trained_one(trained):
     }
     assert np.abs(weights["outer"]).max() > 0
     for informed in (True, False):
-        message = np.append(np.zeros(18), 0 if informed else np.inf)
+        message = np.append(np.zeros(19), 0 if informed else np.inf)
         compiled = np.array([trained.policy.pilot(offset=[0, 0, 0]).step(each, [message]) for each in errors])
         assert compiled == pytest.approx(
             np.clip(network_command(weights, gain, errors, np.full(20, informed)), -4, 4), abs=1e-4
@@ -88,7 +88,7 @@ def test_a_garbled_message_is_ignored_and_a_bad_state_is_refused(trained):
     good, state = trained.policy.leader_message(np.ones(6)), np.zeros(6)
     pilot = trained.policy.pilot(1)
     assert (
-        pilot.step(state, [np.append(np.full(18, np.nan), 0), good]).tolist()
+        pilot.step(state, [np.append(np.full(19, np.nan), 0), good]).tolist()
         == trained.policy.pilot(1).step(state, [good]).tolist()
     )
     for own, messages in ((np.full(6, np.nan), []), (state[:5], []), (state, [good[:-1]]), (state, good)):
@@ -156,3 +156,43 @@ def test_crazyflies_fly_the_figure_of_eight(real_data):
 def test_crazyflies_swap_places():
     summary = fleet.simulate(swap(), plant="quadrotor", runs=1).summary
     assert (summary["settled"], summary["least_separation"] > 0.3) == (1, True)
+
+
+def ring(count, radius_m):
+    return radius_m * np.column_stack(
+        [np.cos(angles := np.arange(count) * 2 * np.pi / count), np.sin(angles)]
+    )
+
+
+GRID = 0.6 * (np.argwhere(np.ones((4, 4))) - 1.5)
+
+
+@pytest.mark.parametrize(
+    ("places", "vehicle", "separation"),
+    [
+        (ring(8, 10), {"input_bound": 4}, {}),
+        (ring(2, 20), {"input_bound": 2}, {"sensing_m": 3}),
+        (ring(8, 10), {}, {}),
+        (ring(20, 3), {"input_bound": 4}, {}),
+        (ring(12, 1.5), {"input_bound": 4}, {}),
+        (ring(8, 3), {"order": 1, "input_bound": 2}, {}),
+        (GRID, {"input_bound": 4}, {}),
+        (GRID, {}, {}),
+        (np.array([[0, 0, -0.5], [0, 0, 0.5]]), {"input_bound": 4}, {}),
+    ],
+    ids=range(9),
+)
+def test_fast_crowded_and_vertical_swaps_all_arrive_and_keep_apart(places, vehicle, separation):
+    scenario = {
+        "duration_s": 60,
+        "vehicle": {"dimensions": places.shape[1]} | vehicle,
+        "followers": {"offsets": places.tolist(), "start": (-places).tolist()},
+        "leader": {"virtual": True},
+        "links": {"random_trees": 2},
+        "separation": {"distance_m": 0.3} | separation,
+    }
+    summary = fleet.simulate(scenario, runs=3).summary
+    assert (summary["settled"], summary["least_separation"] >= 0.3) == (3, True), (
+        summary["consensus_s"],
+        summary["least_separation"],
+    )

@@ -110,8 +110,11 @@ POINTS = "time,x,y\n0,0,1\n2,1.5,1\n5,1.5,-2\n"
         "Flight 3\n\nT (s);Y [m];X [m]\n10;1;0\n12;1;1,5\n15;-2;1,5\n",
         "time_ms\tx_cm\ty_cm\n0\t0\t100\n2000\t150\t100\n5000\t150\t-200\n",
         "# t x y z q\n0 0 1 0 0 0 0 1\n2 1.5 1 0 0 0 0 1\n5 1.5 -2 0 0 0 0 1\n",
+        "t x y\n0,0 0,0 1,0\n2,0 1,5 1,0\n5,0 1,5 -2,0\n",
+        "# "
+        "time_ms,x_mm,y_mm,z_mm,qx,qy,qz,qw\n0,0,1000,0,0,0,0,1\n2000,1500,1000,0,0,0,0,1\n5000,1500,-2000,0,0,0,0,1\n",
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_waypoints_are_passed_on_time_from_rest_to_rest(write, text):
     place, velocity, _ = motion(read_path(write(text, "path.csv"), Reading(), None), [0, 2, 5, 9])
@@ -125,6 +128,8 @@ def test_waypoints_are_passed_on_time_from_rest_to_rest(write, text):
         (POINTS + "5,0,0\n", "point 4, at time 5"),
         (POINTS + "6,,0\n", 'row 5, column "x"'),
         ("time,y\n0,1\n1,2\n", "no x column"),
+        ("t,x,y,altitude\n0,1,1,1\n1,2,2,2\n", "no z column"),
+        (POINTS.replace("time", "time (days)"), "unit of"),
     ],
 )
 def test_a_faulty_path_is_refused(write, text, message):

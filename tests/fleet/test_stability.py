@@ -74,3 +74,12 @@ def test_only_a_loop_that_is_wholly_linear_is_certified():
 def test_a_tree_of_a_thousand_is_certified_follower_by_follower():
     scenario = varied(on_graphs(1000, random_trees=1), duration_s=0.1).changed("vehicle", input_bound=None)
     assert fleet.certify(scenario.changed("controller", relay=False), runs=1).summary["certified"]
+
+
+def test_the_sine_is_linearised_where_the_formation_is():
+    scenario = {"vehicle": {"a": [[0]], "b": [[1]], "sine": -5}, "links": {"graphs": [[[0, 1]]]}}
+    found = [
+        fleet.certify(scenario | {"leader": {"position": at}}, runs=1).summary["linear_loop"]
+        for at in (0, np.pi)
+    ]
+    assert found == ["stable", "unstable"]

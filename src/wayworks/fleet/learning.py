@@ -179,7 +179,7 @@ def _record(mission: Mission, plain: Policy, rng: np.random.Generator) -> _Episo
         trial = replace(
             mission, scenario=ideal, links=links, leader=path, offsets=offsets, start=origin + errors
         )
-        log = fly(trial, controller, int(rng.integers(2**31)), number, logged=4 * states + inputs + 1).log[
+        log = fly(trial, controller, int(rng.integers(2**31)), number, logged=4 * states + inputs + 2).log[
             :, 1:
         ]
         if len(log) <= _EPISODE_STEPS:
@@ -188,7 +188,7 @@ def _record(mission: Mission, plain: Policy, rng: np.random.Generator) -> _Episo
             log, np.cumsum([states, inputs, states, states, states]), axis=2
         )
         informed, phase = (
-            np.isfinite(age),
+            np.isfinite(age[..., 1:]),
             dynamics.disturbance_rad_s * dynamics.step_s * np.arange(first, first + len(log)),
         )
         ahead = informed * (

@@ -11,7 +11,6 @@ from typing import Literal
 import numpy as np
 
 from wayworks.fleet.control import Controller
-from wayworks.fleet.control.prediction import kron
 from wayworks.fleet.model import Mission
 
 Finding = Literal["stable", "unstable", "undecided"]
@@ -28,24 +27,29 @@ class Certificate:
 
 def certify_loop(mission: Mission, controller: Controller, *, most_states: int) -> Certificate:
     """Of the loop linearised about the formation, with no bound, delay or loss."""
+    from scipy.linalg import block_diag
+
     (a, b), links, step_s = mission.dynamics.stepped, mission.links, mission.dynamics.step_s
-    a = a + step_s * mission.dynamics.sine * np.eye(len(a))
+    places = mission.leader[0, 0] + mission.offsets[1:]
+    drifts = a + step_s * mission.dynamics.sine * np.cos(places)[:, None] * np.eye(len(a))
     if (
         controller.gains is None
     ):  # news of the leader does not depend on the followers' states, so each is alone
-        found = [certify_modes((a - b @ mission.dynamics.lqr[0])[None], np.ones((1, 1)))]
+        loops = np.unique(drifts, axis=0) - b @ mission.dynamics.lqr[0]
+        found = [certify_modes(each[None], np.ones((1, 1))) for each in loops]
     else:
-        modes, found, seen = links.modes_after(links.first_mode), [], set()
+        modes, known = links.modes_after(links.first_mode), {}
         for group in _groups(mission):
             if len(group) * len(a) > most_states:
-                found.append(Certificate("undecided"))
-            elif (key := (laplacians := links.laplacians(group)).tobytes()) not in seen:
-                seen.add(key)
-                loops = [
-                    np.kron(np.eye(len(group)), a) - kron(laplacians[[mode]], b @ controller.gains[mode])[0]
-                    for mode in modes
-                ]
-                found.append(certify_modes(np.array(loops), links.transitions[np.ix_(modes, modes)]))
+                known[b""] = Certificate("undecided")
+                continue
+            laplacians = links.laplacians(group)
+            loops = block_diag(*drifts[group]) - np.array(
+                [np.kron(laplacians[mode], b @ controller.gains[mode]) for mode in modes]
+            )
+            if loops.tobytes() not in known:
+                known[loops.tobytes()] = certify_modes(loops, links.transitions[np.ix_(modes, modes)])
+        found = list(known.values())
     for finding in ("unstable", "undecided"):
         if any(each.finding == finding for each in found):
             return Certificate(finding)

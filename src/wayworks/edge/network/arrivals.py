@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from wayworks.common.tables import Column, Reading, Source, Table, read_measures, read_moments, read_table
-from wayworks.edge.network.columns import NO_UNIT, unit_of
+from wayworks.common.tables.units import SECONDS, unit_of
 
 ARRIVAL_COLUMNS = (
     Column(
@@ -51,15 +51,18 @@ def read_arrivals(
 def _numbers_s(table: Table) -> np.ndarray:
     values = read_measures(table, "time")
     table.refuse("time", values.is_null(), "is not a time. Write seconds, or a date and time.")
-    least, (unit, scale) = values.to_numpy().min(), unit_of(table, "time")
+    least, (unit, scale) = (
+        values.to_numpy().min(),
+        unit_of(table, "time", SECONDS if table.heading("time").lower() != "arrivals" else {}),
+    )
     table.refuse(
         "time",
         values.is_between(1.9e13, 2.2e13)
-        | (values.is_between(3e4, 6e4) & (np.ptp(values.to_numpy()) < 2) & (unit == NO_UNIT)),
+        | (values.is_between(3e4, 6e4) & (np.ptp(values.to_numpy()) < 2) & (not unit)),
         "could be a date, or a count of seconds. Write dates like 2027-03-01 09:30:15, or head the column "
         "time_s.",
     )
-    if unit == NO_UNIT and least > _EPOCH_MS:  # since 1970, in milliseconds or finer
+    if not unit and least > _EPOCH_MS:  # since 1970, in milliseconds or finer
         scale = 1e-3 if least < 1e3 * _EPOCH_MS else 1e-6 if least < 1e6 * _EPOCH_MS else 1e-9
     return (values.to_numpy() - least) * scale
 

@@ -5,8 +5,9 @@ from collections.abc import Container, Iterable, Mapping
 
 import polars as pl
 
-from wayworks.common.errors import InputError, listed, quoted
+from wayworks.common.errors import InputError, quoted
 from wayworks.common.tables import Column, Table, read_measures
+from wayworks.common.tables.units import METRES, SECONDS, unit_of, written_unit
 from wayworks.common.tables.values import without_number_format
 from wayworks.edge.settings import LIMITS
 
@@ -75,14 +76,9 @@ _BITS = {
     }.items()
     for word, bits in {"bit": 1, "bits": 1, "byte": 8, "bytes": 8}.items()
 }
-_SECONDS = (
-    dict.fromkeys(("s", "sec", "secs", "seconds"), 1.0)
-    | dict.fromkeys(("ms", "msec", "milliseconds"), 1e-3)
-    | {"us": 1e-6}
-)
 _UNITS: Mapping[str, Mapping[str, float]] = {  # each as a multiple of ours
-    "x_m": {"m": 1, "km": 1e3},
-    "y_m": {"m": 1, "km": 1e3},
+    "x_m": METRES,
+    "y_m": METRES,
     "bandwidth_mhz": {"hz": 1e-6, "khz": 1e-3, "mhz": 1, "ghz": 1e3},
     "cpu_ghz": {"hz": 1e-9, "khz": 1e-6, "mhz": 1e-3, "ghz": 1},
     "data_mbit": _BITS,
@@ -95,8 +91,7 @@ _UNITS: Mapping[str, Mapping[str, float]] = {  # each as a multiple of ours
         "g": 1e3,
         "cycles": 1e-6,
     },
-    "deadline_s": _SECONDS,
-    "time": _SECONDS | {"min": 60, "h": 3600},
+    "deadline_s": SECONDS,
     "energy_j": {"j": 1, "joule": 1, "joules": 1, "mj": 1e-3},
 }
 _RESEMBLES = {
@@ -105,7 +100,6 @@ _RESEMBLES = {
     "bandwidth_mhz": "band|mbps|mhz|spectrum",
     "cpu_ghz": "cpu|ghz|capacity|compute",
 }
-NO_UNIT = "°"  # which is all that may follow a number then
 _NO_LIMIT = r"(?i)^\+?(?:inf(?:inity)?|∞|no limit|unlimited)$"
 
 
@@ -117,12 +111,14 @@ def read_quantity(table: Table, column: str, *, empty: float | None = None) -> p
                 f"{table.name} has no {column} column. Add one, or name yours with --column {column}=HEADER."
             )
         return pl.repeat(empty, len(table), dtype=pl.Float64, eager=True).alias(column)
-    unit, scale = unit_of(table, column)
+    unit, scale = _unit(table, column)
     if empty == float("inf"):
         table = table.with_texts(
             column, table[column].set(table[column].str.contains(_NO_LIMIT).fill_null(False), None)
         )
-    values = read_measures(table, column, units=unit, large=column == "megacycles" and scale <= 1) * scale
+    values = (
+        read_measures(table, column, units=unit or "°", large=column == "megacycles" and scale <= 1) * scale
+    )
     least, most = LIMITS[column]
     if unit == "cycles":
         table.refuse(
@@ -166,25 +162,14 @@ def spelling(name: str) -> str:
     return without_number_format(name.lower())
 
 
-def unit_of(table: Table, column: str) -> tuple[str, float]:
-    """The unit that a header names, and its size in ours."""
-    header, units = table.heading(column), _UNITS.get(column, {})
-    bracket = re.search(r"[(\[]\s*(?:in )?(.*?)\s*[)\]]", header)
-    written = re.sub(r"[\W_]", "", bracket[1] if bracket else header)
+def _unit(table: Table, column: str) -> tuple[str, float]:
+    """A capital B is a byte, where the header's letter case can be trusted."""
+    header, (written, in_brackets) = table.heading(column), written_unit(table, column)
     if column == "data_mbit" and (short := re.search(r"(?i)([kmg]i?)?b$", written)):
-        if header.islower() or (header.isupper() and not bracket and "I" not in short[0]):
+        if header.islower() or (header.isupper() and not in_brackets and "I" not in short[0]):
             raise InputError(
                 f"{table.name}: {quoted(header)} could be in bits or in bytes. Head it data_mbit or "
                 "data_mbyte."
             )
-        return short[0], units[(short[1] or "").lower() + ("byte" if short[0][-1] == "B" else "bit")]
-    fitting = [
-        unit for unit in units if (written.lower() == unit if bracket else written.lower().endswith(unit))
-    ]
-    if bracket and units and not fitting:
-        raise InputError(
-            f"{table.name}: the unit of {quoted(header)} is not known. Use "
-            f"{listed(units).replace(' and ', ' or ')}."
-        )
-    unit = max(fitting, key=len, default="")
-    return (unit, units[unit]) if unit else (NO_UNIT, 1.0)
+        return short[0], _BITS[(short[1] or "").lower() + ("byte" if short[0][-1] == "B" else "bit")]
+    return unit_of(table, column, _UNITS.get(column, {}))

@@ -75,7 +75,10 @@ def relay_policy(mission: Mission, trained: Policy | None = None) -> Policy:
     dynamics, settings, law = mission.dynamics, mission.scenario.controller, np.zeros(1, LAW)
     (states, inputs), axes, own = dynamics.b.shape, len(dynamics.positions), law[0]
     own["states"], own["inputs"], own["axes"] = states, inputs, axes
-    own["positions"][:axes], own["velocities"][:axes] = dynamics.positions, dynamics.velocities or -1
+    own["positions"][:axes], own["velocities"][:axes] = (
+        dynamics.positions,
+        (dynamics.is_integrator and dynamics.velocities) or -1,
+    )
     own["step_s"], own["delay_s"] = dynamics.step_s, mission.links.delay_steps * dynamics.step_s
     own["bound"][:inputs] = dynamics.bound
     if mission.separation:
@@ -92,7 +95,7 @@ def relay_policy(mission: Mission, trained: Policy | None = None) -> Policy:
             law[name] = trained.law[name]
     elif settings.name in ("lqr", "policy"):
         own["gain"][:, :inputs, :states] = dynamics.lqr[0]
-    return Policy(law, mission.offsets, dynamics.a, dynamics.b)
+    return Policy(law, mission.offsets, dynamics.placing[0], dynamics.a, dynamics.b)
 
 
 def _check_fits(trained: Policy, mission: Mission) -> None:

@@ -2,13 +2,16 @@
 
 import numpy as np
 
+from wayworks.common.errors import InputError
 from wayworks.fleet.control import Controller
 from wayworks.fleet.flight.records import SETUP, STREAM, TALLY, Fleet, Run
 from wayworks.fleet.flight.sweep import DIRECTION
 from wayworks.fleet.model import Mission
+from wayworks.fleet.model.mission import nearest_pair
 from wayworks.fleet.onboard.barrier import MOST_RULES, RULE_WIDTH
 from wayworks.fleet.onboard.law import MAX_STATES
 
+_MOST_DRAWS = 200
 _RUNAWAY = 1e4  # times the mission's own size
 _EVENT_FLOOR = 0.02  # of the tolerance: with none, a fleet at rest would broadcast at every step
 
@@ -66,9 +69,8 @@ def run_of(mission: Mission, fleet: Fleet, rng: np.random.Generator, logged: int
         len(mission.start),
         list(mission.dynamics.positions),
     )
-    start, spread = mission.start.copy(), mission.scenario.followers.start_spread
-    start[1:, positions] += rng.uniform(-spread, spread, (agents - 1, len(positions)))
-    memories, tallies = np.zeros((agents, 3 * states + 1)), np.zeros(1, TALLY)
+    start = _drawn_start(mission, rng)
+    memories, tallies = np.zeros((agents, 3 * states + 2)), np.zeros(1, TALLY)
     memories[1:, -1] = tallies["least_separation"] = np.inf
     vehicles = np.arange(int(mission.scenario.leader.virtual), agents)
     return Run(
@@ -76,10 +78,10 @@ def run_of(mission: Mission, fleet: Fleet, rng: np.random.Generator, logged: int
         sensed=start.copy(),
         commands=np.zeros((agents, inputs)),
         memories=memories,
-        broadcasts=np.zeros((mission.links.delay_steps + 2, agents, 3 * states + 2)),
+        broadcasts=np.zeros((mission.links.delay_steps + 2, agents, 3 * states + 3)),
         held=np.zeros((fleet.pairs.max() + 1, states + 1)),
         disagreement=np.zeros(agents),
-        inbox=np.zeros((np.diff(fleet.first_link).max(), 3 * states + 1)),
+        inbox=np.zeros((np.diff(fleet.first_link).max(), 3 * states + 2)),
         rules=np.zeros((MOST_RULES + 1, RULE_WIDTH)),
         spare=np.zeros((2, MAX_STATES)),
         order=vehicles[
@@ -92,4 +94,20 @@ def run_of(mission: Mission, fleet: Fleet, rng: np.random.Generator, logged: int
         sums=np.zeros((2, agents, states)),
         tallies=tallies,
         log=np.zeros((mission.steps + 1 if logged else 0, agents, logged)),
+    )
+
+
+def _drawn_start(mission: Mission, rng: np.random.Generator) -> np.ndarray:
+    spread, positions = mission.scenario.followers.start_spread, list(mission.dynamics.positions)
+    for _ in range(_MOST_DRAWS):
+        start = mission.start.copy()
+        start[1:, positions] += rng.uniform(-spread, spread, (len(start) - 1, len(positions)))
+        if (
+            not (spread and mission.separation)
+            or nearest_pair(start[:, positions], first=int(mission.scenario.leader.virtual))[0]
+            >= mission.separation.distance_m
+        ):
+            return start
+    raise InputError(
+        "With this start_spread, vehicles keep starting nearer than the separation allows. Lower it."
     )

@@ -44,9 +44,9 @@ def fly(mission: Mission, controller: Controller, seed: int, number: int, *, log
                 perf_counter(),
             )
             stride = _RESTING_STEPS
-            if (
-                np.abs(errors).max() < fleet.setups["runaway"][0]
-                and tuner.predicted_cost(errors, mode) > mission.scenario.controller.stop_below
+            if np.abs(errors).max() < fleet.setups["runaway"][0] and (
+                np.abs(errors).max() > mission.scenario.tolerance
+                or tuner.predicted_cost(errors, mode) > mission.scenario.controller.stop_below
             ):
                 tuner.tune(errors, mode)
                 tuning_s.append(perf_counter() - start)

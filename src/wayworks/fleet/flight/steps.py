@@ -148,7 +148,9 @@ def _command(fleet: Fleet, run: Run, rank: int, now: int) -> None:
         steer(law, memory, command)
     tally.saturated += clip(law, command)
     if law.sensing_m > 0:
-        status = keep_apart(law, run.rules[: list_rules(fleet, run, rank)], command, run.spare[1])
+        status = keep_apart(
+            law, memory, run.spare[0], run.rules[: list_rules(fleet, run, rank)], command, run.spare[1]
+        )
         tally.filtered += status != FREE
         tally.unsafe += status == FAILED
     for j in range(law.inputs):

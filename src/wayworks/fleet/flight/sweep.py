@@ -4,7 +4,7 @@ from math import sqrt
 
 from wayworks.common.compiled import step
 from wayworks.fleet.flight.records import Fleet, Run
-from wayworks.fleet.onboard.barrier import add_rule
+from wayworks.fleet.onboard.barrier import add_rule, start_rules
 
 DIRECTION = (0.8, 0.48, 0.36)  # of unit length, and askew, since formations often lie along an axis
 
@@ -44,7 +44,9 @@ def least_separation(fleet: Fleet, run: Run, least: float) -> float:
 @step
 def list_rules(fleet: Fleet, run: Run, rank: int) -> int:
     """The separation rules of the vehicle at this place in the order. `spare[0]` holds its feed-forward."""
-    law, agent, count = fleet.laws[0], run.order[rank], 0
+    law, agent = fleet.laws[0], run.order[rank]
+    memory, ahead = run.memories[agent], run.spare[0]
+    count = start_rules(law, memory, ahead, run.rules)
     for way in (-1, 1):
         place = rank + way
         while (
@@ -52,6 +54,6 @@ def list_rules(fleet: Fleet, run: Run, rank: int) -> int:
             and abs(run.along[run.order[place]] - run.along[agent]) <= law.sensing_m
         ):
             other = run.order[place]
-            count = add_rule(law, run.sensed[agent], run.sensed[other], run.spare[0], run.rules, count)
+            count = add_rule(law, memory, run.sensed[agent], run.sensed[other], ahead, run.rules, count)
             place += way
     return count

@@ -74,6 +74,23 @@ class Dynamics:
             ) from error
         return np.linalg.solve(r + b.T @ to_go @ b, b.T @ to_go @ a), to_go
 
+    @cached_property
+    def placing(self) -> np.ndarray:
+        """As (3, state, axis): the whole state that goes with a position, with a velocity and with an
+        acceleration.
+
+        They solve Francis's regulator equations, so a vehicle in that state can keep to the path, if any can.
+        """
+        (states, inputs), axes = self.b.shape, len(self.positions)
+        pick = np.eye(states, states + inputs)
+        motion = np.kron(np.eye(3), np.hstack([self.a, self.b])) - np.kron(np.eye(3, k=-1), pick)
+        free = np.ones((3, states + inputs), bool)
+        free[:, self.positions] = False
+        solution = np.zeros((free.size, axes))
+        solution[self.positions, range(axes)] = 1
+        solution[free.ravel()] = np.linalg.lstsq(motion[:, free.ravel()], -motion @ solution)[0]
+        return solution.reshape(3, -1, axes)[:, :states].round(12)
+
     @property
     def gain_basis(self) -> np.ndarray:
         """The directions in which a gain is tuned. Integrators use one gain on every axis."""

@@ -1,5 +1,6 @@
 """Everything that a flight needs but its controller."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -58,6 +59,10 @@ class Mission:
                 "A quadrotor is commanded by acceleration. Under [vehicle], set dimensions = 3, with no a or "
                 "b."
             )
+        if scenario.vehicle.plant == "quadrotor" and (dynamics.sine or dynamics.disturbance.any()):
+            raise InputError(
+                "RotorPy's quadrotors take no sine or disturbance. Remove those, or fly the model."
+            )
         return cls(
             scenario=scenario,
             dynamics=dynamics,
@@ -65,7 +70,7 @@ class Mission:
             leader=leader,
             offsets=offsets,
             start=start,
-            separation=_separation(scenario, dynamics, offsets),
+            separation=_separation(scenario, dynamics, offsets, start),
         )
 
     @property
@@ -101,7 +106,11 @@ def _leader(scenario: Scenario, dynamics: Dynamics, followers: int, reading: Rea
         )
         path = from_points("leader, points", points, given.smoothing_s)
     elif given.path:
-        path = read_path(given.path, reading, given.smoothing_s)
+        path = read_path(given.path, reading, given.smoothing_s, axes)
+    if path and given.repeat and math.dist(*path.curve([0, path.duration_s])) > scenario.tolerance:
+        raise InputError(
+            "The leader's path ends far from its start, so it cannot repeat. Close it, or remove repeat."
+        )
     duration_s = scenario.duration_s or (path.duration_s * given.time_scale if path else USUAL_DURATION_S)
     steps = round(duration_s / dynamics.step_s)
     if not 1 <= steps <= MAX_STEPS or steps * (followers + 1) * sum(dynamics.b.shape) > MAX_RECORDED:
@@ -118,11 +127,8 @@ def _leader(scenario: Scenario, dynamics: Dynamics, followers: int, reading: Rea
         if not (np.abs(motion) < 1e12).all():
             raise InputError("The leader's path has numbers too large to fly. Check its times and units.")
     motion[0] += vector(given.position, axes, "leader, position", "position")
-    leader = np.zeros((steps + 1, 2, len(dynamics.a)))
-    leader[..., dynamics.positions] = motion[:2].swapaxes(0, 1)
-    if dynamics.velocities:
-        leader[..., dynamics.velocities] = motion[1:].swapaxes(0, 1)
-    return leader
+    by_order = dynamics.placing.swapaxes(1, 2)
+    return np.stack([(motion @ by_order).sum(axis=0), (motion[1:] @ by_order[:2]).sum(axis=0)], axis=1)
 
 
 def _offsets(scenario: Scenario, dynamics: Dynamics, count: int) -> np.ndarray:
@@ -140,10 +146,12 @@ def _offsets(scenario: Scenario, dynamics: Dynamics, count: int) -> np.ndarray:
             "followers, offsets",
             "a row for each follower, with a number for each position",
         )
-    return offsets
+    return offsets[:, dynamics.positions] @ dynamics.placing[0].T
 
 
-def _separation(scenario: Scenario, dynamics: Dynamics, offsets: np.ndarray) -> Separation | None:
+def _separation(
+    scenario: Scenario, dynamics: Dynamics, offsets: np.ndarray, start: np.ndarray
+) -> Separation | None:
     if (given := scenario.separation) is None:
         return None
     if not dynamics.is_integrator:
@@ -152,21 +160,30 @@ def _separation(scenario: Scenario, dynamics: Dynamics, offsets: np.ndarray) -> 
         )
     usual_margin_m = 0.2 if scenario.vehicle.plant == "quadrotor" else 0.1 * given.distance_m
     aimed_m = given.distance_m + (usual_margin_m if given.margin_m is None else given.margin_m)
-    sensing_m = given.sensing_m or 12 * given.distance_m
+    farthest_m = (
+        np.linalg.norm((start - offsets - start[0])[:, dynamics.positions], axis=1).max()
+        + scenario.followers.start_spread
+    )
+    sensing_m = given.sensing_m or max(12 * given.distance_m, 2 * farthest_m)
     if sensing_m <= aimed_m:
         raise InputError(
             f"separation, sensing_m must be more than the distance with its margin, {aimed_m:g}."
         )
+    for what, places, least_m in (("places", offsets, aimed_m), ("starts", start, given.distance_m)):
+        gap_m, pair = nearest_pair(places[:, dynamics.positions], first=int(scenario.leader.virtual))
+        if gap_m < least_m:
+            raise InputError(
+                f"The {what} of agents {pair[0]} and {pair[1]} are nearer than the separation allows, "
+                f"{least_m:g}. Spread them. If agent 0, the leader, is no vehicle, set virtual = true under "
+                "[leader]."
+            )
+    return Separation(float(given.distance_m), float(sensing_m), float(aimed_m))
+
+
+def nearest_pair(places: np.ndarray, *, first: int) -> tuple[float, list[int]]:
+    """The least distance between the agents from `first` on, and which two those are."""
     from scipy.spatial import KDTree
 
-    first = int(scenario.leader.virtual)
-    gaps_m, nearest = KDTree(offsets[first:]).query(offsets[first:], k=2)
-    if np.min(gaps_m[:, 1]) < aimed_m:  # pyright: ignore[reportIndexIssue]
-        one = int(np.argmin(gaps_m[:, 1]))
-        pair = sorted({one + first, *(np.asarray(nearest)[one] + first)})[:2]
-        raise InputError(
-            f"The places of agents {pair[0]} and {pair[1]} are nearer than the separation with its margin, "
-            f"{aimed_m:g}. Spread the offsets. If agent 0, the leader, is no vehicle, set virtual = true "
-            "under [leader]."
-        )
-    return Separation(float(given.distance_m), float(sensing_m), float(aimed_m))
+    gaps, nearest = map(np.asarray, KDTree(places[first:]).query(places[first:], k=2))
+    one = int(np.argmin(gaps[:, 1]))
+    return float(gaps[one, 1]), sorted({one + first, *(nearest[one] + first)})[:2]

@@ -1,27 +1,31 @@
 """The leader's path, from timed points, a TUM trajectory or Crazyswarm's polynomials."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from wayworks.common.errors import InputError, quoted
-from wayworks.common.files import File, decode, read_bytes
+from wayworks.common.errors import InputError, listed, quoted
+from wayworks.common.files import File, Upload, decode, read_bytes
 from wayworks.common.tables import Column, Reading, Table, read_measures, read_table
 from wayworks.common.tables.grids import WORKBOOK_SIGNATURES
-from wayworks.common.tables.headers import squashed
+from wayworks.common.tables.table import ROW
+from wayworks.common.tables.units import METRES, SECONDS, unit_of
 
 _DEGREE = 7
 POINT_COLUMNS = (
     Column("time", ("(?:t|time|timestamp|seconds)(?:m?s|secs?|seconds)?",)),
-    *(Column(axis, (f"(?:t|p|pos|position)?{axis}(?:[cm]?m)?",)) for axis in "xyz"),
+    *(Column(axis, (f"(?:t|p|pos|position)?{axis}(?:[cmk]?m|ft)?",)) for axis in "xyz"),
 )
 PIECE_COLUMNS = (
     Column("duration", ("duration",)),
     *(Column(f"{axis}{power}", (f"{axis}{power}",)) for axis in "xyz" for power in range(_DEGREE + 1)),
 )
-_TUM_WIDTH, _PIECE_WIDTH = 8, 33
+_BARE_HEADERS = {  # by the count of numbers in a row
+    8: ["time", *"xyz", "qx", "qy", "qz", "qw"],
+    33: ["duration", *(f"{axis}{power}" for axis in (*"xyz", "yaw") for power in range(_DEGREE + 1))],
+}
 _RECORDED_S, _USUAL_SMOOTHING_S = 0.05, 0.06  # points closer than the first are measurements, with noise
 _LARGEST, _MOST_SMOOTHED = 1e12, 5_000_000
 
@@ -42,22 +46,25 @@ class LeaderPath:
         return motion
 
 
-def read_path(source: File, reading: Reading, smoothing_s: float | None) -> LeaderPath:
-    name, data = str(source), read_bytes(source)
-    if (
-        not data.startswith(WORKBOOK_SIGNATURES)
-        and (rows := _bare_numbers(name, decode(data, name=name, encoding=reading.encoding))) is not None
-    ):
-        if rows.shape[1] == _PIECE_WIDTH:
-            return _from_pieces(name, rows[:, : 1 + 3 * (_DEGREE + 1)])
-        return from_points(name, rows[:, :4], smoothing_s)
-    table = read_table(source, (*POINT_COLUMNS, *PIECE_COLUMNS), keys=("time", "duration"), reading=reading)
+def read_path(source: File, reading: Reading, smoothing_s: float | None, axes: int = 3) -> LeaderPath:
+    """A path may have fewer axes than the vehicle, unless a column that could be one goes unread."""
+    name, data, added_rows = str(source), read_bytes(source), 0
+    if not data.startswith(WORKBOOK_SIGNATURES):
+        text, added_rows = _as_table(decode(data, name=name, encoding=reading.encoding))
+        data, reading = text.encode(), replace(reading, encoding="utf-8")
+    table = read_table(
+        Upload(name, data), (*POINT_COLUMNS, *PIECE_COLUMNS), keys=("time", "duration"), reading=reading
+    )
+    table = replace(table, cells=table.cells.with_columns(table.cells[ROW] - added_rows))
     if "duration" in table.headers and "x0" in table.headers:
         return _from_pieces(name, _numbers(table, [column.name for column in PIECE_COLUMNS]))
-    axes = [axis for axis in "xyz" if axis in table.headers]
-    return from_points(
-        name, _numbers(table, ["time", *"xyz"[: "xyz".index(axes[-1]) + 1 if axes else 1]]), smoothing_s
-    )
+    count = max(("xyz".index(axis) + 1 for axis in "xyz" if axis in table.headers), default=1)
+    if count < axes and table.unused and (missing := "xyz"[count]) not in reading.columns:
+        raise InputError(
+            f"{name} has no {missing} column. If it is one of {listed(map(quoted, table.unused))}, add "
+            f"--column {missing}=HEADER. If not, add --column {missing}=."
+        )
+    return from_points(name, _numbers(table, ["time", *"xyz"[:count]]), smoothing_s)
 
 
 def from_points(name: str, points: np.ndarray, smoothing_s: float | None) -> LeaderPath:
@@ -109,32 +116,41 @@ def _from_pieces(name: str, rows: np.ndarray) -> LeaderPath:
     )
 
 
-def _bare_numbers(name: str, text: str) -> np.ndarray | None:
-    """The rows of a TUM file, or of polynomials, with no header but comments. None for any other text."""
-    lines = [
-        (number, line)
-        for number, line in enumerate(text.splitlines(), 1)
-        if line.strip() and not line.lstrip().startswith("#")
+def _as_table(text: str) -> tuple[str, int]:
+    """TUM files and polynomials may be set apart by spaces, with their header in a comment or left out.
+
+    Returns text with a plain header and separator, and how many rows that added.
+    """
+    lines = [line.strip() for line in text.splitlines()]
+    first = next(
+        (
+            i
+            for i, line in enumerate(lines)
+            if re.fullmatch(r"[-+.,\deE\s]+", line) and re.search(r"\d", line)
+        ),
+        None,
+    )
+    if first is None:
+        return text, 0
+    gap = (
+        r"\s+"
+        if re.search(r"\d +[-+.\d]", lines[first])
+        else r"\s*[,\t]\s*"
+        if "\t" not in lines[first]
+        else r"\t"
+    )
+    rows = [re.split(gap, line.lstrip("# ").rstrip(",")) if line else [] for line in lines]
+    above = next((i for i in reversed(range(first)) if lines[i]), None)
+    is_titled = above is not None and (
+        len(rows[above]) == len(rows[first]) or not lines[above].startswith("#")
+    )
+    kept = [
+        "\t".join(cells) if not line.startswith("#") or (i == above and is_titled) else ""
+        for i, (line, cells) in enumerate(zip(lines, rows, strict=True))
     ]
-    rows = [re.split(r"[\s,]+", line.strip(" \t,")) for _, line in lines]
-    if (
-        not rows
-        or len(rows[0]) not in (_TUM_WIDTH, _PIECE_WIDTH)
-        or not all(re.fullmatch(r"[-+.\deE]+", cell) for cell in rows[0])
-    ):
-        return None
-    numbers = np.empty((len(rows), len(rows[0])))
-    for place, ((number, line), cells) in enumerate(zip(lines, rows, strict=True)):
-        try:
-            numbers[place] = np.array(cells, float).reshape(len(rows[0]))
-        except ValueError:
-            numbers[place] = np.nan
-        if not (np.abs(numbers[place]) < _LARGEST).all():
-            raise InputError(
-                f"{name}, row {number}: {quoted(line)} is not {len(rows[0])} numbers. Correct it, or remove "
-                "it."
-            )
-    return numbers
+    if is_titled or len(rows[first]) not in _BARE_HEADERS:
+        return "\n".join(kept), 0
+    return "\n".join(["\t".join(_BARE_HEADERS[len(rows[first])]), *kept]), 1
 
 
 def _numbers(table: Table, names: list[str]) -> np.ndarray:
@@ -144,10 +160,8 @@ def _numbers(table: Table, names: list[str]) -> np.ndarray:
             raise InputError(
                 f"{table.name} has no {name} column. Add one, or name yours with --column {name}=HEADER."
             )
-        unit = re.search(r"(?:ms|[cm]m)$", squashed(table.heading(name)))
-        values = read_measures(table, name, units="m|s") / {"ms": 1000, "cm": 100, "mm": 1000}.get(
-            unit[0] if unit else "", 1
-        )
+        unit, scale = unit_of(table, name, SECONDS if name in ("time", "duration") else METRES)
+        values = read_measures(table, name, units=unit or "m|s") * scale
         table.refuse(
             name,
             (values.abs() > _LARGEST).fill_null(True),

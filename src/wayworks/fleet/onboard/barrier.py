@@ -1,9 +1,9 @@
 """The separation filter: the least change to a command that keeps every barrier function from falling too
 fast.
 
-For each vehicle in sight, the closing speed must stay below what the pair can still brake from. Each of the
-two makes half of the correction. It applies to integrators, whose states are the positions and then the
-velocities.
+Two vehicles may close no faster than they can still brake from, and each answers for half of that speed,
+counted against the leader's motion. So falling in with the leader obeys every rule at once, even in a crowd.
+It applies to integrators, whose states are the positions and then the velocities.
 """
 
 from math import inf, sqrt
@@ -14,23 +14,48 @@ from wayworks.common.compiled import Record, step
 from wayworks.fleet.onboard.law import clip
 
 MOST_RULES = 24
-RULE_WIDTH = 5  # a direction away from the other vehicle, the least input along it, and a multiplier
+RULE_WIDTH = 5  # a direction, the least input along it, and a multiplier
 FREE, ACTED, FAILED = range(3)
 
 _NEAR_RATE, _RECOVERY_RATE = 2.0, 4.0  # per second: of the last approach, and back to a safe speed
 _BRAKING_SHARE = 0.8  # of one vehicle's bound, for the pair
-_SIDESTEP = 0.7
-_ROUNDS, _TOLERANCE = 400, 1e-3
+_SIDESTEP = 1.0
+_ROUNDS, _TOLERANCE = 200, 1e-3
+
+
+@step
+def start_rules(law: Record, memory: np.ndarray, ahead: np.ndarray, rules: np.ndarray) -> int:
+    """Hold the speed to what is safe when another vehicle first comes in sight. Returns the count of rules.
+
+    `ahead` is the input that follows the leader.
+    """
+    speed = 0.0
+    for axis in range(law.axes):
+        speed += _drift(law, memory, axis) ** 2
+    if speed == 0:
+        return 0
+    speed, rule = sqrt(speed), rules[0]
+    rule[3] = _recovery_rate(law) * (speed - _safe_speed(law, law.sensing_m - law.aimed_m)[0] / 2)
+    for axis in range(law.axes):
+        rule[axis] = -_drift(law, memory, axis) / speed
+        rule[3] += rule[axis] * ahead[axis]
+    return 1
 
 
 @step
 def add_rule(
-    law: Record, own: np.ndarray, other: np.ndarray, ahead: np.ndarray, rules: np.ndarray, count: int
+    law: Record,
+    memory: np.ndarray,
+    own: np.ndarray,
+    other: np.ndarray,
+    ahead: np.ndarray,
+    rules: np.ndarray,
+    count: int,
 ) -> int:
-    """Write the rule for one other vehicle. Returns the new count of rules.
+    """Write the rule for one other vehicle, and return the new count.
 
-    `ahead` is the input that both would use anyway, to follow the leader. Rules are kept strictest first, so
-    that the order in which vehicles are seen does not matter, and with no room the slackest goes.
+    Rules are kept strictest first, so the order of sighting does not matter, and with no room the slackest
+    goes.
     """
     axes, distance_m = law.axes, 0.0
     for axis in range(axes):
@@ -38,15 +63,18 @@ def add_rule(
     distance_m = sqrt(distance_m)
     if not 0 < distance_m <= law.sensing_m:
         return count
-    rule, opening, along, reach = rules[count], 0.0, 0.0, 0.0
+    rule, opening, leaving, along = rules[count], 0.0, 0.0, 0.0
     for axis in range(axes):
         rule[axis] = (own[axis] - other[axis]) / distance_m
         along += rule[axis] * ahead[axis]
-        reach += abs(rule[axis]) * min(law.bound[axis], 1e9)
+        leaving += rule[axis] * _drift(law, memory, axis)
         opening += rule[axis] * (own[axes + axis] - other[axes + axis]) if law.states > axes else 0.0
-    rule[3], rule[4] = along + _least_push(law, distance_m - law.aimed_m, opening) / 2, 0.0
-    if rule[3] <= -reach:
-        return count
+    allowed, slope = _safe_speed(law, distance_m - law.aimed_m)
+    rule[3] = along - (
+        slope * opening / 2 + _recovery_rate(law) * (leaving + allowed / 2)
+        if law.states > axes
+        else allowed / 2
+    )
     for place in range(count - 1, -1, -1):
         if rules[place, 3] >= rules[place + 1, 3]:
             break
@@ -56,60 +84,90 @@ def add_rule(
 
 
 @step
-def _least_push(law: Record, spare_m: float, opening: float) -> float:
-    """The least that the pair's inputs must push them apart, which is negative where there is room."""
-    near, recovery = min(_NEAR_RATE, 0.25 / law.step_s), min(_RECOVERY_RATE, 0.5 / law.step_s)
+def _drift(law: Record, memory: np.ndarray, axis: int) -> float:
+    """The vehicle's velocity against the leader's."""
     if law.states == law.axes:
-        return -near * spare_m
-    braking = inf
-    for axis in range(law.axes):
-        braking = min(braking, _BRAKING_SHARE * law.bound[axis])
-    allowed, slope = near * spare_m, near
-    if spare_m > 0 and braking < inf:
-        root = sqrt(2 * braking * spare_m + (braking / near) ** 2)
-        allowed, slope = root - braking / near, braking / root
-    return -slope * opening - recovery * (opening + allowed)
+        return 0.0
+    return float(memory[law.axes + axis] - memory[law.states + law.axes + axis])
 
 
 @step
-def keep_apart(law: Record, rules: np.ndarray, command: np.ndarray, wish: np.ndarray) -> int:
+def _recovery_rate(law: Record) -> float:
+    return min(_RECOVERY_RATE, 0.5 / law.step_s)
+
+
+@step
+def _safe_speed(law: Record, spare_m: float) -> tuple[float, float]:
+    """The fastest that a pair may close with so much room, and its slope in the room."""
+    near, braking = min(_NEAR_RATE, 0.25 / law.step_s), inf
+    for axis in range(law.axes if law.states > law.axes else 0):
+        braking = min(braking, _BRAKING_SHARE * law.bound[axis])
+    if spare_m <= 0 or braking == inf:
+        return near * spare_m, near
+    root = sqrt(2 * braking * spare_m + (braking / near) ** 2)
+    return root - braking / near, braking / root
+
+
+@step
+def keep_apart(
+    law: Record,
+    memory: np.ndarray,
+    ahead: np.ndarray,
+    rules: np.ndarray,
+    command: np.ndarray,
+    wish: np.ndarray,
+) -> int:
     """Change a command, already within its bounds, to obey the rules.
 
-    `wish` is room to work.
+    If none can, brake. `wish` is room to work.
     """
-    axes, worst, blocking = law.axes, 0.0, 0
-    for place in range(len(rules)):
-        if _shortfall(rules[place], command, axes) > worst:
-            worst, blocking = _shortfall(rules[place], command, axes), place
-    if worst == 0:
+    axes = law.axes
+    if _worst_shortfall(rules, command, axes) <= 0:
         return FREE
+    first = (command[0], command[min(1, axes - 1)], command[axes - 1])
     for axis in range(axes):
         wish[axis] = command[axis]
-    if axes > 1:  # everyone gives way to the right, or a symmetric meeting would end in a standstill
-        wish[0] -= _SIDESTEP * worst * rules[blocking, 1]
-        wish[1] += _SIDESTEP * worst * rules[blocking, 0]
     _project(law, rules, command, wish)
-    for rule in rules:
-        if _shortfall(rule, command, axes) > 10 * _TOLERANCE:
-            return FAILED
-    return ACTED
+    if axes > 1:  # everyone gives way to the right, or a symmetric meeting would end in a standstill
+        across = (command[1] - first[1], first[0] - command[0], (command[axes - 1] - first[2]) * (axes == 3))
+        for axis in range(axes):
+            wish[axis] = first[axis]
+        wish[0] += _SIDESTEP * (across[2] - across[0])
+        wish[1] -= _SIDESTEP * across[1]
+        _project(law, rules, command, wish)
+    if _worst_shortfall(rules, command, axes) <= 10 * _TOLERANCE:
+        return ACTED
+    for axis in range(axes):
+        command[axis] = ahead[axis] - _recovery_rate(law) * _drift(law, memory, axis)
+    clip(law, command)
+    return FAILED
 
 
 @step
 def _project(law: Record, rules: np.ndarray, command: np.ndarray, wish: np.ndarray) -> None:
     """Hildreth's method: each rule in turn pushes the wish as far as it needs, or takes its push back."""
-    axes = law.axes
+    for rule in rules:
+        rule[4] = 0.0
+    _bounded(law, wish, command)
     for _ in range(_ROUNDS):
         worst = 0.0
         for rule in rules:
-            _bounded(law, wish, command)
-            change = max(_shortfall(rule, command, axes), -rule[4])
-            rule[4], worst = rule[4] + change, max(worst, abs(change))
-            for axis in range(axes):
-                wish[axis] += change * rule[axis]
+            change = max(_shortfall(rule, command, law.axes), -rule[4])
+            if change != 0:
+                rule[4], worst = rule[4] + change, max(worst, abs(change))
+                for axis in range(law.axes):
+                    wish[axis] += change * rule[axis]
+                _bounded(law, wish, command)
         if worst < _TOLERANCE / 10:
             break
-    _bounded(law, wish, command)
+
+
+@step
+def _worst_shortfall(rules: np.ndarray, command: np.ndarray, axes: int) -> float:
+    worst = 0.0
+    for rule in rules:
+        worst = max(worst, _shortfall(rule, command, axes))
+    return worst
 
 
 @step

@@ -1,8 +1,8 @@
 """One follower's control law, from the messages that it hears.
 
 A message is the sender's state less its offset, its belief of the leader's state and of that state's rate,
-and the age of that belief. The first two differ by the sender's estimate of its error to the leader. A
-follower's memory is its next message.
+the seconds since it last heard news, and the age of that news. The first two differ by the sender's estimate
+of its error to the leader. A follower's memory is its next message.
 """
 
 from math import inf
@@ -12,12 +12,12 @@ import numpy as np
 from wayworks.common.compiled import Record, step
 
 MAX_STATES, MAX_INPUTS, HIDDEN = 16, 8, 16  # fixed, so that one compiled step serves every vehicle
-COAST_S = 1.0  # news of the leader is carried forward for this long, and then stands still
+_FRESH_S, _SILENCE_S = 1.0, 2.0
 
 LAW = np.dtype(
     [
         *((name, np.int64) for name in ("states", "inputs", "axes", "hidden")),
-        *((name, np.int64, 3) for name in ("positions", "velocities")),  # -1 where there is no velocity
+        *((name, np.int64, 3) for name in ("positions", "velocities")),  # -1 but for double integrators
         *((name, np.float64) for name in ("step_s", "delay_s", "sensing_m", "aimed_m")),
         ("bound", np.float64, MAX_INPUTS),
         ("inverse_b", np.float64, (MAX_INPUTS, MAX_STATES)),
@@ -37,10 +37,12 @@ def listen(law: Record, memory: np.ndarray, messages: np.ndarray) -> None:
     for message in messages:
         if not is_finite(message[:-1]):
             continue
-        if message[-1] + law.delay_s < memory[-1]:
+        if message[-1] + law.delay_s < memory[-1] - 1e-9:
             for i in range(size, len(memory)):
                 memory[i] = message[i]
+            memory[-2] = 0.0
             coast(law, memory, law.delay_s)
+            memory[-2] = 0.0
         elif memory[-1] == inf:
             heard += 1
             for i in range(size):
@@ -49,14 +51,25 @@ def listen(law: Record, memory: np.ndarray, messages: np.ndarray) -> None:
 
 @step
 def coast(law: Record, memory: np.ndarray, seconds: float) -> None:
-    """Carry the belief of the leader forward, at its last known acceleration."""
-    size, moved_s = law.states, min(seconds, max(COAST_S - memory[-1], 0.0))
+    """Carry the belief of the leader forward.
+
+    Old news keeps its speed but not its acceleration, and in a long silence the leader is taken to have
+    stopped.
+    """
+    size, has_velocities = law.states, law.velocities[0] >= 0
+    if memory[-2] > max(_SILENCE_S, 20 * law.step_s):
+        memory[2 * size : 3 * size].fill(0)
+        for axis in range(law.axes * has_velocities):
+            memory[size + law.velocities[axis]] = 0.0
+    for axis in range(law.axes * (has_velocities and memory[-1] > _FRESH_S)):
+        memory[2 * size + law.velocities[axis]] = 0.0
     for i in range(size):
-        memory[size + i] += moved_s * memory[2 * size + i]
-    for axis in range(law.axes if law.velocities[0] >= 0 else 0):
-        gained = moved_s * memory[2 * size + law.velocities[axis]]
-        memory[size + law.positions[axis]] += moved_s * gained / 2
+        memory[size + i] += seconds * memory[2 * size + i]
+    for axis in range(law.axes * has_velocities):
+        gained = seconds * memory[2 * size + law.velocities[axis]]
+        memory[size + law.positions[axis]] += seconds * gained / 2
         memory[2 * size + law.positions[axis]] += gained
+    memory[-2] += seconds
     memory[-1] += seconds
 
 

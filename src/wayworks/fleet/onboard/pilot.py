@@ -9,7 +9,15 @@ from wayworks.common.compiled import Records, kernel
 from wayworks.common.errors import InputError
 from wayworks.common.files import PathLike, write_whole
 from wayworks.common.models import model_bytes, opened_model
-from wayworks.fleet.onboard.barrier import FAILED, MOST_RULES, RULE_WIDTH, add_rule, keep_apart
+from wayworks.fleet.onboard.barrier import (
+    FAILED,
+    FREE,
+    MOST_RULES,
+    RULE_WIDTH,
+    add_rule,
+    keep_apart,
+    start_rules,
+)
 from wayworks.fleet.onboard.law import LAW, clip, coast, feed_forward, is_finite, listen, steer
 
 _KIND, _FORMAT = "fleet policy", 1
@@ -23,6 +31,7 @@ class Policy:
 
     law: np.ndarray  # one record of `LAW`
     offsets: np.ndarray  # (agent, state), the leader's first
+    placing: np.ndarray  # (state, axis): the whole state that goes with a position
     a: np.ndarray  # of the vehicle that it was made for
     b: np.ndarray
 
@@ -32,11 +41,9 @@ class Policy:
             if follower not in range(1, len(self.offsets)):
                 raise InputError(f"Give a follower from 1 to {len(self.offsets) - 1}, or an offset.")
             return Pilot(self.law, self.offsets[follower])
-        whole, positions = np.zeros(len(self.a)), self.law["positions"][0, : self.law["axes"][0]]
-        if np.shape(offset) != positions.shape or not np.isfinite(offset).all():
-            raise InputError(f"An offset is {len(positions)} finite numbers: one for each position.")
-        whole[positions] = offset
-        return Pilot(self.law, whole)
+        if np.shape(offset) != self.placing.shape[1:] or not np.isfinite(offset).all():
+            raise InputError(f"An offset is {self.placing.shape[1]} finite numbers: one for each position.")
+        return Pilot(self.law, self.placing @ offset)
 
     def leader_message(self, state: Any, rate: Any = 0.0) -> np.ndarray:
         """What the leader broadcasts.
@@ -46,12 +53,13 @@ class Policy:
         size = len(self.a)
         if np.shape(state) != (size,) or np.shape(rate) not in ((), (size,)):
             raise InputError(f"The leader's state and its rate are {size} numbers each.")
-        return np.concatenate([state, state, np.broadcast_to(rate, size), [0.0]])
+        return np.concatenate([state, state, np.broadcast_to(rate, size), [0.0, 0.0]])
 
     def to_bytes(self) -> bytes:
         """The contents of its file."""
         arrays = {name: self.law[name] for name in LAW.names or ()} | {
             "offsets": self.offsets,
+            "placing": self.placing,
             "a": self.a,
             "b": self.b,
         }
@@ -70,7 +78,7 @@ class Policy:
                 law[name] = arrays[name]
             if (law["states"][0], law["inputs"][0]) != arrays["b"].shape:
                 raise ValueError("its sizes disagree")
-            return cls(law, arrays["offsets"], arrays["a"], arrays["b"])
+            return cls(law, arrays["offsets"], arrays["placing"], arrays["a"], arrays["b"])
 
     def __repr__(self) -> str:
         return f"<Policy of {self.b.shape[0]} states and {self.b.shape[1]} inputs>"
@@ -88,7 +96,7 @@ class Pilot:
     def __init__(self, law: np.ndarray, offset: np.ndarray) -> None:
         self._law, self._size, self._inputs, self.safe = law, len(offset), int(law["inputs"][0]), True
         self._room = np.zeros(
-            (_FIRST_RULE + MOST_RULES + 1, max(3 * self._size + 1, RULE_WIDTH, self._inputs))
+            (_FIRST_RULE + MOST_RULES + 1, max(3 * self._size + 2, RULE_WIDTH, self._inputs))
         )
         self._room[1, : self._size], self._is_new = offset, True
         self._nothing = np.empty((0, self._size))
@@ -96,7 +104,7 @@ class Pilot:
 
     def message(self, own_state: Any) -> np.ndarray:
         """For the vehicles that listen to this one."""
-        size, message = self._size, self._room[0, : 3 * self._size + 1]
+        size, message = self._size, self._room[0, : 3 * self._size + 2]
         if np.shape(own_state) != (size,) or not np.isfinite(own_state).all():
             raise InputError(f"A state is {size} finite numbers.")
         message[:size] = own_state - self._room[1, :size]
@@ -124,7 +132,7 @@ class Pilot:
         )
         if status < 0:
             raise InputError(
-                f"A state is {self._size} finite numbers, and a message {3 * self._size + 1}. Give messages "
+                f"A state is {self._size} finite numbers, and a message {3 * self._size + 2}. Give messages "
                 "and nearby states as rows."
             )
         self.safe = status != FAILED
@@ -141,11 +149,11 @@ def _step(
     command: np.ndarray,
 ) -> int:
     law, size = laws[0], laws[0].states
-    if len(state) != size or nearby.shape[1] != size or (len(messages) and messages.shape[1] != 3 * size + 1):
+    if len(state) != size or nearby.shape[1] != size or (len(messages) and messages.shape[1] != 3 * size + 2):
         return _BAD_SHAPE
     if not is_finite(state):
         return _BAD_STATE
-    memory, offset, ahead, rules, count = room[0, : 3 * size + 1], room[1], room[2], room[_FIRST_RULE:], 0
+    memory, offset, ahead, rules = room[0, : 3 * size + 2], room[1], room[2], room[_FIRST_RULE:]
     for i in range(size):
         memory[i] = state[i] - offset[i]
     listen(law, memory, messages)
@@ -153,7 +161,11 @@ def _step(
     feed_forward(law, memory, offset, command)
     steer(law, memory, command)
     clip(law, command)
-    for other in nearby:
-        count = add_rule(law, state, other, ahead, rules, count)
+    status = FREE
+    if law.sensing_m > 0:
+        count = start_rules(law, memory, ahead, rules)
+        for other in nearby:
+            count = add_rule(law, memory, state, other, ahead, rules, count)
+        status = keep_apart(law, memory, ahead, rules[:count], command, room[3])
     coast(law, memory, law.step_s)
-    return keep_apart(law, rules[:count], command, room[3]) if count else 0
+    return status

@@ -123,6 +123,14 @@ class Simulation(SimulationResult, Reported):
 
     def _verdict(self) -> Headline:
         summary = self.summary
+        if summary["certified"] and summary["settled"] < summary["runs"]:
+            return Headline(
+                "Verdict",
+                "Certified stable in mean square, but the formation is not held to the tolerance. It may "
+                "need longer, or be kept off by disturbances, gaps in the links, or places that cannot be "
+                "held.",
+                "caution",
+            )
         if summary["certified"]:
             return Headline("Verdict", "Certified: the loop is stable in mean square.", "good")
         linear = " The linear loop alone is proven stable." * (summary["linear_loop"] == "stable")

@@ -78,6 +78,7 @@ def _verdict(
         (figures["saturated_steps"], "the inputs saturate"),
         (figures["filtered_steps"], "the separation filter acts"),
         (mission.links.delay_steps or mission.links.loss, "messages are delayed or lost"),
+        (mission.dynamics.sine and mission.leader_moves, "the model is nonlinear along the path"),
         (mission.scenario.vehicle.plant == "quadrotor", "the plant is not the linear model"),
     ]
     reasons = [reason for holds, reason in obstacles if holds]

@@ -6,6 +6,7 @@ import polars as pl
 
 from wayworks.common.tables import Column, Table, read_measures
 from wayworks.common.tables.headers import squashed
+from wayworks.common.tables.units import METRES, unit_of
 
 POINT_COLUMNS = (
     Column("id", ("ids?", "(?:point|trace|test|shot|hit|record)(?:id|no|number|name)?", "name|no|number")),
@@ -43,8 +44,7 @@ def described(table: Table) -> dict[str, pl.Series]:
 
 
 def _metres(table: Table, column: str) -> pl.Series:
-    unit = re.search(r"[cm]m$", squashed(table.headers[column]))
-    return read_measures(table, column, units="m") / {"cm": 100, "mm": 1000}.get(unit[0] if unit else "", 1)
+    return read_measures(table, column, units="m") * unit_of(table, column, METRES)[1]
 
 
 def rates_hz(table: Table) -> pl.Series:
