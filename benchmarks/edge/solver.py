@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from pyscipopt import Model, quicksum
 
+from benchmarks.edge.cases import with_sizes, write_network
 from benchmarks.measuring import DATA, command, seconds
 from wayworks import edge
 from wayworks.edge.model import Slot, rank, upload_s
@@ -59,14 +60,6 @@ def beside_scip(cases: int = 40) -> None:
     )
 
 
-def with_sizes(devices: pl.DataFrame, seed: int) -> pl.DataFrame:
-    rng, spans = (
-        np.random.default_rng(seed),
-        {"data_mbit": (15, 95), "megacycles": (1000, 4000), "cpu_ghz": (0.5, 1.5)},
-    )
-    return devices.with_columns(**{name: rng.uniform(*span, devices.height) for name, span in spans.items()})
-
-
 def melbourne() -> None:
     sites, users = DATA / "edge" / "melbourne_sites.csv", pl.read_csv(DATA / "edge" / "melbourne_users.csv")
     for limits in ({}, {"deadline_s": 3}):
@@ -80,17 +73,10 @@ def melbourne() -> None:
 
 
 def growing(folder: Path) -> None:
-    """At Melbourne's 6.5 devices a node and 70 nodes a square kilometre."""
     for count in (30, 1250, 2500, 5000, 10_000):
-        rng, side_m = np.random.default_rng(count), 1000 * (count / 6.5 / 70) ** 0.5
-        nodes, devices = (
-            pl.DataFrame(rng.uniform(0, side_m, (each, 2)), ["x_m", "y_m"], orient="row")
-            for each in (round(count / 6.5), count)
-        )
-        nodes.write_csv(files := folder / "nodes.csv")
-        with_sizes(devices, 0).write_csv(folder / "tasks.csv")
+        nodes, tasks = write_network(folder, count)
         took, megabytes = command(
-            "edge", "decide", "--nodes", files, "--tasks", folder / "tasks.csv", "--out", folder / "out"
+            "edge", "decide", "--nodes", nodes, "--tasks", tasks, "--out", folder / "out"
         )
         gap = pl.read_json(folder / "out" / "summary.json")["gap"].item()
         print(f"{count:,} devices: gap {gap:.2%}; the command takes {took:.2f} s and {megabytes:.0f} MB")

@@ -56,5 +56,5 @@ def by_days(folder: Path) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
-        by_days(Path(scratch))  # first, since a child's peak starts from its parent's size
+        by_days(Path(scratch))
         by_passengers(Path(scratch))

@@ -6,11 +6,12 @@ import re
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from benchmarks.fleet.scenarios import REFERENCE, varied
+from tests.damage import damaged
 from wayworks import InputError, fleet
 from wayworks.common.files import Upload
 from wayworks.common.tables import Reading
@@ -137,17 +138,13 @@ def test_a_faulty_path_is_refused(write, text, message):
         read_path(write(text, "path.csv"), Reading(), None)
 
 
+@settings(max_examples=200)
 @given(
     st.sampled_from(
         [POINTS, "0 0 1 0 0 0 0 1\n0.01 1.5 1 0 0 0 0 1\n0.02 1 1 0 0 0 0 1\n", ("1," * 33 + "\n") * 2]
-    ),
-    st.lists(
-        st.tuples(st.floats(0, 1), st.integers(0, 9), st.text(',; "\n-.e019#x', max_size=6)), max_size=3
-    ),
+    ).flatmap(damaged)
 )
-def test_any_damage_to_a_path_gives_finite_motion_or_an_input_error(text, edits):
-    for share, removed, inserted in edits:
-        text = text[: int(share * len(text))] + inserted + text[int(share * len(text)) + removed :]
+def test_any_damage_to_a_path_gives_finite_motion_or_an_input_error(text):
     with contextlib.suppress(InputError):
         assert np.isfinite(
             motion(read_path(Upload("path", text.encode()), Reading(), None), [0, 0.5, 3])

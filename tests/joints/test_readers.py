@@ -11,10 +11,11 @@ import pytest
 import segyio
 import soundfile
 import xlsxwriter
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from nptdms import ChannelObject, TdmsWriter
 
+from tests.damage import damaged
 from wayworks import InputError, joints
 from wayworks.common.files import Upload
 
@@ -276,14 +277,8 @@ def test_a_damaged_instrument_file_is_refused(write, suffix):
         joints.read(write(b"not what it says it is " * 9, f"hit.{suffix}"), rate=5e5)
 
 
-@given(
-    st.sampled_from([table(), scope("Time,CH1\n"), "file,label\na.wav,cold\n"]),
-    st.lists(
-        st.tuples(st.floats(0, 1), st.integers(0, 300), st.text(',;\t "\n-.e019ax', max_size=6)), max_size=4
-    ),
-)
-def test_any_damage_to_a_text_file_gives_finite_samples_or_an_input_error(text, edits):
-    for share, removed, inserted in edits:
-        text = text[: int(share * len(text))] + inserted + text[int(share * len(text)) + removed :]
+@settings(max_examples=200)
+@given(st.sampled_from([table(), scope("Time,CH1\n"), "file,label\na.wav,cold\n"]).flatmap(damaged))
+def test_any_damage_to_a_text_file_gives_finite_samples_or_an_input_error(text):
     with contextlib.suppress(InputError):
         assert np.isfinite(samples(joints.read(Upload("t.csv", text.encode()), rate=5e5))).all()

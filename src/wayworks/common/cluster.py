@@ -52,7 +52,7 @@ def on_cluster(work: Callable[[Any], Any], address: str) -> Iterator[tuple[Start
 
 
 def _answer(client: Any, future: Any) -> Any:
-    from distributed import KilledWorker, wait
+    from distributed import KilledWorker
 
     staffed = monotonic()
     try:
@@ -65,7 +65,7 @@ def _answer(client: Any, future: Any) -> Any:
                     "with: dask worker ADDRESS"
                 )
             with suppress(TimeoutError):
-                wait(future, timeout=1)
+                future.exception(timeout=1)
         return pickle.loads(future.result())
     except (KilledWorker, CancelledError, OSError) as error:
         raise OSError(

@@ -94,6 +94,10 @@ def open_grids(source: Source, reading: Reading, *, of_numbers: bool = False) ->
         return name, text_grids(
             decode(data, name=name, encoding=reading.encoding), name, of_numbers=of_numbers
         )
+    if not (isinstance(source, pl.DataFrame | pl.LazyFrame) or hasattr(source, "to_csv")):
+        raise InputError(
+            f"A table cannot be read from a {type(source).__name__}. Give a file or a data frame."
+        )
     if isinstance(source, pl.LazyFrame):
         source = source.collect()
     text = source.write_csv() if isinstance(source, pl.DataFrame) else source.to_csv(index=False)

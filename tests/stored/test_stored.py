@@ -1,0 +1,67 @@
+"""Files that a release wrote still open, and mean what they meant.
+
+Add files for a new format; never change these.
+"""
+
+import gzip
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from wayworks import edge, fleet, joints, terminal
+from wayworks.terminal import example
+
+FORMAT_1 = Path(__file__).with_name("format-1")
+
+
+def test_the_terminal_file_scenario_and_behaviour(write):
+    behaviour = write(
+        gzip.decompress((FORMAT_1 / "terminal-behaviour.safetensors.gz").read_bytes()), "behaviour"
+    )
+    layout = terminal.Terminal.load(FORMAT_1 / "terminal.toml")
+    result = terminal.forecast(
+        example.SCHEDULE,
+        terminal=layout,
+        scenario=FORMAT_1 / "terminal-scenario.toml",
+        behaviour=behaviour,
+        date=example.DATE,
+        runs=5,
+    )
+    assert [each.lanes for each in layout.checkpoints] == [12, 12]
+    assert set(terminal.Behaviour.load(behaviour).zones) == set(result.zones["zone"])
+    assert result.summary["scenario"]
+
+
+def test_the_joints_model():
+    model, times = joints.Model.load(FORMAT_1 / "joints-model.safetensors"), np.arange(512)
+    trace = np.sin(times / 9) * np.exp(-np.abs(times - 130) / 40) * (times > 90)
+    assert model.classes == ("cold joint", "slight", "sound")
+    assert model.probabilities(trace[None].astype(np.float32))[0] == pytest.approx(
+        [0.0004, 0.9984, 0.0012], abs=1e-3
+    )
+
+
+def test_the_edge_scenario_and_policy():
+    scenario = edge.Scenario.opened(FORMAT_1 / "edge-scenario.toml")
+    assert (scenario.devices.count, scenario.sweep.values, scenario.outages.share) == (
+        20,
+        (4, 5, 6, 7, 8, 10),
+        0.02,
+    )
+    learned, best = (
+        edge.simulate({"slots": 30}, policy=each).summary["mean_delay_s"]
+        for each in (FORMAT_1 / "edge-policy.safetensors", "solver")
+    )
+    assert learned == pytest.approx(best, rel=0.02)
+
+
+def test_the_fleet_scenarios_and_policy():
+    policy = fleet.Policy.load(FORMAT_1 / "fleet-policy.safetensors")
+    assert policy.pilot(1).step([0.1, -0.05], [policy.leader_message([0, 0])]) == pytest.approx(
+        [-1.620373], abs=1e-5
+    )
+    assert (
+        fleet.simulate(FORMAT_1 / "fleet-reference.toml", controller=policy, runs=2).summary["settled"] == 2
+    )
+    assert fleet.simulate(FORMAT_1 / "fleet-drones.toml", runs=2).summary["settled"] == 2
