@@ -1,12 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PARTS ?= terminal joints edge fleet
 
-.PHONY: setup demo test lint
+BENCH_terminal := speed scaling year fitting planning accuracy simulated schedule_alone behaviour replay
+BENCH_joints := accuracy paper speed
+BENCH_edge := solver learners service
+BENCH_fleet := tuning policy quadrotors
+
+.PHONY: setup demo test lint bench
 
 setup: .venv/installed
 
 demo: setup
-	$(BIN)/wayworks terminal demo
+	for part in $(PARTS); do $(BIN)/wayworks $$part demo || exit; done
 
 test: setup
 	$(BIN)/python -m pytest
@@ -17,7 +23,21 @@ lint: setup
 	$(BIN)/pyright
 	$(BIN)/lint-imports
 
+bench: .bench/installed $(PARTS:%=bench-%)
+
+bench-%: .bench/installed
+	for name in $(BENCH_$*); do .bench/bin/python -m benchmarks.$*.$$name || exit; done
+	.bench/bin/python -m benchmarks.commands $*
+	.bench/bin/wayworks $* compare
+
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@
+
+# aeon caps Numba below the version that Wayworks needs, but its MiniRocket runs on either.
+.bench/installed: pyproject.toml constraints.txt benchmarks/peers.txt
+	$(PYTHON) -m venv .bench
+	.bench/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]" -r benchmarks/peers.txt
+	.bench/bin/python -m pip install --quiet --no-deps aeon==1.6.0
 	touch $@

@@ -25,8 +25,8 @@ Cases = Iterator[tuple[str, list[Path], dict[str, Any]]]  # a verb, its argument
 def terminal_cases(folder: Path, scale: int) -> Cases:
     terminal.init(folder / "example")
     schedule, layout = enlarged(folder, flights=scale, capacity=scale)
-    yield "forecast", [schedule], {"terminal": layout, "date": "2027-07-15"}
-    yield "plan", [schedule], {"terminal": layout, "date": "2027-07-15"}
+    yield "forecast", [schedule], {"terminal": layout, "date": "2027-06-15"}
+    yield "plan", [schedule], {"terminal": layout, "date": "2027-06-15"}
     occupancy = pl.read_csv(folder / "example" / "occupancy.csv", comment_prefix="#")
     occupancy.with_columns(pl.selectors.numeric() * scale).write_csv(folder / "occupancy.csv")
     days = pl.read_csv(folder / "example" / "schedule.csv", comment_prefix="#").drop("flight")

@@ -1,4 +1,4 @@
-"""The real airports' data, which is not part of the project: see docs/benchmarks.md."""
+"""The real airports' data, which is not part of the project: see docs/terminal/benchmarks.md."""
 
 import datetime as dt
 from pathlib import Path

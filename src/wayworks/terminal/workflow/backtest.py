@@ -29,7 +29,7 @@ _LEAD_H = 2
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class BacktestResult:
-    """`docs/results.md` explains each column."""
+    """`docs/terminal/results.md` explains each column."""
 
     scores: pl.DataFrame
     forecasts: pl.DataFrame

@@ -24,7 +24,7 @@ _SETTLED = 0.02
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class ComparisonResult:
-    """`docs/results.md` explains each column."""
+    """`docs/terminal/results.md` explains each column."""
 
     methods: pl.DataFrame
     seeds: pl.DataFrame

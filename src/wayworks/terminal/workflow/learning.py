@@ -32,7 +32,7 @@ _ENOUGH_SEEN = 0.6  # the share of all people that must be in observed zones, to
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class LearningResult:
-    """`docs/results.md` explains each column."""
+    """`docs/terminal/results.md` explains each column."""
 
     behaviour: Behaviour
     zones: pl.DataFrame

@@ -20,7 +20,7 @@ _NAMES = {SECURITY: ("checkpoint", "lanes"), CHECKIN: ("checkin", "desks")}
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class PlanResult:
-    """`docs/results.md` explains each column."""
+    """`docs/terminal/results.md` explains each column."""
 
     lanes: pl.DataFrame
     desks: pl.DataFrame
