@@ -58,10 +58,8 @@ def test_the_tutorial_goes_as_it_says():
 
 
 def test_the_smallest_files_of_the_reference_work(write):
-    schedule, layout = (
-        write(blocks("terminal/schedules", "csv")[0]),
-        write(blocks("terminal/terminal-file", "toml")[0], "terminal.toml"),
-    )
+    schedule = write(blocks("terminal/schedules", "csv")[0])
+    layout = write(blocks("terminal/terminal-file", "toml")[0], "terminal.toml")
     assert terminal.forecast(schedule, terminal=layout).summary["passengers"] == pytest.approx(
         180 * 0.82 * 0.9, rel=0.03
     )
@@ -98,7 +96,9 @@ def test_the_planning_guide_goes_as_it_says():
 
 
 def test_every_column_of_the_counts_is_in_the_reference():
-    assert not unmentioned((column.name for column in (*COUNT_COLUMNS, *SPECIAL_DAY_COLUMNS)), "terminal/counts")
+    assert not unmentioned(
+        (column.name for column in (*COUNT_COLUMNS, *SPECIAL_DAY_COLUMNS)), "terminal/counts"
+    )
 
 
 @pytest.mark.usefixtures("in_empty_folder")
@@ -112,8 +112,22 @@ def test_the_readme_goes_as_it_says():
     ("name", "said"),
     [
         ("joints/first-survey", ["Whole groups were held out", "cold joint and", "late and weak"]),
-        ("edge/first-decision", ["Late: 2 tasks. No decision has fewer.", "at most 5% late is 5 nodes", "mean delay of edrl-device"]),
-        ("fleet/first-flight", ["agree in every run", "the inputs saturate. The linear loop alone is proven stable", "[1.5 0.  1. ] True"]),
+        (
+            "edge/first-decision",
+            [
+                "Late: 2 tasks. No decision has fewer.",
+                "at most 5% late is 5 nodes",
+                "mean delay of edrl-device",
+            ],
+        ),
+        (
+            "fleet/first-flight",
+            [
+                "agree in every run",
+                "the inputs saturate. The linear loop alone is proven stable",
+                "1.50 m from the leader; safe: True",
+            ],
+        ),
     ],
 )
 @pytest.mark.usefixtures("in_empty_folder")
@@ -137,8 +151,12 @@ def test_every_key_and_column_of_the_other_parts_is_in_the_reference():
 
 def test_every_link_leads_to_a_page_and_a_heading():
     for path in [DOCS.parent / "README.md", *DOCS.rglob("*.md")]:
-        for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8")):
+        for target, heading in re.findall(
+            r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8")
+        ):
             linked = path.parent / target if target else path
             assert linked.is_file(), (path, target)
-            titles = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE) if heading else [""]
+            titles = (
+                re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE) if heading else [""]
+            )
             assert heading in [title.lower().replace(" ", "-") for title in titles], (path, heading)

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -12,8 +11,9 @@ import time
 import pytest
 
 import wayworks
+from tests.capped import capped_command
 
-QUICK = [sys.executable, "-m", "wayworks", "fleet", "demo", "--controller", "lqr"]
+QUICK = ["fleet", "demo", "--controller", "lqr"]
 
 
 def contents(folder):
@@ -22,7 +22,7 @@ def contents(folder):
 
 @pytest.fixture
 def earlier(tmp_path):
-    subprocess.run([*QUICK, "--out", tmp_path / "out"], check=True, capture_output=True)
+    subprocess.run([*capped_command(), *QUICK, "--out", tmp_path / "out"], check=True, capture_output=True)
     return tmp_path / "out"
 
 
@@ -33,13 +33,8 @@ def test_stopping_a_command_while_it_writes_leaves_the_earlier_result(earlier, w
         "[vehicle]\ndimensions = 2\n[followers]\ncount = 1500\nstart_spread = 9\n[links]\nrandom_trees = 1\n",
         "big.toml",
     )
-    line = [*QUICK[:4], "simulate", scenario, "--runs", "1", "--out", earlier]
-    with subprocess.Popen(
-        line,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as command:
+    line = [*capped_command(), "fleet", "simulate", scenario, "--runs", "1", "--out", earlier]
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as command:
         while not list(earlier.glob(".wayworks-*/states.csv")) and command.poll() is None:
             time.sleep(0.005)
         command.send_signal(stop)
@@ -51,10 +46,9 @@ def test_stopping_a_command_while_it_writes_leaves_the_earlier_result(earlier, w
 def test_a_full_disk_leaves_the_earlier_result(earlier, room):
     before = contents(earlier)
     done = subprocess.run(
-        [*QUICK, "--seed", "1", "--out", earlier],
+        [*capped_command(FSIZE=room), *QUICK, "--seed", "1", "--out", earlier],
         capture_output=True,
         text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
         check=False,
     )
     assert (done.returncode, done.stderr.count("\n"), contents(earlier) == before) == (1, 1, True)
@@ -67,7 +61,7 @@ def test_with_nowhere_to_keep_a_cache_it_still_runs_and_writes_nothing_beside_it
         "NUMBA_CACHE_DIR": nowhere,
         "PYTHONDONTWRITEBYTECODE": "1",
     }
-    line = [*QUICK[:3], "joints", "synthesise", "--count", "3", "--out", tmp_path / "out"]
+    line = [*capped_command(), "joints", "synthesise", "--count", "3", "--out", tmp_path / "out"]
     subprocess.run(line, env=environment, check=True, capture_output=True)
     assert (tmp_path / "out" / "report.html").stat().st_size > 500_000
     assert not [

@@ -1,16 +1,14 @@
-"""Input past each limit in docs/limits.md is refused in one line, under a cap on memory and on processor
-time.
-"""
+"""Input past each limit in docs/limits.md is refused in one line, under a cap on memory and time."""
 
 import io
-import resource
 import subprocess
-import sys
 import zipfile
 
 import numpy as np
 import pytest
 import xlsxwriter
+
+from tests.capped import capped_command
 
 MOST_GB, MOST_CPU_S = 3, 30
 NODES = "id,x_m,y_m\n" + "".join(f"n{i},{i},0\n" for i in range(6000))
@@ -133,11 +131,6 @@ CASES = {
 }
 
 
-def cap():
-    resource.setrlimit(resource.RLIMIT_DATA, (MOST_GB * 10**9,) * 2)
-    resource.setrlimit(resource.RLIMIT_CPU, (MOST_CPU_S,) * 2)
-
-
 @pytest.mark.parametrize("case", CASES)
 def test_input_past_a_limit_is_refused(case, write, tmp_path):
     line, files, message = CASES[case]
@@ -148,9 +141,8 @@ def test_input_past_a_limit_is_refused(case, write, tmp_path):
         else:
             write(content(), name)
     done = subprocess.run(
-        [sys.executable, "-m", "wayworks", *line.split()],
+        [*capped_command(DATA=MOST_GB * 10**9, CPU=MOST_CPU_S), *line.split()],
         cwd=tmp_path,
-        preexec_fn=cap,
         capture_output=True,
         text=True,
         check=False,

@@ -7,10 +7,8 @@ import polars as pl
 
 
 def with_sizes(devices: pl.DataFrame, seed: int) -> pl.DataFrame:
-    rng, spans = (
-        np.random.default_rng(seed),
-        {"data_mbit": (15, 95), "megacycles": (1000, 4000), "cpu_ghz": (0.5, 1.5)},
-    )
+    rng = np.random.default_rng(seed)
+    spans = {"data_mbit": (15, 95), "megacycles": (1000, 4000), "cpu_ghz": (0.5, 1.5)}
     return devices.with_columns(**{name: rng.uniform(*span, devices.height) for name, span in spans.items()})
 
 

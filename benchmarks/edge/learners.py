@@ -37,10 +37,8 @@ def by_rule(slots: Slot, knock_on: float) -> list:
 def by_sac(slots: Slot, devices: int, seed: int, budget_s: float) -> list:
     environment = gymnasium.make(ID, devices=devices)
     check_env(environment.unwrapped)
-    model, start = (
-        SAC("MlpPolicy", environment, buffer_size=5000, gamma=0.9, learning_rate=1e-3, seed=seed),
-        perf_counter(),
-    )
+    model = SAC("MlpPolicy", environment, buffer_size=5000, gamma=0.9, learning_rate=1e-3, seed=seed)
+    start = perf_counter()
     model.learn(10**9, callback=lambda *_: perf_counter() - start < budget_s)
     actions = model.predict(state_of(slots).reshape(CASES, -1), deterministic=True)[0]
     return [allocation_of(slots[case], each.reshape(devices, -1)) for case, each in enumerate(actions)]

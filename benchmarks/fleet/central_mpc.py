@@ -44,10 +44,8 @@ def fly_centrally(mission: Mission, horizon: int = 100) -> tuple[float, list[flo
         solver.update(l=lower, u=upper)
         planned = solver.solve(raise_error=True).x[motion.shape[0] :][:inputs]
         took.append(perf_counter() - start)
-        u, phase = (
-            planned.reshape(count, -1).clip(-dynamics.bound, dynamics.bound),
-            dynamics.disturbance_rad_s * now * dynamics.step_s,
-        )
+        u = planned.reshape(count, -1).clip(-dynamics.bound, dynamics.bound)
+        phase = dynamics.disturbance_rad_s * now * dynamics.step_s
         cost += dynamics.step_s * (
             np.sum(x**2 @ dynamics.state_weights) + np.sum(u**2 @ dynamics.input_weights)
         )

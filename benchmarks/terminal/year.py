@@ -20,9 +20,8 @@ def main() -> None:
                 "--out",
                 out,
             )
-            print(
-                f"{days} days: {took:.0f} s and {megabytes:.0f} MB; the report is {Path(out, 'report.html').stat().st_size / 1e6:.1f} MB"
-            )
+            report_mb = Path(out, "report.html").stat().st_size / 1e6
+            print(f"{days} days: {took:.0f} s and {megabytes:.0f} MB; the report is {report_mb:.1f} MB")
 
 
 if __name__ == "__main__":

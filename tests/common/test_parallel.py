@@ -13,4 +13,4 @@ def test_answers_keep_their_order_and_jobs_are_taken_only_as_needed():
 
 def test_a_failure_reaches_the_caller():
     with pytest.raises(ValueError, match="three"):
-        list(parallel_map(int, ["1", "2", "three"]))
+        list(parallel_map(int, ["1", "2", "three"], Workers(2)))

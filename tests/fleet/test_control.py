@@ -72,11 +72,9 @@ def test_the_exact_expected_cost_matches_monte_carlo():
 
 
 def test_the_costs_gradient_matches_finite_differences():
-    prediction, errors, gain = (
-        Prediction.of(Mission.of(REFERENCE), laplacian_cost=False),
-        np.arange(8.0) - 3,
-        np.array([2.0, 1.0]),
-    )
+    prediction = Prediction.of(Mission.of(REFERENCE), laplacian_cost=False)
+    errors = np.arange(8.0) - 3
+    gain = np.array([2.0, 1.0])
     slope = prediction.slope(gain, prediction.to_go(gain)[1], np.outer(errors, errors), 1)
     assert slope == pytest.approx(
         approx_fprime(gain, lambda each: errors @ prediction.to_go(each)[0][1] @ errors, 1e-6), rel=1e-4
@@ -98,11 +96,9 @@ def test_from_no_gain_mpc_finds_lqr_when_every_follower_hears_the_leader():
 @pytest.mark.parametrize("name", SHAPES)
 def test_each_network_has_the_right_jacobian_and_fits_a_bowl(name):
     rng = np.random.default_rng(0)
-    network, inputs, context = (
-        Network(SHAPES[name], 2, rng),
-        rng.uniform(-1, 1, (30, 2)),
-        rng.random((1, NEURONS)).repeat(30, axis=0),
-    )
+    network = Network(SHAPES[name], 2, rng)
+    inputs = rng.uniform(-1, 1, (30, 2))
+    context = rng.random((1, NEURONS)).repeat(30, axis=0)
     numeric = approx_fprime(
         network.weights, lambda weights: network._forward(weights, inputs, context)[0], 1e-7
     )

@@ -25,16 +25,12 @@ def trained():
 
 
 def test_pilots_from_a_file_fly_exactly_as_the_simulator_does(trained, tmp_path, show):
-    policy, mission = (
-        fleet.Policy.load(trained.save(tmp_path / "out") / "policy.safetensors"),
-        Mission.of(CLEAN),
-    )
+    policy = fleet.Policy.load(trained.save(tmp_path / "out") / "policy.safetensors")
+    mission = Mission.of(CLEAN)
     flown = fleet.simulate(CLEAN, controller=policy)
-    log, pilots, sent = (
-        flown.states.to_numpy().reshape(-1, 9, 12),
-        [policy.pilot(each) for each in range(1, 9)],
-        [],
-    )
+    log = flown.states.to_numpy().reshape(-1, 9, 12)
+    pilots = [policy.pilot(each) for each in range(1, 9)]
+    sent = []
     assert flown.summary["filtered_steps"] > 100
     for now, rows in enumerate(log[:150]):
         states, graph = rows[:, 3:9], mission.links.graphs[int(rows[0, 1]) - 1]
@@ -110,11 +106,9 @@ def test_in_one_dimension_the_filter_makes_the_least_change_as_scipy_does(seed):
         "links": {"random_trees": 1},
         "separation": {"distance_m": 0.5, "margin_m": 0},
     }
-    policy, own, others = (
-        relay_policy(Mission.of(fleet.Scenario.of(scenario))),
-        rng.uniform(-0.2, 0.2, 1),
-        rng.uniform(0.7, 2, (2, 1)) * [[1], [-1]],
-    )
+    policy = relay_policy(Mission.of(fleet.Scenario.of(scenario)))
+    own = rng.uniform(-0.2, 0.2, 1)
+    others = rng.uniform(0.7, 2, (2, 1)) * [[1], [-1]]
     heard = [policy.leader_message(rng.normal(size=1))]
     wish = policy.pilot(1).step(own, heard)
     rules = {

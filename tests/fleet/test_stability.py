@@ -35,10 +35,8 @@ def test_the_certificate_agrees_with_the_eigenvalues_of_the_whole_fleet(seed, fo
         np.kron(np.eye(followers), a) - np.kron(each, b @ gain)
         for each, gain in zip(mission.links.laplacians(), gains, strict=True)
     ]
-    exact, found = (
-        radius(loops, transitions),
-        stability.certify_loop(mission, controller_for(mission), most_states=100),
-    )
+    exact = radius(loops, transitions)
+    found = stability.certify_loop(mission, controller_for(mission), most_states=100)
     assert found.finding == ("stable" if exact < 1 else "unstable") or abs(exact - 1) < 1e-4
     assert found.finding != "stable" or 0 < 0.01 * found.decay_per_s <= 1 - exact + 1e-4
 

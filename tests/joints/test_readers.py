@@ -233,10 +233,8 @@ def test_a_manifest_labels_rows_by_id(write):
 
 
 def test_a_named_column_holds_in_whichever_table_has_it(write, tmp_path):
-    traces, cores = (
-        write(table().replace("id,", "Pt,", 1), "traces.csv"),
-        write("id,label\nA2,slight\n", "cores.csv"),
-    )
+    traces = write(table().replace("id,", "Pt,", 1), "traces.csv")
+    cores = write("id,label\nA2,slight\n", "cores.csv")
     assert joints.read(traces, manifest=cores, rate=5e5, columns={"id": "Pt"}).points["label"][1] == "slight"
     arrays = {"traces": TRACES, "slab": list("aab"), "verdict": list("+-+")}
     assert joints.read(arrays, rate=1, columns={"label": "verdict"}).points.select("label", "group").row(

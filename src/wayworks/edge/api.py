@@ -22,22 +22,6 @@ from wayworks.edge.workflow.deciding import decide_slot, describe_model, node_lo
 from wayworks.edge.workflow.learning import run_comparison, run_training
 from wayworks.edge.workflow.simulating import run_simulation
 
-__all__ = [
-    "Comparison",
-    "Decisions",
-    "Policy",
-    "Scenario",
-    "Simulation",
-    "Training",
-    "compare",
-    "decide",
-    "demo",
-    "init",
-    "serve",
-    "simulate",
-    "train",
-]
-
 AnyScenario = PathLike | Mapping[str, Any] | Scenario
 AnyPolicy = PathLike | Policy | Training
 
@@ -66,11 +50,9 @@ def decide(
     Raises:
         InputError: With the place, the problem and the remedy.
     """
-    options, settings, decider = (
-        DecideOptions.given(time_limit=time_limit, seed=seed, **keywords),
-        Scenario.opened(scenario),
-        _decider(policy),
-    )
+    options = DecideOptions.given(time_limit=time_limit, seed=seed, **keywords)
+    settings = Scenario.opened(scenario)
+    decider = _decider(policy)
     reading = replace(options.reading, shared=True)
     network, work = read_nodes(nodes, reading, settings.nodes), read_tasks(tasks, reading)
     measured = [] if losses is None else read_losses(losses, reading, work.rows, network.rows)
@@ -133,10 +115,8 @@ def train(
         devices: In each slot of training. The policy then decides for any number.
         rounds: Of 20 updates each. Unless given, 400 for "edrl-device" and else 200.
     """
-    options, settings = (
-        TrainOptions.given(method=method, devices=devices, rounds=rounds, seed=seed, **keywords),
-        Scenario.opened(scenario),
-    )
+    options = TrainOptions.given(method=method, devices=devices, rounds=rounds, seed=seed, **keywords)
+    settings = Scenario.opened(scenario)
     return Training(**vars(run_training(settings, options)), inputs=files_among(scenario, settings.files))
 
 
@@ -173,11 +153,9 @@ def serve(
     from wayworks.common import serving
     from wayworks.edge.service import manager
 
-    options, settings, decider = (
-        DecideOptions.given(time_limit=time_limit, **keywords),
-        Scenario.opened(scenario),
-        _decider(policy),
-    )
+    options = DecideOptions.given(time_limit=time_limit, **keywords)
+    settings = Scenario.opened(scenario)
+    decider = _decider(policy)
     network = None if nodes is None else read_nodes(nodes, options.reading, settings.nodes).rows
     serving.serve(
         lambda token: manager(network, decider, settings, options.time_limit, token),

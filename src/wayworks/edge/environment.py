@@ -41,10 +41,8 @@ class Offloading(gymnasium.Env[np.ndarray, np.ndarray]):
         devices: int | None = None,
         optimum: bool = False,
     ) -> None:
-        self.world, self._tells_optimum = (
-            World.of(Scenario.opened(scenario).with_devices(devices)).with_chosen_nodes(),
-            optimum,
-        )
+        self.world = World.of(Scenario.opened(scenario).with_devices(devices)).with_chosen_nodes()
+        self._tells_optimum = optimum
         count, options = self.world.device_count, self.world.nodes.height + 1
         self.observation_space = Box(-1, 1, (count * options * STATE_FEATURES,), np.float32)
         self.action_space = Box(-1, 1, (count * (options + 2),), np.float32)

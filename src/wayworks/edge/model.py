@@ -53,6 +53,18 @@ class Slot:
     def local_j(self) -> np.ndarray:
         return SWITCHED_CAPACITANCE * (1e9 * self.local_ghz) ** 2 * (1e6 * self.megacycles)
 
+    def times_alone(self, share: float = 1.0) -> tuple[np.ndarray, np.ndarray]:
+        """Seconds to upload and to run on each node, with this share of it.
+
+        They stay finite where there is no link.
+        """
+        bandwidth, cpu = (
+            np.maximum(share * each[..., None, :], 1e-9) for each in (self.bandwidth_mhz, self.cpu_ghz)
+        )
+        return upload_s(
+            self.data_mbit[..., None], bandwidth, np.maximum(self.signal_mhz, 1e-12)
+        ), self.gigacycles[..., None] / cpu
+
     def has_limits(self) -> bool:
         return bool(np.isfinite(self.deadline_s).any() or np.isfinite(self.energy_j).any())
 
@@ -96,10 +108,8 @@ def upload_s(data_mbit: Any, bandwidth_mhz: Any, signal_mhz: Any) -> Any:
 def path_gains(devices_m: np.ndarray, nodes_m: np.ndarray) -> np.ndarray:
     """For each (device, node), with a loss of 126 + 35 · log10(km) dB."""
     gains = np.empty((*devices_m.shape[:-1], len(nodes_m)))
-    rows, places = (
-        gains.reshape(-1, len(nodes_m)) if gains.size else gains,
-        devices_m.reshape(-1, devices_m.shape[-1]),
-    )
+    rows = gains.reshape(-1, len(nodes_m)) if gains.size else gains
+    places = devices_m.reshape(-1, devices_m.shape[-1])
     step = _PAIRS_AT_ONCE // max(len(nodes_m), 1) + 1
     for start in range(0, len(rows), step):
         squared = sum(

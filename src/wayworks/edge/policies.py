@@ -40,14 +40,14 @@ RULES = {"solver": _solver, "local": _local, "edge": _edge, "exhaustive": solve_
 
 def decider_of(policy: PathLike | Policy) -> Decider:
     """From a name, a trained policy, or its file."""
-    if isinstance(policy, str) and policy.strip().lower() in LEARNERS and not Path(policy).is_file():
+    if isinstance(policy, Policy):
+        return Decider(policy.method, policy.allocation)
+    name = str(policy).strip().lower()
+    if name not in RULES and (Path(policy).suffix or Path(policy).is_file()):
+        return decider_of(Policy.load(policy))
+    if name in LEARNERS:
         raise InputError(
-            f"{policy} must be trained first. Run: wayworks edge train --method {policy}, and give its file "
-            "to --policy."
+            f"{name} must be trained first. Run: wayworks edge train --method {name}, and give its file to "
+            "--policy."
         )
-    if isinstance(policy, str) and (
-        policy.strip().lower() in RULES or not (Path(policy).suffix or Path(policy).exists())
-    ):
-        return Decider(policy.strip().lower(), chosen(RULES, policy, "--policy"))
-    trained = policy if isinstance(policy, Policy) else Policy.load(policy)
-    return Decider(trained.method, trained.allocation)
+    return Decider(name, chosen(RULES, name, "--policy"))

@@ -58,10 +58,8 @@ def train(
     **keywords: Unpack[Keywords],
 ) -> Training:
     """Train one small network for every follower, and score it beside LQR with relay."""
-    options, settings = (
-        FlightOptions.given(rounds=rounds, runs=runs, **keywords),
-        Scenario.opened(scenario),
-    )
+    options = FlightOptions.given(rounds=rounds, runs=runs, **keywords)
+    settings = Scenario.opened(scenario)
     result = run_training(Mission.of(settings, options.reading, options.seed), options)
     return Training(**vars(result), inputs=files_among(scenario, settings.leader.path))
 
@@ -100,13 +98,8 @@ def _flown(scenario: AnyScenario, most_states: int, controller: Any = None, **ke
             "controller", name=chosen({name: name for name in CONTROLLERS}, controller, "--controller")
         )
     elif controller is not None:
-        policy = (
-            controller.policy
-            if isinstance(controller, Training)
-            else controller
-            if isinstance(controller, Policy)
-            else Policy.load(controller)
-        )
+        policy = controller.policy if isinstance(controller, Training) else controller
+        policy = policy if isinstance(policy, Policy) else Policy.load(policy)
         settings = settings.changed("controller", name="policy")
     settings = settings.changed("controller", network=options.network or settings.controller.network)
     settings = settings.changed("vehicle", plant=options.plant or settings.vehicle.plant)

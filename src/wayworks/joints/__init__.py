@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from wayworks.joints.api import (
         Classification,
         Comparison,
-        Minimum,
         Model,
         Screening,
         Survey,
@@ -24,13 +23,13 @@ if TYPE_CHECKING:
         compare,
         demo,
         init,
-        minimise,
         read,
         screen,
         synthesise,
         train,
     )
     from wayworks.joints.classifier import Classifier
+    from wayworks.joints.optimisers import Minimum, minimise
 
 __all__ = [
     "Classification",
@@ -54,7 +53,9 @@ __all__ = [
     "train",
 ]
 
-__getattr__ = lazy_api(__name__, __all__, Classifier="classifier")
+__getattr__ = lazy_api(
+    __name__, __all__, Minimum="optimisers", minimise="optimisers", Classifier="classifier"
+)
 
 
 def __dir__() -> list[str]:

@@ -11,7 +11,6 @@ from wayworks.common.results import files_among, write_starters
 from wayworks.common.settings import ReadKeywords, RunKeywords, RunOptions
 from wayworks.common.tables import Source
 from wayworks.joints.model import Model
-from wayworks.joints.optimisers import Minimum, minimise
 from wayworks.joints.options import (
     CompareOptions,
     SurveyOptions,
@@ -23,30 +22,10 @@ from wayworks.joints.readers import Traces, read_survey
 from wayworks.joints.readers.starters import starter_table
 from wayworks.joints.report import Classification, Comparison, Screening, Synthesis, Training
 from wayworks.joints.traces import Survey
+from wayworks.joints.workflow.classifying import run_classification
 from wayworks.joints.workflow.comparing import run_comparison
-from wayworks.joints.workflow.surveying import run_classification, run_screening
+from wayworks.joints.workflow.screening import run_screening
 from wayworks.joints.workflow.training import run_training
-
-__all__ = [
-    "Classification",
-    "Comparison",
-    "Minimum",
-    "Model",
-    "Screening",
-    "Survey",
-    "Synthesis",
-    "TraceKeywords",
-    "Training",
-    "classify",
-    "compare",
-    "demo",
-    "init",
-    "minimise",
-    "read",
-    "screen",
-    "synthesise",
-    "train",
-]
 
 _EXAMPLE_CORES = 384
 
@@ -117,13 +96,8 @@ def classify(
         cores: The most to list. Unless given, 10 or one point in 20.
     """
     options = SurveyOptions.given(cores=cores, **keywords)
-    trained = (
-        model.model
-        if isinstance(model, Training)
-        else model
-        if isinstance(model, Model)
-        else Model.load(model)
-    )
+    trained = model.model if isinstance(model, Training) else model
+    trained = trained if isinstance(trained, Model) else Model.load(trained)
     survey = read_survey(traces, manifest, options)
     return Classification(
         **vars(run_classification(survey, trained, options)), inputs=(*survey.files, *files_among(model))

@@ -13,7 +13,8 @@ from wayworks.common.files import Upload
 from wayworks.terminal.schedule import read_schedule
 
 TABLES = (
-    "date,time,flight,to,seats,aircraft,status\n2027-03-09,06:00,XA1,BGO,180,320,\n09MAR27,6:05 PM,XB 22,OSL,,B738,Delayed\n",
+    "date,time,flight,to,seats,aircraft,status\n2027-03-09,06:00,XA1,BGO,180,320,\n"
+    "09MAR27,6:05 PM,XB 22,OSL,,B738,Delayed\n",
     "Carrier;Flight;From;To;Effective;Discontinued;Days;STD\nXA;1;OSL;BGO;01MAR27;31MAR27;1.3.5.7;0630\n",
 )
 RECORDS = (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wayworks.edge.model import LOCAL, Allocation, Slot, upload_s, within_capacity
+from wayworks.edge.model import LOCAL, Allocation, Slot, within_capacity
 
 STATE_FEATURES = 11
 THRESHOLD_S = 1.0  # a task that runs locally within this is never offloaded
@@ -14,12 +14,7 @@ def state_of(slot: Slot) -> np.ndarray:
 
     Option 0 is the device itself, and the rest are the nodes.
     """
-    bandwidth, cpu = (
-        np.maximum(slot.bandwidth_mhz[..., None, :], 1e-9),
-        np.maximum(slot.cpu_ghz[..., None, :], 1e-9),
-    )
-    sent_s = upload_s(slot.data_mbit[..., None], bandwidth, np.maximum(slot.signal_mhz, 1e-12))
-    local_s, run_s = slot.local_s[..., None], slot.gigacycles[..., None] / cpu
+    (sent_s, run_s), local_s = slot.times_alone(), slot.local_s[..., None]
     count = np.full_like(local_s, local_s.shape[-2] / max(slot.cpu_ghz.shape[-1], 1))
     of_task = [
         slot.data_mbit[..., None] / 55,
@@ -28,7 +23,7 @@ def state_of(slot: Slot) -> np.ndarray:
         slot.local_j[..., None] / 2.5,
         count / 2,
     ]
-    of_link = [sent_s, 4 * run_s, bandwidth / 8, cpu / 9]
+    of_link = [sent_s, 4 * run_s, slot.bandwidth_mhz[..., None, :] / 8, slot.cpu_ghz[..., None, :] / 9]
     state = np.zeros((*sent_s.shape[:-1], sent_s.shape[-1] + 1, STATE_FEATURES), np.float32)
     state[..., 0, 0] = 1
     state[..., 1:, 1] = np.minimum((sent_s + run_s) / local_s, _WORST_RATIO) / 2 - 1

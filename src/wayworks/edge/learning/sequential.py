@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayworks.common.compiled import kernel, step
-from wayworks.edge.model import LOCAL, Slot, upload_s
+from wayworks.edge.model import LOCAL, Slot
 from wayworks.edge.solver.loads import added_delays
 
 OPTIONS = 6  # the device itself, and its best five nodes
@@ -33,18 +33,7 @@ class Turns:
 
     def __init__(self, slots: Slot) -> None:
         self.slots, self.turn, self.unit_s = slots, 0, slots.local_s.mean(axis=1)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            sent_s, halved_s = (
-                np.nan_to_num(
-                    upload_s(
-                        slots.data_mbit[..., None], share * slots.bandwidth_mhz[:, None], slots.signal_mhz
-                    ),
-                    nan=1e9,
-                    posinf=1e9,
-                )
-                for share in (1, 0.5)
-            )
-            run_s = np.minimum(slots.gigacycles[..., None] / slots.cpu_ghz[:, None], 1e9)
+        (sent_s, run_s), (halved_s, _) = slots.times_alone(), slots.times_alone(share=0.5)
         alone = slots.local_s[..., None] - sent_s - run_s
         self.order = np.argsort(-alone.max(axis=2, initial=0), axis=1, kind="stable")
         node = np.argsort(-alone, axis=2, kind="stable")[..., : OPTIONS - 1]
@@ -105,10 +94,8 @@ class Turns:
 def _describe(tasks: _Tasks, loads: np.ndarray, turn: int, spare: _Spare, state: np.ndarray) -> None:
     nodes, end = loads.shape[1], turn + _HORIZON
     for case in range(len(state)):
-        own, rows = (
-            _Tasks(tasks.node[case], tasks.alone[case], tasks.send[case], tasks.run[case]),
-            state[case],
-        )
+        own = _Tasks(tasks.node[case], tasks.alone[case], tasks.send[case], tasks.run[case])
+        rows = state[case]
         own = _Tasks(own.node[:end], own.alone[:end], own.send[:end], own.run[:end])
         prospect = _prospect(own, loads[case], turn, LOCAL, spare)
         for option in range(own.node.shape[1]):

@@ -51,10 +51,8 @@ def read_arrivals(
 def _numbers_s(table: Table) -> np.ndarray:
     values = read_measures(table, "time")
     table.refuse("time", values.is_null(), "is not a time. Write seconds, or a date and time.")
-    least, (unit, scale) = (
-        values.to_numpy().min(),
-        unit_of(table, "time", SECONDS if table.heading("time").lower() != "arrivals" else {}),
-    )
+    least = values.to_numpy().min()
+    (unit, scale) = unit_of(table, "time", SECONDS if table.heading("time").lower() != "arrivals" else {})
     table.refuse(
         "time",
         values.is_between(1.9e13, 2.2e13)

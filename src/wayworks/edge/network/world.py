@@ -52,10 +52,8 @@ class World:
             check_pairs(len(places.devices_m), len(places.nodes_m))
             check_in_reach(path_gains(places.devices_m[:1000], places.nodes_m))
         else:
-            corners[:, :2] += np.maximum(scenario.area_m - np.ptp(corners[:, :2], axis=0), 0) * [
-                [-0.5],
-                [0.5],
-            ]
+            spare_m = np.maximum(scenario.area_m - np.ptp(corners[:, :2], axis=0), 0)
+            corners[:, :2] += np.outer([-0.5, 0.5], spare_m)
         notes = (*nodes.notes, *(devices.notes if devices else ()))
         world = cls(
             scenario,
@@ -111,10 +109,8 @@ class World:
         self, rng: np.random.Generator, shape: tuple[int, ...]
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each one's row in the file, its position and its CPU. The shape ends in the count of devices."""
-        rows, local_ghz = (
-            np.broadcast_to(np.arange(shape[-1]), shape),
-            rng.uniform(*self.scenario.devices.cpu_ghz, shape),
-        )
+        rows = np.broadcast_to(np.arange(shape[-1]), shape)
+        local_ghz = rng.uniform(*self.scenario.devices.cpu_ghz, shape)
         if self.devices is None or self.devices_m is None:
             return rows, rng.uniform(self.corners_m[0], self.corners_m[1], (*shape, 3)), local_ghz
         rows = np.sort(rng.random((*shape[:-1], self.devices.height)).argsort()[..., : shape[-1]])
@@ -139,10 +135,8 @@ class World:
 
     def signals(self, devices_m: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """For each device and node, with new fading."""
-        signal, fading = (
-            self.scenario.radio.signal_mhz * path_gains(devices_m, self.nodes_m),
-            self.scenario.fading,
-        )
+        signal = self.scenario.radio.signal_mhz * path_gains(devices_m, self.nodes_m)
+        fading = self.scenario.fading
         if fading.rayleigh:
             signal *= rng.standard_exponential(signal.shape)
         if fading.shadowing_db:

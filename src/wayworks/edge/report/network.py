@@ -40,14 +40,11 @@ class Decisions(DecisionResult, Reported):
             )
         ]
         if summary["late"]:
-            least = summary["least_late"]
-            proof = (
-                ""
-                if not least
-                else " No decision has fewer."
-                if least == summary["late"]
-                else f" Every decision has at least {least:,}."
-            )
+            least, proof = summary["least_late"], ""
+            if least:
+                proof = (
+                    " No decision has fewer." if least == summary["late"] else f" At least {least:,} must be."
+                )
             lines.append(Headline("Late", f"Late: {counted(summary['late'], 'task')}.{proof}", "bad"))
         if summary["over_energy"]:
             lines.append(
@@ -185,10 +182,8 @@ class Simulation(SimulationResult, Reported):
 
     def _least(self) -> Headline:
         sweep = self.summary["sweep"]
-        value, aim = (
-            self.sweep["value"][-1] if sweep["least"] is None else sweep["least"],
-            f"at most {100 * sweep['late_target']:g}% late",
-        )
+        value = self.sweep["value"][-1] if sweep["least"] is None else sweep["least"]
+        aim = f"at most {100 * sweep['late_target']:g}% late"
         size = (
             counted(value, "node")
             if sweep["over"] == "nodes"

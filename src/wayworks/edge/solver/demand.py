@@ -59,10 +59,8 @@ def respond(offer: Record, market: Record, most: float) -> bool:
     if not keeps_limits(offer, offer.fixed + x, y):
         if not keeps_limits(offer, offer.fixed + least_x, least_y):
             return False
-        time, energy = (
-            (1.0, 1.0, offer.deadline - offer.fixed),
-            (offer.send_w, offer.wait_w, offer.energy - offer.send_w * offer.fixed),
-        )
+        time = (1.0, 1.0, offer.deadline - offer.fixed)
+        energy = (offer.send_w, offer.wait_w, offer.energy - offer.send_w * offer.fixed)
         want, least = (want_x, want_y), (least_x, least_y)
         best = (inf, x, y, slopes)
         for line, other in ((time, energy), (energy, time)):
@@ -71,10 +69,8 @@ def respond(offer: Record, market: Record, most: float) -> bool:
                 best = found if found[0] < best[0] else best
         _, x, y, slopes = best
     offer.bandwidth, offer.cpu = offer.per_mhz / x, offer.cycles / y
-    offer.bandwidth_by_send, offer.bandwidth_by_run = (
-        -offer.bandwidth * slopes[0],
-        -offer.bandwidth * slopes[1],
-    )
+    offer.bandwidth_by_send = -offer.bandwidth * slopes[0]
+    offer.bandwidth_by_run = -offer.bandwidth * slopes[1]
     offer.cpu_by_send, offer.cpu_by_run = -offer.cpu * slopes[2], -offer.cpu * slopes[3]
     return True
 
@@ -142,10 +138,8 @@ def add_demand(market: Record, offer: Record, share: float, fickleness: float) -
 
     That share falls by `fickleness` for each second that the offer gets dearer.
     """
-    by_send, by_run = (
-        2 * fickleness * market.send_price**2 * offer.bandwidth,
-        2 * fickleness * market.run_price**2 * offer.cpu,
-    )
+    by_send = 2 * fickleness * market.send_price**2 * offer.bandwidth
+    by_run = 2 * fickleness * market.run_price**2 * offer.cpu
     market.wanted_bandwidth += share * offer.bandwidth
     market.wanted_cpu += share * offer.cpu
     market.bandwidth_by_send += share * offer.bandwidth_by_send - by_send * offer.bandwidth

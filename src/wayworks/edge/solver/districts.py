@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wayworks.edge.model import LOCAL, Allocation, Slot, exceeds, outcome, upload_s
+from wayworks.edge.model import LOCAL, Allocation, Slot, exceeds, outcome
 from wayworks.edge.solver.records import Problem
 
 _NODES = 6
@@ -47,9 +47,7 @@ def district_tasks(slot: Slot, allocation: Allocation, nodes: np.ndarray, most: 
     """
     served, local = np.flatnonzero(np.isin(allocation.node, nodes)), np.flatnonzero(allocation.node == LOCAL)
     near = slot.part(local, nodes)
-    with np.errstate(divide="ignore"):
-        sent_s = upload_s(near.data_mbit[:, None], near.bandwidth_mhz, near.signal_mhz)
-    share = (sent_s + near.gigacycles[:, None] / near.cpu_ghz).min(axis=1) / near.local_s
+    share = np.add(*near.times_alone()).min(axis=1) / near.local_s
     in_need = exceeds(near.local_s, near.deadline_s) | exceeds(near.local_j, near.energy_j)
     share = np.where(in_need, share / 4, share)
     keenest = np.argsort(share, kind="stable")[: max(0, min(most - len(served), (share < 1).sum()))]

@@ -46,11 +46,9 @@ def _add_up(
             task = (device[case] + later) % node.shape[1]
             if node[case, task] == at:
                 offer = problem.offers[count]
-                offer.data, offer.cycles, offer.signal = (
-                    data[case, task],
-                    cycles[case, task],
-                    signal[case, task, at],
-                )
+                offer.data = data[case, task]
+                offer.cycles = cycles[case, task]
+                offer.signal = signal[case, task, at]
                 touch(offer, bandwidth[case, at])
                 count += 1
         added[case] = share_node(problem, 0, count, inf, ROUGHLY) - share_node(

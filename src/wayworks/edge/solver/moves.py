@@ -43,13 +43,8 @@ def _roomiest(problem: Problem, device: Record) -> int:
         offer = problem.offers[number]
         market = problem.markets[offer.node]
         crowding = sqrt(offer.per_mhz) * market.own_send + sqrt(offer.cycles) * market.own_run
-        cost = (
-            offer.penalty
-            + offer.fixed
-            + offer.per_mhz / market.bandwidth
-            + offer.cycles / market.cpu
-            + 2 * crowding
-        )
+        alone = offer.fixed + offer.per_mhz / market.bandwidth + offer.cycles / market.cpu
+        cost = offer.penalty + alone + 2 * crowding
         if cost < least and number != device.choice:
             best, least = number, cost
     return best
@@ -169,10 +164,8 @@ def _node_cost(problem: Problem, node: int, cutoff: float, tolerance: float) -> 
 def _restate(problem: Problem, node: int) -> None:
     market, count = problem.markets[node], list_members(problem, node)
     market.cost = share_node(problem, node, count, inf, ROUGHLY)
-    market.own_send, market.own_run = (
-        (count > 0) * problem.markets[-1].send_price,
-        (count > 0) * problem.markets[-1].run_price,
-    )
+    market.own_send = (count > 0) * problem.markets[-1].send_price
+    market.own_run = (count > 0) * problem.markets[-1].run_price
     market.slack = market.cost + paid(market, market)
     for member in problem.members[:count]:
         market.slack -= problem.offers[member].priced - problem.offers[member].penalty

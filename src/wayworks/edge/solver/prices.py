@@ -32,10 +32,8 @@ def open_markets(problem: Problem) -> None:
     for offer in problem.offers:
         market = problem.markets[offer.node]
         if offer.node < len(problem.markets) - 2 and (market.send_price == 0 or offer.priced < market.cost):
-            market.send_price, market.run_price = (
-                sqrt(offer.per_mhz) / market.bandwidth,
-                sqrt(offer.cycles) / market.cpu,
-            )
+            market.send_price = sqrt(offer.per_mhz) / market.bandwidth
+            market.run_price = sqrt(offer.cycles) / market.cpu
             market.cost = offer.priced
     for market in problem.markets:
         market.cost = 0.0

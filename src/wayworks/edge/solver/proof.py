@@ -1,5 +1,6 @@
 """Closing the gap between the bound and the best known decision, as far as time allows."""
 
+from itertools import chain
 from time import perf_counter
 
 import numpy as np
@@ -30,10 +31,8 @@ def prove(
     def keep(packed: Packed) -> bool:
         nonlocal cost, bound
         if packed.crowds is not None:
-            before, found = (
-                problem.devices["choice"].copy(),
-                adopt(problem, _choices(problem, crowds, packed.crowds, twins)),
-            )
+            before = problem.devices["choice"].copy()
+            found = adopt(problem, _choices(problem, crowds, packed.crowds, twins))
             cost = found if found <= cost else adopt(problem, before)
         bound = cost if packed.complete else max(bound, packed.bound)
         return packed.complete or perf_counter() > until
@@ -97,9 +96,7 @@ def _packing(
 def _choices(problem: Problem, crowds: np.ndarray, picked: np.ndarray, twins: list[list[int]]) -> np.ndarray:
     """Each task's offer. A crowd is listed for the first of its identical nodes, and may go to another."""
     offers, choices = problem.offers, problem.devices["first"].copy()
-    for node, members in zip(
-        (node for nodes in twins for node in nodes), _members(crowds, picked), strict=True
-    ):
+    for node, members in zip(chain(*twins), _members(crowds, picked), strict=True):
         for listed in offers[members[members != NONE]]:
             alike = (offers["device"] == listed["device"]) & (offers["penalty"] == listed["penalty"])
             choices[listed["device"]] = np.argmax(alike & (offers["node"] == node))

@@ -81,18 +81,13 @@ def _share_within_limits(
             moved = max(moved, respond_and_touch(offer, market, 2.0))
             add_demand(market, offer, 1.0, 0.0)
             cost += own_cost(offer) + paid(offer, market)
-        if (
-            max(
-                moved,
-                abs(market.wanted_bandwidth / market.bandwidth - 1),
-                abs(market.wanted_cpu / market.cpu - 1),
-            )
-            < tolerance
-        ):
+        unsold = max(
+            abs(market.wanted_bandwidth / market.bandwidth - 1), abs(market.wanted_cpu / market.cpu - 1)
+        )
+        if max(moved, unsold) < tolerance:
             return cost
-        if (cost > cutoff + moved * paid(market, market) and moved < 0.1) or max(
-            market.send_price, market.run_price
-        ) > dearest:
+        is_too_dear = moved < 0.1 and cost > cutoff + moved * paid(market, market)
+        if is_too_dear or max(market.send_price, market.run_price) > dearest:
             break
         adjust_prices(market, 1.0)
     return inf

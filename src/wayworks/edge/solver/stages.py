@@ -90,11 +90,9 @@ def allocate(slot: Slot, node: np.ndarray) -> Allocation:
     moves.adopt(problem, devices["end"] - 1)  # with every limit waived
     away, refusals = np.flatnonzero(offers["node"] < len(slot.cpu_ghz)), Counter()
     for offer in away[np.lexsort((offers["priced"][away], offers["penalty"][away]))].tolist():
-        at, penalty, taken = (
-            offers["node"][offer],
-            offers["penalty"][offer],
-            devices["choice"][offers["device"][offer]],
-        )
+        at = offers["node"][offer]
+        penalty = offers["penalty"][offer]
+        taken = devices["choice"][offers["device"][offer]]
         if penalty < offers["penalty"][taken] and refusals[at, penalty] < _MOST_REFUSALS:
             problem.markets["slack"][at] = inf
             refusals[at, penalty] += not moves.try_move(problem, offer, NONE, 0.0)
@@ -132,10 +130,8 @@ def _bound(problem: Problem, rounds: int, until: float) -> float:
 def _search_nearby(problem: Problem, fines: Penalties, until: float) -> float:
     """Tasks that would be late on their devices settle first, then those over their cap, then all."""
     regret, first = problem.offers["regret"], problem.devices["first"]
-    ranked, keenest = (
-        np.lexsort((regret, problem.offers["device"])),
-        np.argsort(-regret[first], kind="stable"),
-    )
+    ranked = np.lexsort((regret, problem.offers["device"]))
+    keenest = np.argsort(-regret[first], kind="stable")
     at_stake = problem.offers["penalty"][first[keenest]]
     for count in sorted({(at_stake >= least).sum() for least in (fines.late, fines.over_energy, 0)}):
         _sweep(problem, ranked, keenest[np.sort(np.argsort(-at_stake)[:count])], until)

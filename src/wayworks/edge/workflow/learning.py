@@ -134,9 +134,9 @@ def _train(
     watched = _unseen_slots(world, max(1, 500 // world.device_count), seed, stream=2).without_limits()
     optimum_s = _score(watched, map(RULES["solver"], _each(watched)))["mean_delay_s"]
     steps = train_on(world, method, rounds, seed)
-    for done, networks in enumerate(
-        with_progress(steps, total=rounds, label="Training") if progress else steps, 1
-    ):
+    if progress:
+        steps = with_progress(steps, total=rounds, label="Training")
+    for done, networks in enumerate(steps, 1):
         policy = replace(policy, actor=networks["actor"])
         if done in (1, rounds) or done % max(1, rounds // _CURVE_POINTS) == 0:
             delay_s = _score(watched, policy.allocations(watched))["mean_delay_s"]

@@ -77,10 +77,8 @@ def draw_workload(world: World, arrivals: tuple[np.ndarray, np.ndarray | None] |
         raise InputError("No task arrives in these slots. Raise slots, or chance under [tasks].")
     data, cycles = world.draw_sizes(rng, slot.shape)
     if sizes is not None:
-        data, cycles = (
-            sizes[: len(slot)] * np.mean(each)
-            for each in (scenario.tasks.data_mbit, scenario.tasks.megacycles)
-        )
+        data = sizes[: len(slot)] * np.mean(scenario.tasks.data_mbit)
+        cycles = sizes[: len(slot)] * np.mean(scenario.tasks.megacycles)
     order = np.lexsort((slot, device))
     return Workload(slots, slot[order], device[order], data[order], cycles[order])
 
@@ -164,10 +162,8 @@ class _State:
         """In straight lines that bounce off the edges of the area."""
         if self.stride_m.any():
             self.unfolded_m = self.unfolded_m + self.stride_m
-            low, span = (
-                self.world.corners_m[0, :2],
-                np.maximum(np.ptp(self.world.corners_m[:, :2], axis=0), 1),
-            )
+            low = self.world.corners_m[0, :2]
+            span = np.maximum(np.ptp(self.world.corners_m[:, :2], axis=0), 1)
             folded = low + span - np.abs((self.unfolded_m - low) % (2 * span) - span)
             self.devices_m = np.column_stack([folded, self.devices_m[:, 2]])
 

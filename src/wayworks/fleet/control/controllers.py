@@ -106,11 +106,9 @@ def _check_fits(trained: Policy, mission: Mission) -> None:
 
 
 def _given_gains(mission: Mission) -> np.ndarray:
-    settings, modes, (states, inputs) = (
-        mission.scenario.controller,
-        len(mission.links.graphs),
-        mission.dynamics.b.shape,
-    )
+    settings = mission.scenario.controller
+    modes = len(mission.links.graphs)
+    (states, inputs) = mission.dynamics.b.shape
     if settings.gains is None:
         if settings.name == "event":
             return np.array([mission.dynamics.lqr[0]] * modes)

@@ -46,13 +46,11 @@ class GradientTuner:
             if (new_cost := np.vdot(to_go[mode], moment)) >= cost:
                 stride, self._inverse_hessian = stride / 2, self._inverse_hessian / 2
                 continue
-            self._amounts, self._to_go, self._ahead, cost, stride = (
-                self._amounts + move,
-                to_go,
-                ahead,
-                new_cost,
-                1.0,
-            )
+            self._amounts = self._amounts + move
+            self._to_go = to_go
+            self._ahead = ahead
+            cost = new_cost
+            stride = 1.0
             new_slope = self._prediction.slope(self._amounts, ahead, moment, mode) / cost
             self._inverse_hessian, slope = _bfgs(self._inverse_hessian, move, new_slope - slope), new_slope
         self._tries = _TRIES

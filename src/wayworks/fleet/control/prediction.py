@@ -46,10 +46,8 @@ class Prediction:
                 f"mpc and nn-mpc predict the whole fleet at once, so here they take at most {most} "
                 "followers. Use lqr or policy."
             )
-        laplacians, each = (
-            np.ascontiguousarray(links.laplacians()),
-            np.tile(np.eye(links.followers), (modes, 1, 1)),
-        )
+        laplacians = np.ascontiguousarray(links.laplacians())
+        each = np.tile(np.eye(links.followers), (modes, 1, 1))
         symmetric = (laplacians + laplacians.swapaxes(1, 2)) / 2
         if laplacian_cost and np.linalg.eigvalsh(symmetric).min() < 1e-9:
             raise InputError(
@@ -80,10 +78,8 @@ class Prediction:
         effort = kron(
             self.laplacians.swapaxes(1, 2) @ self.laplacians, gain.T @ (self.input_weights[:, None] * gain)
         )
-        ahead, turned = (
-            np.empty((self.horizon, *now.shape)),
-            np.ascontiguousarray(self._loops(gain).swapaxes(1, 2)),
-        )
+        ahead = np.empty((self.horizon, *now.shape))
+        turned = np.ascontiguousarray(self._loops(gain).swapaxes(1, 2))
         costs_to_go(turned, self.stage + effort, self.transitions, ahead, now, np.empty((2, *now.shape[1:])))
         return now if np.abs(now).max() < _HUGE else _HUGE * np.ones_like(now) * np.eye(now.shape[1]), ahead
 

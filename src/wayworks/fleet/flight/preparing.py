@@ -33,10 +33,8 @@ def fleet_of(mission: Mission, controller: Controller) -> Fleet:
         dynamics.disturbance_rad_s,
         _RUNAWAY * (size + scenario.followers.start_spread),
     )
-    graphs, agents = (
-        [graph[np.argsort(graph[:, 1], kind="stable")] for graph in links.graphs],
-        links.followers + 1,
-    )
+    graphs = [graph[np.argsort(graph[:, 1], kind="stable")] for graph in links.graphs]
+    agents = links.followers + 1
     starts = np.cumsum([0, *map(len, graphs)])
     senders, receivers, weights = np.concatenate(graphs).T.copy()
     return Fleet(
@@ -64,11 +62,9 @@ def fleet_of(mission: Mission, controller: Controller) -> Fleet:
 
 def run_of(mission: Mission, fleet: Fleet, rng: np.random.Generator, logged: int) -> Run:
     """`logged` is how many numbers to keep of each follower at each step."""
-    (states, inputs), agents, positions = (
-        mission.dynamics.b.shape,
-        len(mission.start),
-        list(mission.dynamics.positions),
-    )
+    (states, inputs) = mission.dynamics.b.shape
+    agents = len(mission.start)
+    positions = list(mission.dynamics.positions)
     start = _drawn_start(mission, rng)
     memories, tallies = np.zeros((agents, 3 * states + 2)), np.zeros(1, TALLY)
     memories[1:, -1] = tallies["least_separation"] = np.inf
@@ -102,11 +98,10 @@ def _drawn_start(mission: Mission, rng: np.random.Generator) -> np.ndarray:
     for _ in range(_MOST_DRAWS):
         start = mission.start.copy()
         start[1:, positions] += rng.uniform(-spread, spread, (len(start) - 1, len(positions)))
-        if (
-            not (spread and mission.separation)
-            or nearest_pair(start[:, positions], first=int(mission.scenario.leader.virtual))[0]
-            >= mission.separation.distance_m
-        ):
+        if not (spread and mission.separation):
+            return start
+        gap_m, _ = nearest_pair(start[:, positions], first=int(mission.scenario.leader.virtual))
+        if gap_m >= mission.separation.distance_m:
             return start
     raise InputError(
         "With this start_spread, vehicles keep starting nearer than the separation allows. Lower it."

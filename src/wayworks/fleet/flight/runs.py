@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wayworks.common.parallel import stop_if_abandoned
-from wayworks.fleet.control import Controller
+from wayworks.fleet.control import Controller, Tuner
 from wayworks.fleet.flight.preparing import fleet_of, run_of
 from wayworks.fleet.flight.quadrotors import Quadrotors
 from wayworks.fleet.flight.records import Run
@@ -38,17 +38,12 @@ def fly(mission: Mission, controller: Controller, seed: int, number: int, *, log
         stop_if_abandoned()
         stride = _VEHICLE_STEPS_A_CALL // len(run.states) + 1
         if tuner:
-            errors, mode, start = (
-                (run.states - mission.offsets - run.states[0])[1:].ravel(),
-                run.modes[now],
-                perf_counter(),
-            )
+            errors, start = _errors(mission, run).ravel(), perf_counter()
             stride = _RESTING_STEPS
-            if np.abs(errors).max() < fleet.setups["runaway"][0] and (
-                np.abs(errors).max() > mission.scenario.tolerance
-                or tuner.predicted_cost(errors, mode) > mission.scenario.controller.stop_below
+            if np.abs(errors).max() < fleet.setups["runaway"][0] and _is_off(
+                mission, tuner, errors, run.modes[now]
             ):
-                tuner.tune(errors, mode)
+                tuner.tune(errors, run.modes[now])
                 tuning_s.append(perf_counter() - start)
                 stride = 1
             fleet.gains[:] = tuner.gain
@@ -59,7 +54,7 @@ def fly(mission: Mission, controller: Controller, seed: int, number: int, *, log
             plant.move(run.states[1:], run.commands[1:], mission.dynamics.step_s)
     if logged:
         run.log[:, 0, : run.states.shape[1]] = mission.leader[:, 0]
-    last, (mean, mse) = (run.states - mission.offsets - run.states[0])[1:], run.sums[:, 1:] / max(now, 1)
+    last, (mean, mse) = _errors(mission, run), run.sums[:, 1:] / max(now, 1)
     settled_mse = mse - 2 * last * mean + last**2 if now > mission.steps else mse
     return Flight(
         _figures(mission, run, now, mse),
@@ -68,6 +63,16 @@ def fly(mission: Mission, controller: Controller, seed: int, number: int, *, log
         run.log[:now],
         tuning_s,
     )
+
+
+def _errors(mission: Mission, run: Run) -> np.ndarray:
+    return (run.states - mission.offsets - run.states[0])[1:]
+
+
+def _is_off(mission: Mission, tuner: Tuner, errors: np.ndarray, mode: int) -> bool:
+    """Whether the gain still needs tuning."""
+    is_outside = np.abs(errors).max() > mission.scenario.tolerance
+    return is_outside or tuner.predicted_cost(errors, mode) > mission.scenario.controller.stop_below
 
 
 def _figures(mission: Mission, run: Run, done: int, mse: np.ndarray) -> dict[str, Any]:

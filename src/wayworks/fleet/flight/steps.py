@@ -72,29 +72,21 @@ def _measure(fleet: Fleet, run: Run, now: int) -> bool:
 def _broadcast(fleet: Fleet, run: Run, agent: int, now: int) -> None:
     """Under `event`, the last message stands until the state has drifted from it."""
     setup, memory, size, drift = fleet.setups[0], run.memories[agent], fleet.laws[0].states, 0.0
-    last, sent = (
-        run.broadcasts[(now - 1) % len(run.broadcasts), agent],
-        run.broadcasts[now % len(run.broadcasts), agent],
-    )
+    last = run.broadcasts[(now - 1) % len(run.broadcasts), agent]
+    sent = run.broadcasts[now % len(run.broadcasts), agent]
     for i in range(size):
         run.sensed[agent, i] = run.states[agent, i]
         if agent and fleet.by_state[2, i]:
-            radius, angle = (
-                sqrt(-2 * log(_uniform(run.streams[SENSING]))),
-                2 * pi * _uniform(run.streams[SENSING]),
-            )
+            radius = sqrt(-2 * log(_uniform(run.streams[SENSING])))
+            angle = 2 * pi * _uniform(run.streams[SENSING])
             run.sensed[agent, i] += fleet.by_state[2, i] * radius * cos(angle)
         memory[i] = run.sensed[agent, i] - fleet.offsets[agent, i]
         drift += (memory[i] - last[i]) ** 2
         if agent == 0 or now == 0:
             memory[size + i], memory[2 * size + i] = memory[i], fleet.leader[now, 1, i] * (agent == 0)
     has_news = last[-2] == inf and memory[-1] < inf
-    if (
-        now
-        and setup.event_threshold >= 0
-        and not has_news
-        and sqrt(drift) <= setup.event_threshold * run.disagreement[agent] + setup.event_floor
-    ):
+    may_drift = setup.event_threshold * run.disagreement[agent] + setup.event_floor
+    if now and setup.event_threshold >= 0 and not has_news and sqrt(drift) <= may_drift:
         _copy(last, sent)
     else:
         _copy(memory, sent)

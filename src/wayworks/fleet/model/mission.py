@@ -38,10 +38,8 @@ class Mission:
     def of(cls, scenario: Scenario, reading: Reading | None = None, seed: int = 0) -> Self:
         dynamics, count = Dynamics.of(scenario), _follower_count(scenario)
         links = Links.of(scenario.links, count, dynamics.step_s, np.random.default_rng([seed, 0]))
-        leader, offsets = (
-            _leader(scenario, dynamics, count, reading or Reading()),
-            _offsets(scenario, dynamics, count),
-        )
+        leader = _leader(scenario, dynamics, count, reading or Reading())
+        offsets = _offsets(scenario, dynamics, count)
         start = leader[0, 0] + offsets
         if given := scenario.followers.start:
             whole = len(given[0]) != len(dynamics.positions)

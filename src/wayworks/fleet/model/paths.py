@@ -132,13 +132,9 @@ def _as_table(text: str) -> tuple[str, int]:
     )
     if first is None:
         return text, 0
-    gap = (
-        r"\s+"
-        if re.search(r"\d +[-+.\d]", lines[first])
-        else r"\s*[,\t]\s*"
-        if "\t" not in lines[first]
-        else r"\t"
-    )
+    gap = r"\t" if "\t" in lines[first] else r"\s*,\s*"
+    if re.search(r"\d +[-+.\d]", lines[first]):
+        gap = r"\s+"
     rows = [re.split(gap, line.lstrip("# ").rstrip(",")) if line else [] for line in lines]
     above = next((i for i in reversed(range(first)) if lines[i]), None)
     is_titled = above is not None and (

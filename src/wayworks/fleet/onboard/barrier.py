@@ -70,11 +70,9 @@ def add_rule(
         leaving += rule[axis] * _drift(law, memory, axis)
         opening += rule[axis] * (own[axes + axis] - other[axes + axis]) if law.states > axes else 0.0
     allowed, slope = _safe_speed(law, distance_m - law.aimed_m)
-    rule[3] = along - (
-        slope * opening / 2 + _recovery_rate(law) * (leaving + allowed / 2)
-        if law.states > axes
-        else allowed / 2
-    )
+    rule[3] = along - allowed / 2
+    if law.states > axes:
+        rule[3] = along - slope * opening / 2 - _recovery_rate(law) * (leaving + allowed / 2)
     for place in range(count - 1, -1, -1):
         if rules[place, 3] >= rules[place + 1, 3]:
             break

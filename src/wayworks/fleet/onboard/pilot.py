@@ -57,12 +57,8 @@ class Policy:
 
     def to_bytes(self) -> bytes:
         """The contents of its file."""
-        arrays = {name: self.law[name] for name in LAW.names or ()} | {
-            "offsets": self.offsets,
-            "placing": self.placing,
-            "a": self.a,
-            "b": self.b,
-        }
+        arrays = {name: self.law[name] for name in LAW.names or ()}
+        arrays |= {"offsets": self.offsets, "placing": self.placing, "a": self.a, "b": self.b}
         return model_bytes(arrays, kind=_KIND, version=_FORMAT, details={})
 
     def save(self, path: PathLike) -> None:

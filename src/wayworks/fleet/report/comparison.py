@@ -33,10 +33,8 @@ class Comparison(ComparisonResult, Reported):
         return f"Controllers side by side, over {counted(self.summary['seeds'], 'seed')}"
 
     def headlines(self) -> list[Headline]:
-        summary, ranked = (
-            self.summary,
-            self.methods.sort("consensus_s", nulls_last=True).select("method", "consensus_s").rows(),
-        )
+        summary = self.summary
+        ranked = self.methods.sort("consensus_s", nulls_last=True).select("method", "consensus_s").rows()
         times = listed(
             (f"{name} {'never' if time_s is None else f'{time_s:.2f} s'}" for name, time_s in ranked), most=12
         )

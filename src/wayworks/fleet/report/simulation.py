@@ -8,6 +8,7 @@ from wayworks.common.errors import counted, listed
 from wayworks.common.report import Headline, Reported
 from wayworks.common.report.plots import histogram
 from wayworks.fleet.report import charts
+from wayworks.fleet.report.replay import replay
 from wayworks.fleet.workflow.simulating import SimulationResult
 
 _MOST_ROWS = 12
@@ -57,10 +58,8 @@ class Simulation(SimulationResult, Reported):
         return [*lines, self._verdict()]
 
     def report(self) -> str:
-        mission, first = (
-            self.mission,
-            charts.shown_span(self.mission, self.states, self.runs["state_consensus_s"][0]),
-        )
+        mission = self.mission
+        first = charts.shown_span(self.mission, self.states, self.runs["state_consensus_s"][0])
         worst = (
             self.errors.drop_nulls().pivot("state", index="agent", values="mse")
             if self.errors["mse"].count()
@@ -71,7 +70,7 @@ class Simulation(SimulationResult, Reported):
             signals=charts.signal_charts(mission, first),
             sampled=mission.links.followers > charts.MOST_LINES,
             modes=charts.mode_chart(first, len(mission.links.graphs)),
-            replay=charts.replay(mission, first),
+            replay=replay(mission, first),
             spread=self.summary["settled"]
             and histogram(self.runs["consensus_s"], "Consensus time, s", "Runs", bins=15),
             runs=self.runs.head(_MOST_ROWS),

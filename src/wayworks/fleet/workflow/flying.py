@@ -33,9 +33,8 @@ def trained(mission: Mission, options: FlightOptions) -> tuple[Policy, list[floa
     from wayworks.fleet.learning import train_policy  # only training needs JAX
 
     last, ratios = deque[Policy](maxlen=1), []
-    for policy, ratio in with_progress(
-        train_policy(mission, options.rounds, options.seed), total=options.rounds, label="Training"
-    ):
+    rounds = train_policy(mission, options.rounds, options.seed)
+    for policy, ratio in with_progress(rounds, total=options.rounds, label="Training"):
         last.append(policy)
         ratios.append(ratio)
     return last[0], ratios

@@ -66,10 +66,8 @@ def _verdict(
     certificate = (
         certify_loop(mission, controller, most_states=most_states) if controller.is_fixed_linear else None
     )
-    finding, larger = (
-        certificate and certificate.finding,
-        "; fleet certify tries larger fleets" * (most_states < MOST_STATES),
-    )
+    finding = certificate and certificate.finding
+    larger = "; fleet certify tries larger fleets" * (most_states < MOST_STATES)
     obstacles = [
         (not certificate, f"{controller.name} is not a fixed linear gain"),
         (finding == "unstable", "the linear loop is unstable in mean square"),

@@ -10,7 +10,7 @@ from wayworks.joints.methods.tuning import Svm, balanced_error, label_rmse, stra
 from wayworks.joints.model.members import Member, network_outputs, spectrum_features
 
 PAPER_SVM = Svm(label_rmse, class_weight=None)
-SPECTRUM_SVM = Svm(balanced_error, class_weight="balanced")
+SPECTRUM_SVM = Svm(balanced_error, class_weight="balanced", grid=0.25)
 
 _TUNING_SHARE = 0.2
 

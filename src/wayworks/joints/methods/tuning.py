@@ -34,10 +34,13 @@ class Svm:
 
     fitness: Fitness
     class_weight: str | None
+    grid: float | None = (
+        None  # the step to which the logarithms are rounded, so that a tuner's near repeats cost nothing
+    )
 
     def fit(self, features: np.ndarray, labels: np.ndarray, logs: np.ndarray | None) -> dict[str, np.ndarray]:
         """Its arrays, for the logarithms of C and gamma. Untuned, C is 1 and gamma suits the spread."""
-        c, gamma = 10 ** (untuned(features) if logs is None else logs)
+        c, gamma = 10 ** (untuned(features) if logs is None else self._rounded(logs))
         fitted = self._trained(features, labels, C=c, gamma=gamma)
         sign = -1 if len(fitted.classes_) == 2 else 1  # scikit-learn turns libsvm's answer round for two
         return {
@@ -74,12 +77,16 @@ class Svm:
 
         def objective(logs: np.ndarray) -> float:
             stop_if_abandoned()
+            logs = self._rounded(logs)
             if (key := logs.tobytes()) not in tried:  # the birds return to the corners again and again
                 c, gamma = 10**logs
                 tried[key] = float(np.mean([self._judge(c, gamma, *split) for split in splits]))
             return tried[key]
 
         return objective
+
+    def _rounded(self, logs: np.ndarray) -> np.ndarray:
+        return np.round(logs / self.grid) * self.grid if self.grid else logs
 
     def _judge(
         self,

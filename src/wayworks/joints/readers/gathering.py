@@ -40,12 +40,8 @@ def read_survey(traces: Traces, manifest: Source | None, options: TraceOptions) 
     survey = _Gathering(options)
     if manifest is not None:
         survey.reading = replace(survey.reading, shared=True)
-        survey.manifests.append(
-            Manifest.read(
-                manifest,
-                replace(survey.reading, sheet=None, usual_sheet=options.sheet and options.sheet.lower()),
-            )
-        )
+        own = replace(survey.reading, sheet=None, usual_sheet=options.sheet and options.sheet.lower())
+        survey.manifests.append(Manifest.read(manifest, own))
         survey.seen.update(files_among(manifest))
     for source in traces if isinstance(traces, list | tuple) else [traces]:
         survey.add(source)
@@ -66,13 +62,8 @@ class _Gathering:
         if isinstance(source, Survey):
             self._add_survey(source)
         elif isinstance(source, np.ndarray | Mapping):
-            self._add_rows(
-                "the array",
-                None,
-                read_arrays(
-                    "the array", source if isinstance(source, Mapping) else {"traces": source}, self.reading
-                ),
-            )
+            arrays = source if isinstance(source, Mapping) else {"traces": source}
+            self._add_rows("the array", None, read_arrays("the array", arrays, self.reading))
         elif isinstance(source, str | os.PathLike):
             files, passed_over = files_in(Path(source))
             if passed_over:
@@ -97,10 +88,8 @@ class _Gathering:
         points = told_apart(pl.DataFrame(self.points, schema=_SCHEMA))
         for manifest in self.manifests:
             points = manifest.applied(points)
-        if blanks := set(points["label"].filter(unified(points["label"]).is_null()).drop_nulls()) - {
-            "",
-            "nan",
-        }:
+        blanks = set(points["label"].filter(unified(points["label"]).is_null())) - {None, "", "nan"}
+        if blanks:
             self.notes.append(f"The labels {listed(map(quoted, sorted(blanks)))} are taken as blank.")
         points = points.select(*POINT_SCHEMA, "source").with_columns(
             unified(points[name]) for name in ("label", "group")
@@ -147,10 +136,8 @@ class _Gathering:
             end = start + len(list(run))
             self._add_recording(Recording(name, rows.samples[start:end], self._rate(name, rate)))
             start = end
-        known, numbers = (
-            {key: column.to_list() for key, column in rows.known.items()},
-            list(map(str, range(1, start + 1))),
-        )
+        known = {key: column.to_list() for key, column in rows.known.items()}
+        numbers = list(map(str, range(1, start + 1)))
         before = len(self.points["id"])
         known["id"] = [
             given or str(before + place) for place, given in enumerate(known.get("id", [None] * start), 1)
@@ -193,9 +180,8 @@ class _Gathering:
                     f"{name}: the sampling rate is missing. Add --rate with it in Hz, like --rate 500000."
                 )
             return given
-        if given and not any(
-            abs(own * scale / given - 1) < 1e-3 for scale in (1, 1e3, 1e6, 1e9)[: 4 if unit_assumed else 1]
-        ):
+        scales = (1, 1e3, 1e6, 1e9) if unit_assumed else (1,)
+        if given and not any(abs(own * scale / given - 1) < 1e-3 for scale in scales):
             raise InputError(
                 f"{name}: its own rate is {own:,.0f} Hz, but --rate is {given:,.0f}. Leave out --rate, or "
                 "correct the file."
@@ -224,8 +210,6 @@ def _joined(recordings: list[Recording]) -> Iterator[Recording]:
     """Neighbours of one length and rate as one array, which is far quicker to work on than many."""
     for _, run in groupby(recordings, key=lambda each: (each.length, each.rate_hz)):
         first, *others = run
-        yield (
-            replace(first, samples=np.concatenate([each.samples for each in (first, *others)]))
-            if others
-            else first
-        )
+        if others:
+            first = replace(first, samples=np.concatenate([each.samples for each in (first, *others)]))
+        yield first

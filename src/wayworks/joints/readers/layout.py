@@ -13,6 +13,7 @@ from wayworks.joints.readers.columns import MANIFEST_COLUMNS, POINT_COLUMNS
 from wayworks.joints.traces.survey import LEAST_SAMPLES
 
 NUMBER = re.compile(r"[-+\u2212]?(?:\d{1,3}(?:[ ,.'\u2019\xa0\u202f]\d{3})+|\d*)[.,]?\d+(?:[eE][-+]?\d+)?")
+_FILE_NAME = re.compile(r"\.[a-zA-Z]\w{1,3}\s*$")
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+(?:[eE][-+]?\d+)?")
 _TIME_HEADER = re.compile(
     r"(?:time(?:stamp)?|zeit|temps|t|时间|(?=sec))(?:in)?(milli|micro|nano|[munμ])?(s|secs?|seconds?)?"
@@ -33,14 +34,11 @@ class Layout:
     def has_traces_in_rows(self, reading: Reading) -> bool:
         """Otherwise each column is a trace, as an oscilloscope writes them."""
         headers = [cells for _, cells in self.above if len(cells) >= self.numbers_a_row]
-        named = [
-            match_headers(cells, POINT_COLUMNS, reading.columns) for cells in [*headers, self.first_cells]
-        ]
-        if any("label" in found for found in named):
+        rows = [*headers, self.first_cells]
+        named = {name for cells in rows for name in match_headers(cells, POINT_COLUMNS, reading.columns)}
+        if "label" in named:
             return True
-        is_timed = any(is_time_header(cells[0]) for cells in headers) and not any(
-            "id" in found for found in named
-        )
+        is_timed = "id" not in named and any(is_time_header(cells[0]) for cells in headers)
         return self.numbers_a_row >= LEAST_SAMPLES and not is_timed
 
 
@@ -71,16 +69,14 @@ def is_rising(cells: list[str]) -> bool:
 def lists_files(grids: list[Grid], reading: Reading) -> bool:
     """Whether this is a manifest, and holds no samples itself."""
     chosen = {name: header for name, header in reading.columns.items() if name == "file"}
-    return any(
-        "file" in match_headers(cells, MANIFEST_COLUMNS[:1], chosen)
-        and 2
-        * sum(re.search(r"\.[a-zA-Z]\w{1,3}\s*$", cell) is not None for _, row in grid.top for cell in row)
-        >= len(grid.top) - number
-        and all(len(list(filter(is_number, row))) < LEAST_SAMPLES for _, row in grid.top)
-        for grid in grids
-        for number, cells in grid.top[:20]
-        if len(cells) < 200
-    )
+    for grid in grids:
+        headers = (cells for _, cells in grid.top[:20] if len(cells) < 200)
+        if any(match_headers(cells, MANIFEST_COLUMNS[:1], chosen) for cells in headers):
+            rows = [cells for _, cells in grid.top if any(cells)]
+            naming = sum(any(map(_FILE_NAME.search, cells)) for cells in rows)
+            if 3 * naming >= len(rows) and all(sum(map(is_number, cells)) < LEAST_SAMPLES for cells in rows):
+                return True
+    return False
 
 
 def find_layout(name: str, grids: list[Grid]) -> Layout:

@@ -39,10 +39,8 @@ def read_columns(layout: Layout) -> list[Channel]:
         )
     rate, unit_s = None, None
     if clocks:
-        step, unit_s = (
-            _time_step(layout.name, columns[clocks[0]], table.rows),
-            time_unit_s(titles[clocks[0]], units[clocks[0]]),
-        )
+        step = _time_step(layout.name, columns[clocks[0]], table.rows)
+        unit_s = time_unit_s(titles[clocks[0]], units[clocks[0]])
         rate = None if step == 1 and not unit_s else float(f"{1 / (step * (unit_s or 1)):.6g}")
     return [
         Channel(titles[i] or str(number), columns[i], rate, not unit_s) for number, i in enumerate(gauges, 1)

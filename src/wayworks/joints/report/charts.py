@@ -32,10 +32,8 @@ def point_maps(points: pl.DataFrame, look: Spec, shown: Sequence[str]) -> tuple[
     """
     drawn = points.head(_MOST_POINTS).with_columns(core="core_order").sort("row")
     has_place = pl.any_horizontal(pl.col("x", "y").is_not_null())
-    placed, loose = (
-        drawn.filter(has_place).with_columns(pl.col("x", "y").fill_null(0)),
-        drawn.filter(~has_place),
-    )
+    placed = drawn.filter(has_place).with_columns(pl.col("x", "y").fill_null(0))
+    loose = drawn.filter(~has_place)
     sheet = "group" if drawn["group"].n_unique() > 1 else "source"
     overlap = placed.select("x", "y", sheet).n_unique() > 1.05 * placed.select("x", "y").n_unique()
     sheets = placed.partition_by(sheet) if overlap else [placed] * bool(placed.height)

@@ -13,7 +13,8 @@ from wayworks.common.report.theme import INK, RED
 from wayworks.joints.readers.arrays import npz_bytes
 from wayworks.joints.report import charts
 from wayworks.joints.traces import Survey
-from wayworks.joints.workflow.surveying import UNUSUAL, SurveyResult
+from wayworks.joints.workflow.screening import UNUSUAL
+from wayworks.joints.workflow.surveying import SurveyResult
 
 SYNTHETIC = Headline(
     "Synthetic",

@@ -124,26 +124,22 @@ def _propagate(
 
 @step
 def _accelerate_along(fields: np.ndarray, medium: np.ndarray, j: int) -> None:
-    vx, sxx, above, below, kept = (
-        fields[VX, j],
-        fields[SXX, j],
-        fields[SXZ, j],
-        fields[SXZ, j + 1],
-        medium[_KEPT, 0],
-    )
+    vx = fields[VX, j]
+    sxx = fields[SXX, j]
+    above = fields[SXZ, j]
+    below = fields[SXZ, j + 1]
+    kept = medium[_KEPT, 0]
     for i in range(len(vx) - 1):
         vx[i] = kept[i] * vx[i] + (sxx[i + 1] - sxx[i] + below[i] - above[i])
 
 
 @step
 def _accelerate_inwards(fields: np.ndarray, medium: np.ndarray, j: int) -> None:
-    vz, sxz, above, below, kept = (
-        fields[VZ, j],
-        fields[SXZ, j],
-        fields[SZZ, j - 1],
-        fields[SZZ, j],
-        medium[_KEPT, 0],
-    )
+    vz = fields[VZ, j]
+    sxz = fields[SXZ, j]
+    above = fields[SZZ, j - 1]
+    below = fields[SZZ, j]
+    kept = medium[_KEPT, 0]
     for i in range(len(vz) - 1):
         vz[i + 1] = kept[i + 1] * vz[i + 1] + (sxz[i + 1] - sxz[i] + below[i + 1] - above[i + 1])
 
@@ -158,13 +154,11 @@ def _accelerate_face(fields: np.ndarray, medium: np.ndarray, j: int, inner: int,
 
 @step
 def _stretch(fields: np.ndarray, medium: np.ndarray, j: int) -> None:
-    vx, above, below, sxx, szz = (
-        fields[VX, j],
-        fields[VZ, j],
-        fields[VZ, j + 1],
-        fields[SXX, j],
-        fields[SZZ, j],
-    )
+    vx = fields[VX, j]
+    above = fields[VZ, j]
+    below = fields[VZ, j + 1]
+    sxx = fields[SXX, j]
+    szz = fields[SZZ, j]
     c11, c13, c33, kept = medium[_C11, j], medium[_C13, j], medium[_C33, j], medium[_KEPT, 0]
     for i in range(len(vx) - 1):
         along, inwards = vx[i + 1] - vx[i], below[i + 1] - above[i + 1]

@@ -80,10 +80,8 @@ def _try_optimisers(job: tuple[Lesson, list[str]]) -> tuple[Rows, Rows, Rows]:
     tested = stratified_share(lesson.labels, _TEST_SHARE, np.random.default_rng([lesson.seed, 1]))
     taught, truth = lesson.part(~tested), lesson.labels[tested]
     weights, features, unseen = paper_features(taught)
-    test_features, tuning = (
-        network_outputs("paper", weights, lesson.traces[tested]),
-        (features[unseen], taught.labels[unseen], None),
-    )
+    test_features = network_outputs("paper", weights, lesson.traces[tested])
+    tuning = (features[unseen], taught.labels[unseen], None)
     scores, misjudged, curves = [], [], []
     for tuner in (*OPTIMISERS, "none"):
         best, row = PAPER_SVM.tune(*tuning, tuner, lesson.seed), {"tuner": tuner, "seed": lesson.seed}

@@ -27,10 +27,8 @@ def class_table(classes: Sequence[str], matrix: np.ndarray) -> pl.DataFrame:
         "right": matrix.diagonal(),
     }
     n, right, z = pl.col("traces"), pl.col("right"), 1.2816
-    middle, half = (
-        (right + z**2 / 2) / (n + z**2),
-        z * (right * (n - right) / n + z**2 / 4).sqrt() / (n + z**2),
-    )
+    middle = (right + z**2 / 2) / (n + z**2)
+    half = z * (right * (n - right) / n + z**2 / 4).sqrt() / (n + z**2)
     return (
         pl.DataFrame(counts)
         .select(

@@ -53,10 +53,8 @@ def run_training(survey: Survey, options: TrainOptions) -> TrainingResult:
     fit = fit_model(known.recordings, names, groups, options)
     model, called = replace(fit.model, sound=sound, synthetic=survey.synthetic), fit.held_out.argmax(axis=1)
     matrix = scores.confusion_matrix(fit.labels, called, len(model.classes))
-    classes, calibration = (
-        scores.class_table(model.classes, matrix),
-        scores.calibration_table(fit.labels, fit.held_out),
-    )
+    classes = scores.class_table(model.classes, matrix)
+    calibration = scores.calibration_table(fit.labels, fit.held_out)
     points = known.points[fit.rows].select("id", "label", "group", fold=pl.Series(fit.folds + 1))
     folds = points.group_by("fold").agg(
         groups=pl.col("group").drop_nulls().unique(maintain_order=True).str.join(", "), traces=pl.len()

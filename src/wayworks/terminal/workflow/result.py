@@ -20,7 +20,7 @@ from wayworks.terminal.workflow.tables import security_totals, tabulate
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Result:
-    """Times are local, and label the start of their interval. `docs/terminal/results.md` explains each column."""
+    """Times are local, and label their interval's start. `docs/terminal/results.md` explains each column."""
 
     security: pl.DataFrame
     checkpoints: pl.DataFrame

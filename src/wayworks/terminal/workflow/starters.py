@@ -59,7 +59,9 @@ def starter_files() -> dict[str, bytes]:
     )
     return {
         **{path.name: path.read_bytes() for path in (example.SCHEDULE, example.TERMINAL, example.SCENARIO)},
-        "counts.csv": _commented(hourly, "Synthetic passengers screened in each hour. See docs/terminal/counts.md."),
+        "counts.csv": _commented(
+            hourly, "Synthetic passengers screened in each hour. See docs/terminal/counts.md."
+        ),
         "occupancy.csv": _commented(
             occupancy.filter(people.sum(axis=1) > 0),
             "Synthetic mean people in each zone. See docs/terminal/behaviour.md.",
