@@ -1,7 +1,6 @@
 """Every verb as a command, cold and warm, and from Python; on a usual input and on one ten times as large.
 
-Cold is with an empty cache. Name parts to time only those. Each `compare` is timed by its own part's
-benchmarks.
+Cold is with an empty cache. Name parts to time only those. `compare` has no size, so it is left out.
 """
 
 import sys

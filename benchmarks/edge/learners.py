@@ -1,6 +1,4 @@
-"""`edrl-device` beside Stable-Baselines3's SAC, which gets half as much time again, and the paper's
-learners.
-"""
+"""`edrl-device` beside the paper's learners, and Stable-Baselines3's SAC with half as much time again."""
 
 from time import perf_counter
 

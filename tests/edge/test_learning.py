@@ -27,7 +27,7 @@ def probe(name, states, reward, rounds):
             1.0 * is_first,
         )
 
-    regime = Regime(None, rounds, buffer=2000, discount=0.9, temperatures=(0.05, 0.002), rates=(5e-3, 5e-4))
+    regime = Regime(None, buffer=2000, discount=0.9, temperatures=(0.05, 0.002), rates=(5e-3, 5e-4))
     *_, networks = train_agent(name, regime, play, rounds, seed=0)
     return networks
 

@@ -62,9 +62,7 @@ def stop_if_abandoned() -> None:
 
 @contextmanager
 def _on_threads(work: Callable[[Any], Any], threads: int) -> Iterator[tuple[Start, int]]:
-    """Threads serve because the kernels release the GIL, and because a fork hangs once Polars or JAX has
-    run.
-    """
+    """Threads serve because the kernels release the GIL, and a fork hangs once Polars or JAX has run."""
     abandoned = threading.Event()
     pool = ThreadPoolExecutor(threads, initializer=partial(setattr, _worker, "abandoned", abandoned))
     try:

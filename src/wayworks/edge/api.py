@@ -104,7 +104,7 @@ def train(
     *,
     method: str = "edrl-device",
     devices: int | None = None,
-    rounds: int | None = None,
+    rounds: int = 200,
     seed: int = 0,
     **keywords: Unpack[ReadKeywords],
 ) -> Training:
@@ -113,7 +113,7 @@ def train(
     Args:
         method: "edrl-device", the paper's "edrl", or its baseline "ddpg".
         devices: In each slot of training. The policy then decides for any number.
-        rounds: Of 20 updates each. Unless given, 400 for "edrl-device" and else 200.
+        rounds: Of 20 updates each.
     """
     options = TrainOptions.given(method=method, devices=devices, rounds=rounds, seed=seed, **keywords)
     settings = Scenario.opened(scenario)
@@ -121,7 +121,7 @@ def train(
 
 
 def compare(
-    *, seeds: int = 3, rounds: int | None = None, cases: int = 40, **keywords: Unpack[RunKeywords]
+    *, seeds: int = 3, rounds: int = 200, cases: int = 40, **keywords: Unpack[RunKeywords]
 ) -> Comparison:
     """Train every learner, and draw the paper's figures with the optimum in them.
 

@@ -31,7 +31,7 @@ _NODES = Option(metavar="FILE", help="A table of id, position, bandwidth_mhz and
 Policy = Annotated[str, Option(metavar="P", help="solver, local, edge, exhaustive, or a file from train.")]
 RadioFile = Annotated[Path | None, Option(metavar="FILE", help="A scenario, for its radio and usual node.")]
 TimeLimit = Annotated[float, Option(metavar="SECONDS", help="Then the best so far is given, with its gap.")]
-Rounds = Annotated[int | None, Option(metavar="N", help="Rounds of training.", show_default="by method")]
+Rounds = Annotated[int, Option(metavar="N", help="Rounds of training, of 20 updates each.")]
 
 
 @app.command()
@@ -107,7 +107,7 @@ def train(
     devices: Annotated[
         int | None, Option(metavar="N", help="In each slot.", show_default="the scenario's, or 10")
     ] = None,
-    rounds: Rounds = None,
+    rounds: Rounds = 200,
     seed: Seed = 0,
     out: Out = Path("results/edge-train"),
     columns: Columns = None,
@@ -121,7 +121,7 @@ def train(
 @app.command()
 def compare(
     seeds: Seeds = 3,
-    rounds: Rounds = None,
+    rounds: Rounds = 200,
     cases: Annotated[int, Option(metavar="N", help="Slots behind each point, for each seed.")] = 40,
     seed: Seed = 0,
     threads: Threads = None,

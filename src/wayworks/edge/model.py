@@ -155,9 +155,7 @@ def outcome(slot: Slot, allocation: Allocation) -> Outcome:
 
 
 def rank(slot: Slot, allocation: Allocation) -> tuple[int, int, float]:
-    """What the solver minimises, in order: late tasks, tasks over their cap, and delay with energy's
-    price.
-    """
+    """What the solver minimises, in order: late tasks, tasks over their cap, then priced delay."""
     result = outcome(slot, allocation)
     delay_s = result.delay_s.sum() + slot.energy_price @ result.energy_j
     return int(result.late.sum()), int(result.over_energy.sum()), float(delay_s)

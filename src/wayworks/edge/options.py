@@ -7,7 +7,7 @@ from pydantic import Field
 from wayworks.common.settings import Lowered, ReadOptions, RunOptions
 
 TimeLimit = Annotated[float, Field(gt=0, le=86_400)]
-Rounds = Annotated[int | None, Field(ge=1, le=100_000)]
+Rounds = Annotated[int, Field(ge=1, le=100_000)]
 
 
 class DecideOptions(RunOptions, ReadOptions):
@@ -23,10 +23,10 @@ class SimulateOptions(RunOptions, ReadOptions):
 class TrainOptions(RunOptions, ReadOptions):
     method: Annotated[Literal["edrl-device", "edrl", "ddpg"], Lowered] = "edrl-device"
     devices: Annotated[int | None, Field(ge=1, le=1000)] = None
-    rounds: Rounds = None
+    rounds: Rounds = 200
 
 
 class CompareOptions(RunOptions):
     seeds: Annotated[int, Field(ge=1, le=100)] = 3
-    rounds: Rounds = None
+    rounds: Rounds = 200
     cases: Annotated[int, Field(ge=1, le=10_000)] = 40

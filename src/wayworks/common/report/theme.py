@@ -18,5 +18,12 @@ CHART_CONFIG = {
         "tickColor": GRID,
         "domain": False,
     },
-    "legend": {"orient": "top", "title": None, "labelColor": INK, "labelFontSize": 12, "labelLimit": 300},
+    "legend": {
+        "orient": "top",
+        "title": None,
+        "labelColor": INK,
+        "labelFontSize": 12,
+        "labelLimit": 300,
+        "symbolOpacity": 1,
+    },
 }

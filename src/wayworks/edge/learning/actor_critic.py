@@ -1,6 +1,4 @@
-"""One update for all three learners: an actor, a Q critic with a target, and a V critic (equations 25 to
-35).
-"""
+"""One update for all three learners: an actor, Q and V critics, and a target (equations 25 to 35)."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

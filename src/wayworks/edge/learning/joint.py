@@ -35,11 +35,9 @@ def state_of(slot: Slot) -> np.ndarray:
 
 
 def allocation_of(slot: Slot, action: np.ndarray) -> Allocation:
-    """From a row for each device: a score for each option, then its claims on bandwidth and CPU, all from -1
-    to 1.
+    """From a row for each device, all from -1 to 1: a score for each option, then two claims on shares.
 
-    The best score wins, among the nodes that are up and in reach. A node is shared in proportion to the
-    claims.
+    The best score wins, among the nodes that are up and in reach. The claims split its bandwidth and CPU.
     """
     action = np.clip(action.astype(float), -1, 1)
     usable = (slot.signal_mhz > 0) & ((slot.bandwidth_mhz > 0) & (slot.cpu_ghz > 0))[..., None, :]

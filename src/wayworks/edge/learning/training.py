@@ -26,7 +26,6 @@ class Regime:
     """How a learner is trained."""
 
     play: Callable[[World, Act, np.random.Generator], Experience]
-    rounds: int
     buffer: int
     discount: float
     temperatures: tuple[float, float]  # at the start and the end
@@ -59,10 +58,10 @@ def _play_turns(world: World, act: Act, rng: np.random.Generator) -> Experience:
 
 REGIMES = {
     "edrl-device": Regime(
-        _play_turns, rounds=400, buffer=50_000, discount=1.0, temperatures=(0.05, 0.008), rates=(5e-3, 2e-4)
+        _play_turns, buffer=50_000, discount=1.0, temperatures=(0.05, 0.008), rates=(5e-3, 2e-4)
     ),
-    "edrl": Regime(_play_slots, rounds=200, buffer=5000, discount=0.9, temperatures=(0.2, 0.02)),
-    "ddpg": Regime(_play_slots, rounds=200, buffer=5000, discount=0.9, temperatures=(0.2, 0.02)),
+    "edrl": Regime(_play_slots, buffer=5000, discount=0.9, temperatures=(0.2, 0.02)),
+    "ddpg": Regime(_play_slots, buffer=5000, discount=0.9, temperatures=(0.2, 0.02)),
 }
 
 

@@ -136,9 +136,7 @@ def read_quantity(table: Table, column: str, *, empty: float | None = None) -> p
 
 
 def refuse_near_misses(table: Table, names: Iterable[str], ignored: Container[str]) -> None:
-    """A limit or a capacity under a header that we do not know would otherwise be dropped, and change the
-    decision.
-    """
+    """A limit or capacity under an unknown header would be dropped, and so change the decision."""
     for name in (each for each in names if each not in table.headers and each not in ignored):
         for header in table.unused:
             if re.search(_RESEMBLES[name], header.lower()):

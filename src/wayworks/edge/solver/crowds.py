@@ -1,5 +1,4 @@
-"""Every set of tasks that one node could serve in a decision that beats the best known, and the best packing
-of them.
+"""Every set of tasks that a node could serve in a better decision, and the best packing of them.
 
 A task costs a node more the fuller the node is. So if a member would be better off on its own device, that
 holds in every larger set too, and none of those need be looked at.
@@ -34,9 +33,7 @@ def plant(problem: Problem, node: int, offers: np.ndarray, crowds: Records, writ
 def grow(
     problem: Problem, crowds: Records, grown: int, written: int, gap: float, effort: int
 ) -> tuple[int, int]:
-    """Join each crowd with its later siblings, until all are grown, the effort is spent, or the room may
-    run out.
-    """
+    """Join each crowd with its later siblings, until all are grown or effort or room runs out."""
     while grown < written and effort > 0 and written + crowds[grown].siblings_end - grown <= len(crowds):
         first_child = written
         if _least_regret(crowds, grown) < gap:

@@ -150,8 +150,7 @@ def add_demand(market: Record, offer: Record, share: float, fickleness: float) -
 
 @step
 def adjust_prices(market: Record, boldness: float) -> None:
-    """A Newton step on the prices' level and on their ratio, each kept within a reach that shrinks on
-    reversal.
+    """A Newton step on the prices' level and ratio, each within a reach that shrinks on reversal.
 
     When every task is at its limit, demand ignores the level, so the two must be held back separately.
     """

@@ -42,9 +42,7 @@ def slack_districts(problem: Problem) -> Iterator[np.ndarray]:
 
 
 def district_tasks(slot: Slot, allocation: Allocation, nodes: np.ndarray, most: int) -> np.ndarray:
-    """All the tasks on these nodes, and up to `most` in all with the local ones that would gain most
-    there.
-    """
+    """The tasks on these nodes, and the local ones that would gain most there, up to `most` in all."""
     served, local = np.flatnonzero(np.isin(allocation.node, nodes)), np.flatnonzero(allocation.node == LOCAL)
     near = slot.part(local, nodes)
     share = np.add(*near.times_alone()).min(axis=1) / near.local_s

@@ -87,9 +87,7 @@ def _may_gain(problem: Problem, offer: int, second: int) -> bool:
 
 @kernel
 def try_move(problem: Problem, offer: int, second: int, allowed: float) -> bool:
-    """Take an offer, and perhaps a second by a member of its node, if the cost rises by less than
-    `allowed`.
-    """
+    """Take an offer, and perhaps a second by a member of its node, if that costs under `allowed`."""
     offers, markets = problem.offers, problem.markets
     second = offer if second == NONE else second
     former, second_former = _former(problem, offer), _former(problem, second)

@@ -1,5 +1,4 @@
-"""The lower bound: price each node, let every task take its cheapest offer, and subtract what the nodes are
-worth.
+"""The lower bound: every task's cheapest offer at the nodes' prices, less what the nodes are worth.
 
 Any prices give a bound. Good ones come from letting tasks split themselves among offers, ever less evenly.
 """

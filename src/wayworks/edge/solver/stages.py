@@ -100,9 +100,7 @@ def allocate(slot: Slot, node: np.ndarray) -> Allocation:
 
 
 def _mend(slot: Slot, allocation: Allocation, nodes: np.ndarray) -> None:
-    """Solve a few nodes afresh, with their tasks and the local ones that need them most, and keep any
-    gain.
-    """
+    """Solve a few nodes afresh, with their tasks and the neediest local ones, and keep any gain."""
     tasks = district_tasks(slot, allocation, nodes, _DISTRICT_TASKS)
     if len(tasks) > _DISTRICT_TASKS:
         return

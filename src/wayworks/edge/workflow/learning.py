@@ -124,13 +124,13 @@ def _varied(over: str, value: int) -> World:
 
 
 def _train(
-    job: tuple[World, str, int | None, int], *, progress: bool = False
+    job: tuple[World, str, int, int], *, progress: bool = False
 ) -> tuple[Policy, list[dict[str, Any]], float]:
     """The policy, its learning curve, and the seconds that it took."""
-    from wayworks.edge.learning.training import REGIMES, UPDATES_A_ROUND, train_on  # only training needs JAX
+    from wayworks.edge.learning.training import UPDATES_A_ROUND, train_on  # only training needs JAX
 
     world, method, rounds, seed = job
-    rounds, start, curve, policy = rounds or REGIMES[method].rounds, perf_counter(), [], Policy(method, {})
+    start, curve, policy = perf_counter(), [], Policy(method, {})
     watched = _unseen_slots(world, max(1, 500 // world.device_count), seed, stream=2).without_limits()
     optimum_s = _score(watched, map(RULES["solver"], _each(watched)))["mean_delay_s"]
     steps = train_on(world, method, rounds, seed)

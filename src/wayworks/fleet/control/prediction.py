@@ -1,6 +1,4 @@
-"""The exact expected cost of a gain over the horizon, for the linear part, and its gradient (equations 5
-and 6).
-"""
+"""A gain's exact expected cost over the horizon in the linear loop, and its slope (equations 5 and 6)."""
 
 from dataclasses import dataclass
 from typing import Self

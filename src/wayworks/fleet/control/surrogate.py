@@ -1,6 +1,4 @@
-"""`nn-mpc`: a network learns the predicted cost of each gain, and picks the next gain from a grid around
-this one.
-"""
+"""`nn-mpc`: a network learns each gain's predicted cost, and picks the next gain from a nearby grid."""
 
 from itertools import product
 
@@ -18,9 +16,7 @@ Point = tuple[int, ...]  # a gain, in grid spacings
 
 
 class SurrogateTuner:
-    """Each gain keeps its matrices of cost to go, so the network always learns what they would cost from
-    here.
-    """
+    """Each gain keeps its matrices of cost to go, so the network learns what it would cost from here."""
 
     def __init__(self, prediction: Prediction, network: str, rng: np.random.Generator) -> None:
         self._prediction, self._rng, size = prediction, rng, len(prediction.basis)

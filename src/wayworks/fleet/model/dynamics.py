@@ -76,8 +76,7 @@ class Dynamics:
 
     @cached_property
     def placing(self) -> np.ndarray:
-        """As (3, state, axis): the whole state that goes with a position, with a velocity and with an
-        acceleration.
+        """As (3, state, axis): the whole state that goes with a position, a velocity and an acceleration.
 
         They solve Francis's regulator equations, so a vehicle in that state can keep to the path, if any can.
         """

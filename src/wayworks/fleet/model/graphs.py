@@ -69,9 +69,7 @@ class Links:
         return sorted(_reached(mode, np.argwhere(self.transitions > 0).tolist()))
 
     def _check_connected(self) -> None:
-        """Wherever the chain may end up, the graphs that it keeps visiting must join everyone to the
-        leader.
-        """
+        """Wherever the chain ends up, the graphs that it keeps visiting must join everyone to the leader."""
         for modes in {tuple(self.modes_after(mode)) for mode in self.modes_after(self.first_mode)}:
             pairs = np.concatenate([self.graphs[mode][:, :2] for mode in modes]).astype(int).tolist()
             if cut_off := sorted(set(range(1, self.followers + 1)) - _reached(0, pairs)):

@@ -1,5 +1,4 @@
-"""The separation filter: the least change to a command that keeps every barrier function from falling too
-fast.
+"""The separation filter: the least change to a command that keeps each barrier from falling too fast.
 
 Two vehicles may close no faster than they can still brake from, and each answers for half of that speed,
 counted against the leader's motion. So falling in with the leader obeys every rule at once, even in a crowd.

@@ -1,6 +1,4 @@
-"""Controllers side by side on the same link sequences: the paper's experiment, and a new policy against
-LQR.
-"""
+"""Controllers on the same link sequences: the paper's experiment, and a new policy against LQR."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -119,9 +117,7 @@ def _with(mission: Mission, **keys: Any) -> Mission:
 
 
 def _ranking(times: pl.DataFrame) -> dict[str, Any]:
-    """How often the networks finish in the paper's order, and Friedman's test of whether they differ at
-    all.
-    """
+    """How often the networks finish in the paper's order, and Friedman's test of any difference."""
     from scipy.stats import friedmanchisquare
 
     times = times.fill_null(1e9)

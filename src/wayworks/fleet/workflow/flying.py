@@ -120,7 +120,7 @@ def describe(mission: Mission) -> dict[str, list[str]]:
     ]
     if separation:
         sentences.append(
-            f"The filter aims at {separation.aimed_m:g} m from every vehicle within {separation.sensing_m:g} "
-            "m, linked or not."
+            f"The filter aims at {separation.aimed_m:.3g} m from every vehicle "
+            f"within {separation.sensing_m:.3g} m, linked or not."
         )
     return {"Flights": sentences}

@@ -18,9 +18,7 @@ def is_dead(recordings: Sequence[Recording]) -> np.ndarray:
 
 
 def is_noise(recordings: Sequence[Recording]) -> np.ndarray:
-    """Whether each trace is little more than white noise: a missed blow, or a wave that barely came
-    through.
-    """
+    """Whether each trace is nearly white noise: a missed blow, or a wave that barely came through."""
     return np.concatenate([_flatness(each.samples) > _WHITE_FLATNESS for each in recordings])
 
 
