@@ -4,6 +4,9 @@ import sys
 
 import pytest
 
+from wayworks import InputError
+from wayworks.common.options import column_headers
+
 
 @pytest.fixture
 def wayworks(tmp_path):
@@ -65,3 +68,8 @@ def test_the_first_run_says_that_it_compiles_and_the_next_does_not(wayworks, tmp
     first, second = (wayworks("terminal", "demo", "--runs", "1") for _ in range(2))
     assert (first.stderr.count("Compiling"), second.stderr) == (1, "")
     assert first.stdout == second.stdout
+
+
+def test_two_headers_for_one_column_are_refused():
+    with pytest.raises(InputError, match="cpu_ghz is given twice"):
+        column_headers(["cpu_ghz=Leistung", "CPU_GHz=Takt"])

@@ -76,7 +76,7 @@ def workers(address, tmp_path):
 
 
 def files(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir() if path.name != "summary.json"}
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 @pytest.mark.usefixtures("workers")
@@ -91,7 +91,7 @@ def test_runs_origins_folds_sweeps_and_flights_give_the_very_same_files(address,
         "sweeps": lambda **where: edge.simulate(
             {"slots": 10, "tasks": {"deadline_s": 3}}, sweep="nodes", **where
         ),
-        "flights": lambda **where: fleet.demo(runs=3, **where),
+        "flights": lambda **where: fleet.demo(runs=3, controller="event", **where),
     }
     for name, verb in verbs.items():
         assert files(verb(cluster=address).save(tmp_path / name)) == files(
@@ -132,3 +132,5 @@ def test_no_workers_or_no_scheduler_is_a_clear_error(address, monkeypatch):
         fleet.demo(runs=1, cluster=address)
     with pytest.raises(InputError, match="no Dask scheduler answers"):
         fleet.demo(runs=1, cluster="nonsense://127.0.0.1")
+    with pytest.raises(InputError, match="needs TLS certificates"):
+        fleet.demo(runs=1, cluster=address.replace("tcp", "tls"))

@@ -25,7 +25,7 @@ def test_a_transposed_array_survives_saving(model):
 
 
 @pytest.mark.parametrize(
-    ("kind", "version", "message"), [("other", 2, 'is a "toy"'), ("toy", 1, "a newer Wayworks")]
+    ("kind", "version", "message"), [("other", 2, 'kind is "toy"'), ("toy", 1, "a newer Wayworks")]
 )
 def test_another_kind_or_a_newer_format_is_refused(model, kind, version, message):
     with pytest.raises(InputError, match=message):

@@ -68,3 +68,11 @@ def test_no_text_runs_as_a_formula(tmp_path):
         ["'-2", "3"],
         ["A-1", "4"],
     ]
+
+
+def test_only_a_model_replaces_a_model(tmp_path):
+    save_result(tmp_path, {"policy.safetensors": b"first"}, {})
+    save_result(tmp_path, {"report.html": "another command's"}, {})
+    assert (tmp_path / "policy.safetensors").read_bytes() == b"first"
+    save_result(tmp_path, {"policy.safetensors": b"second"}, {})
+    assert (tmp_path / "policy.safetensors").read_bytes() == b"second"

@@ -1,6 +1,7 @@
 import io
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 
@@ -141,3 +142,37 @@ def test_arrival_times_are_read_to_the_fraction_of_a_second(times):
 def test_arrivals_keep_their_unit_and_pass_midnight():
     for column in ({"time (milliseconds)": [0, 1000, 3000]}, {"time": ["23:59:58", "23:59:59", "00:00:01"]}):
         assert read_arrivals(pl.DataFrame(column), None, Reading())[0].tolist() == [0, 1, 3]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "columns", "message"),
+    [
+        ("deadline_s", "Limit", {"deadline": "Limit"}, 'no column is called "deadline"'),
+        ("deadline_s", "Limit", {"deadline_s": "Limits"}, 'no table has a column "Limits"'),
+        ("deadline_s", "SLA (ms)", {}, 'is "SLA \\(ms\\)" the deadline_s'),
+        ("deadline_s\nt1,30,40,40,3500,0.5,3", "deadline\nt1,30,40,40,3500,0.5,3000", {}, "could be in ms"),
+        ("cpu_ghz\nA,0,0,8,9", "cpu\nA,0,0,8,2400", {}, "could be in MHz"),
+        ("cpu_ghz\nA", "MIPS\nA", {}, 'is "MIPS" the cpu_ghz'),
+        (NODES, "id,X,Y\nA,144.96,-37.81\nB,144.97,-37.82\n", {}, "longitude and latitude"),
+    ],
+)
+def test_a_column_is_never_lost_or_taken_in_an_unlikely_unit(decide, old, new, columns, message):
+    with pytest.raises(InputError, match=message):
+        decide(NODES.replace(old, new), TASKS.replace(old, new), columns=columns)
+
+
+def test_unread_numbers_beside_a_missing_deadline_are_in_the_findings(decide):
+    tasks = TASKS.replace("deadline_s", "Limit")
+    assert 'deadline_s. Not read: "Limit"' in str(decide(tasks=tasks))
+    named = decide(tasks=tasks, columns={"deadline_s": "Limit"})
+    assert (named.summary["cautions"], named.summary["late"]) == ([], 1)
+
+
+def test_a_pandas_index_with_a_name_is_a_column(write):
+    tasks = pd.read_csv(io.StringIO(TASKS), index_col="id")
+    assert edge.decide(write(NODES), tasks).decisions["id"].to_list() == ["t1", "t2", "t3"]
+
+
+def test_arrivals_in_minutes_and_seconds_are_not_taken_for_hours(write):
+    with pytest.raises(InputError, match="or minutes and seconds"):
+        read_arrivals(write("time\n00:00\n00:12\n04:59\n"), None, Reading())

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.linalg import block_diag
 
 from benchmarks.fleet.scenarios import REFERENCE, on_graphs, varied
-from wayworks import fleet
+from wayworks import InputError, fleet
 from wayworks.fleet import stability
 from wayworks.fleet.control import controller_for
 from wayworks.fleet.model import Mission
@@ -81,3 +83,32 @@ def test_the_sine_is_linearised_where_the_formation_is():
         for at in (0, np.pi)
     ]
     assert found == ["stable", "unstable"]
+
+
+def lone(vehicle, **more):
+    return {"vehicle": vehicle, "followers": {"count": 1}, "links": {"random_trees": 1}, "runs": 1} | more
+
+
+@pytest.mark.parametrize("a", [[[0, 1], [0, -500]], [[0, 1], [-900, -3]]])
+def test_a_step_too_long_for_the_vehicle_is_refused_with_one_that_will_do(a):
+    vehicle = {"a": a, "b": [[0], [100]]}
+    with pytest.raises(InputError, match="cannot follow") as refusal:
+        fleet.certify(lone(vehicle))
+    step_s = float(re.search(r"step_s to ([\d.]+)", str(refusal.value))[1])
+    assert fleet.certify(lone(vehicle, step_s=step_s, duration_s=1)).summary["certified"]
+
+
+def test_a_gain_that_is_stable_only_in_euler_steps_is_not_certified():
+    """Held for 0.1 s, u = -150x - 21v has the pole -1.23. Euler puts both poles at a radius of 0.63."""
+    controller = {"name": "gains", "gains": [150, 21]}
+    summary = fleet.certify(lone({"dimensions": 1}, step_s=0.1, controller=controller)).summary
+    held = np.array([[1, 0.1], [0, 1]]) - np.outer([0.005, 0.1], [150, 21])
+    assert np.abs(np.linalg.eigvals(held)).max() > 1
+    assert (summary["linear_loop"], summary["certified"]) == ("stable", False)
+
+
+@pytest.mark.parametrize(("axes", "short"), [(1, [1, 2]), (1, [[1, 2]]), (2, [[1, 0, 2, 0], [0, 1, 0, 2]])])
+def test_one_gain_needs_no_list_around_it(axes, short):
+    scenario = lone({"dimensions": axes}, controller={"name": "gains", "gains": short})
+    found = controller_for(Mission.of(fleet.Scenario.of(scenario))).gains
+    assert found.tolist() == [np.kron([1, 2], np.eye(axes)).tolist()]

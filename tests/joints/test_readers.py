@@ -280,3 +280,11 @@ def test_a_damaged_instrument_file_is_refused(write, suffix):
 def test_any_damage_to_a_text_file_gives_finite_samples_or_an_input_error(text):
     with contextlib.suppress(InputError):
         assert np.isfinite(samples(joints.read(Upload("t.csv", text.encode()), rate=5e5))).all()
+
+
+def test_a_chosen_header_that_neither_traces_nor_manifest_have_is_refused(write):
+    traces, manifest = np.random.default_rng(0).normal(size=(2, 64)), write("id,Takt\n1,a\n2,b\n")
+    survey = joints.read(traces, manifest=manifest, rate=1e5, columns={"group": "Takt"})
+    assert survey.points["group"].to_list() == ["a", "b"]
+    with pytest.raises(InputError, match='no table has a column "Tackt"'):
+        joints.read(traces, manifest=manifest, rate=1e5, columns={"group": "Tackt"})

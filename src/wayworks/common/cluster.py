@@ -31,9 +31,14 @@ def on_cluster(work: Callable[[Any], Any], address: str) -> Iterator[tuple[Start
         from distributed import Client
     except ImportError as error:
         raise InputError('--cluster needs Dask. Install Wayworks with its "cluster" extra.') from error
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # they log tracebacks of what we report in a line
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client: Any = Client(address, timeout=CONNECT_S, set_as_default=False)
+    except TypeError as error:  # Dask's way of saying that it has no certificates
+        raise InputError(
+            f"--cluster: {address} needs TLS certificates. Name them in Dask's configuration."
+        ) from error
     except (OSError, ValueError) as error:
         raise InputError(
             f"--cluster: no Dask scheduler answers at {address}. Start one with: dask scheduler"
@@ -69,7 +74,8 @@ def _answer(client: Any, future: Any) -> Any:
         return pickle.loads(future.result())
     except (KilledWorker, CancelledError, OSError) as error:
         raise OSError(
-            f"The cluster lost a job ({type(error).__name__}). Check its logs, and its workers' memory."
+            f"The cluster lost a job ({type(error).__name__}). "
+            "Check that its scheduler is running, and that its workers have enough memory."
         ) from error
 
 

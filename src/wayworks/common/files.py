@@ -74,7 +74,10 @@ def decode(data: bytes, *, name: str, encoding: str | None = None) -> str:
     """Text from bytes, in the given encoding or the detected one."""
     found = encoding or chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data))["encoding"]
     if found is None:
-        raise InputError(f"{name}: this is not a text file. Save it as CSV or as an Excel workbook.")
+        raise InputError(
+            f"{name}: this is not a text file. Check that it is the right one. A table may be CSV or a "
+            "workbook."
+        )
     try:
         return data.decode(found).removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:

@@ -37,7 +37,8 @@ def opened_model(path: PathLike, *, kind: str, version: int) -> Iterator[tuple[A
             label = json.loads((file.metadata() or {})["wayworks"])
             if label["kind"] != kind:
                 raise InputError(
-                    f"{path}: this model is a {quoted(label['kind'])}. Give a {quoted(kind)} model."
+                    f"{path}: this model's kind is {quoted(label['kind'])}. Give one whose kind is "
+                    f"{quoted(kind)}."
                 )
             if label["format"] > version:
                 raise InputError(f"{path}: a newer Wayworks wrote this model. Upgrade Wayworks to open it.")

@@ -76,5 +76,6 @@ def column_headers(pairs: list[str] | None) -> dict[str, str]:
         name, equals, header = pair.partition("=")
         if not equals:
             raise InputError(f'--column {quoted(pair)} has no "=". Write it as --column NAME=HEADER.')
-        headers[name.strip().lower()] = header.strip()
+        if headers.setdefault(name := name.strip().lower(), header.strip()) != header.strip():
+            raise InputError(f"--column {name} is given twice. Keep one, and rename the other in its file.")
     return headers

@@ -4,9 +4,10 @@ import hashlib
 import json
 import os
 import platform
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -83,13 +84,13 @@ def _check_is_folder(folder: Path) -> None:
 
 
 def _replaceable(folder: Path, names: Iterable[str], inputs: Iterable[Path]) -> list[str]:
-    """The files of an earlier result that a new one replaces."""
+    """The files of an earlier result that a new one replaces. Only a model replaces a model."""
     written = _recorded_hashes(folder)
     read = {path.resolve() for path in inputs}
     needed = {SUMMARY, *names}
     replaced = []
     for path in sorted(folder.iterdir()) if folder.is_dir() else ():
-        if path.name not in needed and path.name not in written:
+        if path.name not in needed and (path.name not in written or path.suffix == ".safetensors"):
             continue
         if reason := _why_kept(path, written, read):
             if path.name in needed:
@@ -175,7 +176,7 @@ def _summary_digest(record: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps({**record, "files": others}).encode()).hexdigest()
 
 
+@cache
 def _versions() -> dict[str, str]:
-    used = [name for name in ("jax", "numba", "numpy", "polars", "sklearn") if name in sys.modules]
-    libraries = {name: sys.modules[name].__version__ for name in used}
+    libraries = {name: version(name) for name in ("jax", "numba", "numpy", "polars", "scikit-learn")}
     return {"wayworks": __version__, "python": platform.python_version(), **libraries}

@@ -1,7 +1,6 @@
 """The edge verbs."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -10,9 +9,10 @@ import polars as pl
 from wayworks.common.files import PathLike
 from wayworks.common.results import files_among, write_starters
 from wayworks.common.settings import Keywords, ReadKeywords, RunKeywords
-from wayworks.common.tables import Source
+from wayworks.common.tables import Source, check_names, shared_by_tables
 from wayworks.edge import example
 from wayworks.edge.learning.trained import Policy
+from wayworks.edge.network.columns import LOSS_COLUMNS, NODE_COLUMNS, TASK_COLUMNS
 from wayworks.edge.network.tables import read_losses, read_nodes, read_tasks, slot_of
 from wayworks.edge.options import CompareOptions, DecideOptions, SimulateOptions, TrainOptions
 from wayworks.edge.policies import Decider, decider_of
@@ -53,9 +53,10 @@ def decide(
     options = DecideOptions.given(time_limit=time_limit, seed=seed, **keywords)
     settings = Scenario.opened(scenario)
     decider = _decider(policy)
-    reading = replace(options.reading, shared=True)
-    network, work = read_nodes(nodes, reading, settings.nodes), read_tasks(tasks, reading)
-    measured = [] if losses is None else read_losses(losses, reading, work.rows, network.rows)
+    check_names(options.columns, (*NODE_COLUMNS, *TASK_COLUMNS, *(() if losses is None else LOSS_COLUMNS)))
+    with shared_by_tables(options.reading) as reading:
+        network, work = read_nodes(nodes, reading, settings.nodes), read_tasks(tasks, reading)
+        measured = [] if losses is None else read_losses(losses, reading, work.rows, network.rows)
     slot, places = slot_of(network.rows, work.rows, measured, settings.radio)
     columns, figures = decide_slot(
         slot, work.rows["id"].to_list(), network.rows["id"].to_list(), decider, options.time_limit
@@ -69,7 +70,8 @@ def decide(
         decisions=decisions,
         loads=node_loads(network.rows, decisions),
         places=places,
-        summary=figures | {"seed": options.seed, "assumptions": assumptions},
+        summary=figures
+        | {"seed": options.seed, "cautions": [*network.cautions, *work.cautions], "assumptions": assumptions},
         inputs=files_among(nodes, tasks, losses, scenario, policy),
     )
 
@@ -156,6 +158,7 @@ def serve(
     options = DecideOptions.given(time_limit=time_limit, **keywords)
     settings = Scenario.opened(scenario)
     decider = _decider(policy)
+    check_names(options.columns, NODE_COLUMNS)
     network = None if nodes is None else read_nodes(nodes, options.reading, settings.nodes).rows
     serving.serve(
         lambda token: manager(network, decider, settings, options.time_limit, token),

@@ -93,6 +93,7 @@ def init(folder: PathLike) -> list[Path]:
 
 def _flown(scenario: AnyScenario, most_states: int, controller: Any = None, **keywords: Any) -> Simulation:
     options, settings, policy = FlightOptions.given(**keywords), Scenario.opened(scenario), None
+    controller = controller or (options.network and "nn-mpc")
     if isinstance(controller, str) and not (Path(controller).suffix or Path(controller).is_file()):
         settings = settings.changed(
             "controller", name=chosen({name: name for name in CONTROLLERS}, controller, "--controller")

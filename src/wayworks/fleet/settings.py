@@ -1,9 +1,9 @@
 """The scenario file: vehicles, links, the leader and the controller."""
 
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal, get_args
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from wayworks.common.settings import Lowered, ScenarioFile, Settings, format_version
 
@@ -77,13 +77,18 @@ class CostSettings(Settings):
 class ControllerSettings(Settings):
     name: ControllerName = "lqr"
     relay: bool = True
-    gains: Annotated[tuple[tuple[Row, ...], ...], Field(min_length=1)] | None = None
+    gains: Annotated[tuple[Annotated[Matrix, _ONE_OR_MANY], ...], Field(min_length=1)] | None = None
     network: NetworkName = "recurrent"
     laplacian_cost: bool = False
     horizon: Annotated[int, Field(ge=2, le=5000)] = 100
     stop_below: NotNegative = 0.01
     event_threshold: Annotated[float, Field(ge=0, le=10)] = 0.1
     file: Path | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_file_means_a_policy(cls, given: Any) -> Any:
+        return {"name": "policy"} | given if isinstance(given, dict) and given.get("file") else given
 
 
 class SeparationSettings(Settings):

@@ -25,16 +25,20 @@ class Certificate:
     decay_per_s: float | None = None  # the expected squared error falls at least this fast, in the long run
 
 
-def certify_loop(mission: Mission, controller: Controller, *, most_states: int) -> Certificate:
-    """Of the loop linearised about the formation, with no bound, delay or loss."""
+def certify_loop(
+    mission: Mission, controller: Controller, *, most_states: int, continuous: bool = False
+) -> Certificate:
+    """Of the loop linearised about the formation, with no bound, delay or loss.
+
+    The vehicle moves in Euler steps, as it is simulated, unless it is `continuous`.
+    """
     from scipy.linalg import block_diag
 
-    (a, b), links, step_s = mission.dynamics.stepped, mission.links, mission.dynamics.step_s
+    a, b = mission.dynamics.held if continuous else mission.dynamics.stepped
+    links, step_s = mission.links, mission.dynamics.step_s
     places = mission.leader[0, 0] + mission.offsets[1:]
     drifts = a + step_s * mission.dynamics.sine * np.cos(places)[:, None] * np.eye(len(a))
-    if (
-        controller.gains is None
-    ):  # news of the leader does not depend on the followers' states, so each is alone
+    if controller.gains is None:  # news of the leader does not depend on the followers, so each is alone
         loops = np.unique(drifts, axis=0) - b @ mission.dynamics.lqr[0]
         found = [certify_modes(each[None], np.ones((1, 1))) for each in loops]
     else:

@@ -1,5 +1,6 @@
 """The one table reader: CSV, workbooks and data frames, as people really save them."""
 
+from wayworks.common.tables.chosen import check_names, shared_by_tables
 from wayworks.common.tables.dates import holds_date, read_dates
 from wayworks.common.tables.headers import Column, any_order
 from wayworks.common.tables.moments import read_moments
@@ -13,6 +14,7 @@ __all__ = [
     "Source",
     "Table",
     "any_order",
+    "check_names",
     "holds_date",
     "read_dates",
     "read_flags",
@@ -20,4 +22,5 @@ __all__ = [
     "read_moments",
     "read_numbers",
     "read_table",
+    "shared_by_tables",
 ]

@@ -1,8 +1,8 @@
 """From a file or a data frame to a `Table`: find the header, keep the known columns, set the notes aside."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import zip_longest
 from operator import itemgetter
 from typing import Any, Protocol
@@ -11,9 +11,10 @@ import polars as pl
 
 from wayworks.common.errors import InputError, listed, quoted, suggestion
 from wayworks.common.files import File, Upload, decode, read_bytes
+from wayworks.common.tables.chosen import narrowed
 from wayworks.common.tables.dates import ORDERS
 from wayworks.common.tables.grids import WORKBOOK_SIGNATURES, Grid, text_grids, workbook_grids
-from wayworks.common.tables.headers import Column, match_headers, squashed
+from wayworks.common.tables.headers import Column, match_headers
 from wayworks.common.tables.notes import FILLED, FIRST, find_notes
 from wayworks.common.tables.table import ROW, Reading, Table
 
@@ -22,6 +23,10 @@ OTHER = "other "
 
 
 class PandasFrame(Protocol):
+    @property
+    def index(self) -> Any: ...
+    @property
+    def columns(self) -> Any: ...
     def to_csv(self, *args: Any, **kwargs: Any) -> Any: ...
 
 
@@ -45,7 +50,7 @@ def read_table(
     """
     _check_reading(reading)
     name, grids = open_grids(source, reading)
-    reading = narrowed(reading, grids)
+    reading = narrowed(reading, top_cells(grids))
     header = _find_header(name, grids, columns, keys, reading)
     if len(grids) > 1 and header.grid.sheet:
         name += f", sheet {quoted(header.grid.sheet)}"
@@ -100,19 +105,15 @@ def open_grids(source: Source, reading: Reading, *, of_numbers: bool = False) ->
         )
     if isinstance(source, pl.LazyFrame):
         source = source.collect()
-    text = source.write_csv() if isinstance(source, pl.DataFrame) else source.to_csv(index=False)
+    if isinstance(source, pl.DataFrame):
+        text = source.write_csv()
+    else:  # a named index is one of the user's columns, unless it repeats one
+        text = source.to_csv(index=all(name and name not in source.columns for name in source.index.names))
     return "the data frame", text_grids(text, "the data frame", of_numbers=of_numbers)[:1]
 
 
-def narrowed(reading: Reading, grids: list[Grid]) -> Reading:
-    """Of `columns` that serve several tables, those that this one has."""
-    if not (reading.shared and reading.columns):
-        return reading
-    cells = {squashed(cell) for grid in grids for _, row in grid.top for cell in row if len(cell) < 200}
-    own = {
-        name: header for name, header in reading.columns.items() if not header or squashed(header) in cells
-    }
-    return replace(reading, columns=own)
+def top_cells(grids: list[Grid]) -> Iterator[str]:
+    return (cell for grid in grids for _, row in grid.top for cell in row)
 
 
 def _find_header(
@@ -129,7 +130,7 @@ def _find_header(
         if keyed := [each for each in rows if each.positions.keys() & keys]:
             best.append(max(keyed, key=lambda each: len(each.positions)))
     if not best:
-        widest = max((cells for grid in grids for _, cells in grid.top), key=_filled, default=[])
+        widest = max((cells for grid in grids for _, cells in grid.top), key=_worded, default=[])
         seen = listed(map(quoted, filter(None, widest)), 12) or "its rows"
         raise InputError(
             f"{name}: no {keys[0]} column was found among {seen}. "
@@ -143,6 +144,11 @@ def _find_header(
             f"Choose with {reading.sheet_option}."
         )
     return header
+
+
+def _worded(cells: list[str]) -> tuple[int, int]:
+    """How like a header a row is."""
+    return sum(cell[:1].isalpha() for cell in cells), _filled(cells)
 
 
 def _filled(cells: list[str]) -> int:

@@ -16,7 +16,7 @@ class Reading:
     """What the user says about a file where it cannot speak for itself."""
 
     columns: Mapping[str, str] = field(default_factory=dict)  # our name -> their header; "" ignores it
-    shared: bool = False  # whether `columns` serve several tables, so that each may lack some
+    unmet: set[str] | None = None  # where `columns` serve several tables: those that none has had yet
     date_order: str | None = None
     encoding: str | None = None
     sheet: str | None = None
@@ -33,9 +33,7 @@ class Table:
     headers: Mapping[str, str]  # our name -> the header as written
     unused: Mapping[str, str] = field(default_factory=dict)  # the other headers, each with its first value
     notes: tuple[tuple[int, str], ...] = ()  # titles, footers and the like, with their rows
-    units: Mapping[str, str] = field(
-        default_factory=dict
-    )  # what a row between header and data says of a column
+    units: Mapping[str, str] = field(default_factory=dict)  # from a row between header and data
     empty_rows: int = 0
     date_order: str | None = None
 

@@ -32,7 +32,7 @@ def read_arrivals(
         source,
         ARRIVAL_COLUMNS,
         keys=("time",),
-        reading=replace(reading, columns=named, shared=False, usual_sheet="arrivals"),
+        reading=replace(reading, columns=named, usual_sheet="arrivals"),
     )
     table.refuse("time", table["time"].is_null(), "needs a time. Fill it in, or remove the row.")
     seconds = _moments_s(table) if table["time"].str.contains(":").any() else _numbers_s(table)
@@ -68,6 +68,12 @@ def _numbers_s(table: Table) -> np.ndarray:
 def _moments_s(table: Table) -> np.ndarray:
     """The shared reader knows dates and minutes, so the seconds are taken off first."""
     seconds = table["time"].str.extract(_SECONDS, 2).str.replace(",", ".").cast(pl.Float64).fill_null(0)
+    if table["time"].str.contains(r"^\d+:\d\d(?:[.,]\d+)?$").all():
+        table.fail(
+            "time",
+            table["time"].is_not_null(),
+            "could be hours and minutes, or minutes and seconds. Write all three, like 00:04:59.",
+        )
     moments = read_moments(table.with_texts("time", table["time"].str.replace(_SECONDS, "${1}")), "time")
     if moments["date"].count():
         table.refuse("time", moments["date"].is_null(), "has no date, though other rows do. Add it.")

@@ -3,18 +3,20 @@
 import re
 from collections.abc import Container, Iterable, Mapping
 
+import numpy as np
 import polars as pl
 
 from wayworks.common.errors import InputError, quoted
 from wayworks.common.tables import Column, Table, read_measures
 from wayworks.common.tables.units import METRES, SECONDS, unit_of, written_unit
 from wayworks.common.tables.values import without_number_format
+from wayworks.edge.network.places import FLAT
 from wayworks.edge.settings import LIMITS
 
 _HERTZ = "(?:[kmg]?hz)?"
 POSITION_COLUMNS = (
-    Column("x_m", ("x(?:k?m)?", "(?:pos|position)x|x(?:pos|position|coord|coordinate)|easting")),
-    Column("y_m", ("y(?:k?m)?", "(?:pos|position)y|y(?:pos|position|coord|coordinate)|northing")),
+    Column("x_m", ("x(?:k?m|ft)?", "(?:pos|position)x|x(?:pos|position|coord|coordinate)|easting")),
+    Column("y_m", ("y(?:k?m|ft)?", "(?:pos|position)y|y(?:pos|position|coord|coordinate)|northing")),
     Column("latitude", ("(?:site|user)?lat(?:itude)?(?:deg)?",)),
     Column("longitude", ("(?:site|user)?(?:lon|lng|long|longitude)(?:deg)?",)),
 )
@@ -52,7 +54,7 @@ TASK_COLUMNS = (
         "deadline_s",
         (
             "(?:deadlines?|max(?:imum)?(?:delay|latency)|(?:delay|latency)(?:limit|budget))"
-            "(?:in)?(?:m?s|m?sec|secs|(?:milli)?seconds)?",
+            "(?:in)?(?:[mu]?s|m?sec|secs|(?:milli)?seconds)?",
         ),
     ),
     Column("energy_j", ("(?:max)?energy(?:cap|limit|budget|max)?(?:m?j|joules?)?",)),
@@ -95,10 +97,17 @@ _UNITS: Mapping[str, Mapping[str, float]] = {  # each as a multiple of ours
     "energy_j": {"j": 1, "joule": 1, "joules": 1, "mj": 1e-3},
 }
 _RESEMBLES = {
-    "deadline_s": "de.?d.?line|latency|delay|time.?(?:limit|out)|due",
+    "deadline_s": "de.?d.?line|latency|delay|time.?(?:limit|out)|due|frist|^(?:sla|ttl|qos)(?![a-z])",
     "energy_j": "energy|joule",
-    "bandwidth_mhz": "band|mbps|mhz|spectrum",
-    "cpu_ghz": "cpu|ghz|capacity|compute",
+    "bandwidth_mhz": "band|width|mbps|mhz|spectrum",
+    "cpu_ghz": "cpu|ghz|capacity|compute|mips|flops|^(?:cores|f_?max)$",
+}
+_TOO_LARGE_UNNAMED = {  # from here, a number with no unit is likelier to be in this other one
+    "cpu_ghz": (200, "MHz"),
+    "bandwidth_mhz": (2000, "kHz"),
+    "data_mbit": (1000, "kB"),
+    "deadline_s": (20, "ms"),
+    "energy_j": (100, "mJ"),
 }
 _NO_LIMIT = r"(?i)^\+?(?:inf(?:inity)?|∞|no limit|unlimited)$"
 
@@ -120,6 +129,11 @@ def read_quantity(table: Table, column: str, *, empty: float | None = None) -> p
         read_measures(table, column, units=unit or "°", large=column == "megacycles" and scale <= 1) * scale
     )
     least, most = LIMITS[column]
+    if not unit and column in _TOO_LARGE_UNNAMED:
+        doubtful, other = _TOO_LARGE_UNNAMED[column]
+        table.refuse(
+            column, values >= doubtful, f"could be in {other}. Name the unit in the header, like {column}."
+        )
     if unit == "cycles":
         table.refuse(
             column, values < 0.1, "could be cycles or megacycles. Head the column megacycles, and give those."
@@ -144,6 +158,16 @@ def refuse_near_misses(table: Table, names: Iterable[str], ignored: Container[st
                     f"{table.name}: is {quoted(header)} the {name}? If so, head it {name}, and give that "
                     f"unit. If not, add --column {name}= to ignore it."
                 )
+
+
+def refuse_huddle(table: Table, positions: list[pl.Series]) -> None:
+    """Degrees or kilometres under a bare x and y would put everything on one spot."""
+    flat = [each.to_numpy() for each in positions if each.name in FLAT and not _unit(table, each.name)[0]]
+    if len(flat) == 2 and 0 < np.ptp(flat, axis=1).max() < 2 and np.mod(flat, 1).any():
+        raise InputError(
+            f"{table.name}: as metres, all positions are within 2 m. Head the columns longitude and "
+            "latitude, or x_km and y_km, or x_m and y_m."
+        )
 
 
 def read_ids(table: Table, column: str = "id") -> pl.Series:

@@ -1,6 +1,6 @@
 """Reading the tables of nodes, devices, tasks and path losses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 
@@ -24,6 +24,7 @@ class Listing:
 
     rows: pl.DataFrame
     notes: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()
 
 
 def read_nodes(source: Source, reading: Reading, usual: NodeSettings) -> Listing:
@@ -43,7 +44,7 @@ def read_nodes(source: Source, reading: Reading, usual: NodeSettings) -> Listing
         for name, value in usuals.items()
         if not table[name].str.contains(r"\d").fill_null(False).all()
     ]
-    return replace(listing, notes=(*listing.notes, *assumed))
+    return replace(listing, notes=(*listing.notes, *assumed), cautions=_cautions(table, usuals, reading))
 
 
 def read_devices(source: Source, reading: Reading) -> Listing:
@@ -67,9 +68,8 @@ def read_tasks(source: Source, reading: Reading) -> Listing:
     )
     refuse_near_misses(table, ("deadline_s", "energy_j"), reading.columns)
     needed = [read_quantity(table, name) for name in ("data_mbit", "megacycles", "cpu_ghz")]
-    return _listing(
-        table, needed + [read_quantity(table, name, empty=inf) for name in ("deadline_s", "energy_j")]
-    )
+    limits = [read_quantity(table, name, empty=inf) for name in ("deadline_s", "energy_j")]
+    return replace(_listing(table, needed + limits), cautions=_cautions(table, ["deadline_s"], reading))
 
 
 def read_losses(
@@ -160,6 +160,14 @@ def _table(
     return table
 
 
+def _cautions(table: Table, optional: Iterable[str], reading: Reading) -> tuple[str, ...]:
+    """Where a column is missing, and one of numbers that might be it goes unread."""
+    missing = [name for name in optional if name not in table.headers and name not in reading.columns]
+    unread = [quoted(header) for header, value in table.unused.items() if value[:1].isdigit()]
+    text = f"Missing from {table.name}: {listed(missing)}. Not read: {listed(unread)}. See --column."
+    return (text,) if missing and unread else ()
+
+
 def _listing(table: Table, quantities: list[pl.Series]) -> Listing:
     position = [
         read_quantity(table, name)
@@ -167,10 +175,10 @@ def _listing(table: Table, quantities: list[pl.Series]) -> Listing:
         if any(name in table for name in pair)
         for name in pair
     ]
-    unused = [f"{table.name}: the columns {listed(map(quoted, table.unused))} are not used."] * bool(
-        table.unused
-    )
-    skipped = [f"{table.name}: {counted(len(table.notes), 'row')} of titles or notes skipped."] * bool(
-        table.notes
-    )
-    return Listing(pl.DataFrame([read_ids(table), *position, *quantities]), (*unused, *skipped))
+    columns.refuse_huddle(table, position)
+    notes = []
+    if table.unused:
+        notes.append(f"{table.name}: nothing is read from {listed(map(quoted, table.unused))}.")
+    if table.notes:
+        notes.append(f"{table.name}: {counted(len(table.notes), 'row')} of titles or notes skipped.")
+    return Listing(pl.DataFrame([read_ids(table), *position, *quantities]), tuple(notes))

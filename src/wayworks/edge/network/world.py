@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 
 from wayworks.common.errors import InputError
-from wayworks.common.tables import Reading
+from wayworks.common.tables import Reading, check_names, shared_by_tables
 from wayworks.edge.model import Slot, path_gains
+from wayworks.edge.network.columns import DEVICE_COLUMNS, NODE_COLUMNS
 from wayworks.edge.network.places import Places, most_useful, square_sites
-from wayworks.edge.network.tables import check_in_reach, check_pairs, read_devices, read_nodes
+from wayworks.edge.network.tables import Listing, check_in_reach, check_pairs, read_devices, read_nodes
 from wayworks.edge.settings import Scenario
 
 USUAL_NODES, USUAL_DEVICES = 5, 10
@@ -29,9 +30,8 @@ class World:
 
     @classmethod
     def of(cls, scenario: Scenario, reading: Reading | None = None) -> Self:
-        reading = replace(reading or Reading(), shared=True)
-        devices = scenario.devices.file and read_devices(scenario.devices.file, reading)
-        if scenario.nodes.file is None:
+        nodes, devices = _read_files(scenario, reading or Reading())
+        if nodes is None:
             if devices:
                 raise InputError(
                     "The scenario has a file of devices, so it needs one of nodes too. Add file under "
@@ -40,7 +40,6 @@ class World:
             corners = np.array([[0, 0, 0], [scenario.area_m, scenario.area_m, 0.0]])
             world = cls(scenario, pl.DataFrame(), np.empty((0, 3)), None, None, corners)
             return world.with_nodes(USUAL_NODES if scenario.nodes.count is None else scenario.nodes.count)
-        nodes = read_nodes(scenario.nodes.file, reading, scenario.nodes)
         if (places := Places.of(nodes.rows, devices.rows if devices else None)) is None:
             raise InputError(
                 f"{scenario.nodes.file}: a simulation needs positions: x_m and y_m, or latitude and "
@@ -162,4 +161,16 @@ class World:
             signal_mhz=signal_mhz,
             powers=self.scenario.radio.powers,
             **capacities,
+        )
+
+
+def _read_files(scenario: Scenario, reading: Reading) -> tuple[Listing | None, Listing | None]:
+    """Of nodes and of devices. The column of times is the trace's, which is read later."""
+    chosen = {name: header for name, header in reading.columns.items() if name != "time"}
+    check_names(chosen, (*NODE_COLUMNS, *DEVICE_COLUMNS))
+    nodes, devices = scenario.nodes.file, scenario.devices.file
+    with shared_by_tables(replace(reading, columns=chosen)) as shared:
+        return (
+            None if nodes is None else read_nodes(nodes, shared, scenario.nodes),
+            None if devices is None else read_devices(devices, shared),
         )

@@ -33,11 +33,12 @@ class Decisions(DecisionResult, Reported):
     def headlines(self) -> list[Headline]:
         summary = self.summary
         lines = [
+            *(Headline("Columns", text, "caution") for text in summary["cautions"]),
             Headline(
                 "Delay",
                 f"The mean delay is {summary['mean_delay_s']:.3g} s with {summary['offloaded']:,} offloaded, "
                 f"against {summary['local_delay_s']:.3g} s with none.",
-            )
+            ),
         ]
         if summary["late"]:
             least, proof = summary["least_late"], ""
@@ -107,13 +108,13 @@ class Simulation(SimulationResult, Reported):
                 )
             )
         spread = (
-            f"half take under {summary['delay_p50_s']:,.2f} s, 95% under {summary['delay_p95_s']:,.2f} s and "
-            f"99% under {summary['delay_p99_s']:,.2f} s"
+            f"half take under {_seconds(summary['delay_p50_s'])}, 95% under "
+            f"{_seconds(summary['delay_p95_s'])} and 99% under {_seconds(summary['delay_p99_s'])}"
         )
         lines.append(
             Headline(
                 "Delay",
-                f"With {summary['policy']}, the mean delay is {summary['mean_delay_s']:,.2f} s: {spread}.",
+                f"With {summary['policy']}, the mean delay is {_seconds(summary['mean_delay_s'])}: {spread}.",
             )
         )
         if summary["deadline_s"]:
@@ -187,7 +188,7 @@ class Simulation(SimulationResult, Reported):
         size = (
             counted(value, "node")
             if sweep["over"] == "nodes"
-            else f"{value:g} {self._sweep_unit()[0].lower()}{self._sweep_unit()[1:]}"
+            else f"{value:.0%} of the {self._sweep_unit().removeprefix('Times the ')}"
         )
         if sweep["least"] is None:
             return Headline("Least network", f"Nothing that was tried, up to {size}, gives {aim}.", "bad")
@@ -224,6 +225,10 @@ class Simulation(SimulationResult, Reported):
             quantity("value", unit),
             coloured("line", palette(list(lines))),
         )
+
+
+def _seconds(value: float) -> str:
+    return f"{value:,.2f} s" if value >= 0.1 else f"{1000 * value:.3g} ms"
 
 
 def _energy(summary: Mapping[str, Any]) -> Headline:

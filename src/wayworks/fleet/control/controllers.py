@@ -15,6 +15,7 @@ from wayworks.fleet.model import Mission
 from wayworks.fleet.model.shapes import matrix
 from wayworks.fleet.onboard import Policy
 from wayworks.fleet.onboard.law import LAW
+from wayworks.fleet.settings import Matrix
 
 
 class Tuner(Protocol):
@@ -106,24 +107,30 @@ def _check_fits(trained: Policy, mission: Mission) -> None:
 
 
 def _given_gains(mission: Mission) -> np.ndarray:
-    settings = mission.scenario.controller
-    modes = len(mission.links.graphs)
-    (states, inputs) = mission.dynamics.b.shape
+    settings, modes = mission.scenario.controller, len(mission.links.graphs)
+    states, inputs = mission.dynamics.b.shape
     if settings.gains is None:
         if settings.name == "event":
             return np.array([mission.dynamics.lqr[0]] * modes)
         raise InputError(
             "The gains controller needs gains under [controller]: one for each graph, or one for all."
         )
-    if len(settings.gains) not in (1, modes):
+    given = _bracketed(settings.gains, inputs, states)
+    if len(given) not in (1, modes):
         raise InputError(
-            f"controller, gains has {len(settings.gains)} gains for {modes} graphs. Give one for each, or "
-            "one for all."
+            f"controller, gains has {len(given)} gains for {modes} graphs. Give one for each, or one for all."
         )
-    why, gains = "a row for each input, with a number for each state", []
-    for number, gain in enumerate(settings.gains, 1):
-        is_one_row = inputs == 1 and all(len(row) == 1 for row in gain)  # written without the inner brackets
-        gains.append(
-            matrix([sum(gain, ())] if is_one_row else gain, inputs, states, f"controller, gain {number}", why)
-        )
+    why = "a row for each input, with a number for each state"
+    gains = [matrix(gain, inputs, states, f"controller, gain {n}", why) for n, gain in enumerate(given, 1)]
     return np.resize(gains, (modes, inputs, states))
+
+
+def _bracketed(gains: tuple[Matrix, ...], inputs: int, states: int) -> tuple[Matrix, ...]:
+    """A list of matrices, also where a lone gain or a lone row was written without its own brackets."""
+    if any(len(row) != 1 for gain in gains for row in gain):
+        return gains
+    rows = tuple(sum(gain, ()) for gain in gains)
+    if inputs > 1:
+        return gains if states == 1 and len(rows[0]) > 1 else (rows,)
+    is_one_row = states > 1 and all(len(row) == 1 for row in rows)
+    return ((sum(rows, ()),),) if is_one_row else tuple((row,) for row in rows)

@@ -32,6 +32,7 @@ class Dynamics:
     def of(cls, scenario: Scenario) -> Self:
         given = scenario.vehicle
         a, b, positions, velocities = _own_model(given) if given.a or given.b else _integrators(given)
+        _check_step(a, scenario.step_s)
         states, inputs = b.shape
         return cls(
             a=a,
@@ -58,6 +59,15 @@ class Dynamics:
     def stepped(self) -> tuple[np.ndarray, np.ndarray]:
         """A and B of one step of the linear part."""
         return np.eye(len(self.a)) + self.step_s * self.a, self.step_s * self.b
+
+    @property
+    def held(self) -> tuple[np.ndarray, np.ndarray]:
+        """The same without Euler's error: the continuous vehicle, with its input held through the step."""
+        from scipy.linalg import expm
+
+        states, inputs = self.b.shape
+        whole = expm(self.step_s * np.pad(np.hstack([self.a, self.b]), ((0, inputs), (0, 0))))
+        return whole[:states, :states], whole[:states, states:]
 
     @cached_property
     def lqr(self) -> tuple[np.ndarray, np.ndarray]:
@@ -152,6 +162,19 @@ def _own_model(given: VehicleSettings) -> _Model:
             "velocity for each position or none."
         )
     return a, b, positions, velocities
+
+
+def _check_step(a: np.ndarray, step_s: float) -> None:
+    """In too long a step, Euler makes a fast pole ring, or a damped swing grow."""
+    poles = np.linalg.eigvals(a)
+    poles = poles[np.abs(poles) * step_s > 0.1]
+    longest_s = np.clip(2 * np.abs(poles.real) / np.abs(poles), 0.1, 1) / np.abs(poles)
+    if (longest_s < step_s * (1 - 1e-9)).any():
+        raise InputError(
+            f"vehicle, a has a pole of {abs(poles[longest_s.argmin()]):.4g} rad/s, which steps of {step_s:g} "
+            f"s cannot follow. Set step_s to {longest_s.min() / 2:.1g}, or leave that motion out of the "
+            "model."
+        )
 
 
 def _by_state(values: tuple[float, ...], states: int, given: VehicleSettings, name: str) -> np.ndarray:

@@ -114,7 +114,8 @@ def _leader(scenario: Scenario, dynamics: Dynamics, followers: int, reading: Rea
     if not 1 <= steps <= MAX_STEPS or steps * (followers + 1) * sum(dynamics.b.shape) > MAX_RECORDED:
         raise InputError(
             f"{counted(steps, 'step')} of {counted(followers, 'follower')} cannot be flown: a run has 1 to "
-            f"{MAX_STEPS:,} steps, and {MAX_RECORDED:,} numbers. Change duration_s or step_s."
+            f"{MAX_STEPS:,} steps, and {MAX_RECORDED:,} numbers. Change duration_s or step_s"
+            + (", or name the unit of the path's times in its header, like time_ms." if given.path else ".")
         )
     motion = np.zeros((3, steps + 1, axes))
     if path:

@@ -8,14 +8,14 @@ import numpy as np
 
 from wayworks.common.errors import InputError, listed, quoted
 from wayworks.common.files import File, Upload, decode, read_bytes
-from wayworks.common.tables import Column, Reading, Table, read_measures, read_table
+from wayworks.common.tables import Column, Reading, Table, check_names, read_measures, read_table
 from wayworks.common.tables.grids import WORKBOOK_SIGNATURES
 from wayworks.common.tables.table import ROW
 from wayworks.common.tables.units import METRES, SECONDS, unit_of
 
 _DEGREE = 7
 POINT_COLUMNS = (
-    Column("time", ("(?:t|time|timestamp|seconds)(?:m?s|secs?|seconds)?",)),
+    Column("time", ("(?:t|time|timestamp|seconds)(?:[mu]?s|secs?|seconds)?",)),
     *(Column(axis, (f"(?:t|p|pos|position)?{axis}(?:[cmk]?m|ft)?",)) for axis in "xyz"),
 )
 PIECE_COLUMNS = (
@@ -48,6 +48,7 @@ class LeaderPath:
 
 def read_path(source: File, reading: Reading, smoothing_s: float | None, axes: int = 3) -> LeaderPath:
     """A path may have fewer axes than the vehicle, unless a column that could be one goes unread."""
+    check_names(reading.columns, (*POINT_COLUMNS, *PIECE_COLUMNS))
     name, data, added_rows = str(source), read_bytes(source), 0
     if not data.startswith(WORKBOOK_SIGNATURES):
         text, added_rows = _as_table(decode(data, name=name, encoding=reading.encoding))

@@ -30,6 +30,9 @@ class Simulation(SimulationResult, Reported):
 
     def headlines(self) -> list[Headline]:
         summary, lines = self.summary, []
+        if summary["controller"] == "lqr" and self.mission.scenario.controller.gains:
+            text = "This is lqr, and not the scenario's own gains. For those, add --controller gains."
+            lines.append(Headline("Controller", text, "caution"))
         if summary["diverged"]:
             text = (
                 f"{summary['diverged']:,} of {counted(summary['runs'], 'run')} diverged, the first after "
@@ -85,7 +88,7 @@ class Simulation(SimulationResult, Reported):
         if summary["settled"] < summary["runs"]:
             return Headline(
                 "Consensus",
-                f"Positions end within {tolerance:g} in only {summary['settled']:,} of "
+                f"Positions end within {tolerance:g} in {summary['settled']:,} of "
                 f"{counted(summary['runs'], 'run')}.",
                 "bad",
             )

@@ -80,6 +80,9 @@ def _verdict(
         (mission.scenario.vehicle.plant == "quadrotor", "the plant is not the linear model"),
     ]
     reasons = [reason for holds, reason in obstacles if holds]
+    if not reasons:
+        exact = certify_loop(mission, controller, most_states=most_states, continuous=True)
+        reasons = ["it is proven stable only in Euler steps, so shorten step_s"] * (exact.finding != "stable")
     return {
         "verdict": "not certified" if reasons else "certified",
         "certified": not reasons,

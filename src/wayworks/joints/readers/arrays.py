@@ -4,7 +4,6 @@ import io
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import replace
 from tokenize import TokenError
 from typing import Any
 
@@ -14,6 +13,7 @@ import polars as pl
 from wayworks.common.errors import InputError, listed
 from wayworks.common.tables import Column, Reading
 from wayworks.common.tables.archives import check_unpacked_size
+from wayworks.common.tables.chosen import narrowed
 from wayworks.common.tables.headers import match_headers
 from wayworks.common.tables.reader import settle_columns
 from wayworks.joints.readers.columns import POINT_COLUMNS
@@ -22,7 +22,7 @@ from wayworks.joints.readers.samples import checked_samples
 from wayworks.joints.traces import Survey
 from wayworks.joints.traces.survey import POINT_SCHEMA
 
-_ARRAYS = (Column("traces", ("traces",)), *POINT_COLUMNS)
+ARRAY_COLUMNS = (Column("traces", ("traces",)), *POINT_COLUMNS)
 
 
 def read_numpy(name: str, data: bytes, reading: Reading) -> Rows:
@@ -83,11 +83,8 @@ def read_arrays(name: str, given: Mapping[str, Any], reading: Reading) -> Rows:
 
 def _names(name: str, keys: list[str], reading: Reading) -> dict[str, str]:
     """The key that holds each thing, by the names that a table's columns may have."""
-    if reading.shared:
-        reading = replace(
-            reading, columns={ours: key for ours, key in reading.columns.items() if key in ("", *keys)}
-        )
-    found = settle_columns(name, 1, keys, match_headers(keys, _ARRAYS, reading.columns), reading)
+    reading = narrowed(reading, keys)
+    found = settle_columns(name, 1, keys, match_headers(keys, ARRAY_COLUMNS, reading.columns), reading)
     return {ours: keys[place] for ours, place in found.items()}
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -13,11 +14,12 @@ import polars as pl
 from wayworks.common.errors import InputError, counted, listed, quoted
 from wayworks.common.files import Upload, read_bytes
 from wayworks.common.results import files_among
-from wayworks.common.tables import Source
-from wayworks.common.tables.reader import narrowed, open_grids
+from wayworks.common.tables import Reading, Source, check_names, shared_by_tables
+from wayworks.common.tables.chosen import narrowed
+from wayworks.common.tables.reader import open_grids, top_cells
 from wayworks.joints.options import TraceOptions
-from wayworks.joints.readers.arrays import read_arrays, read_numpy
-from wayworks.joints.readers.columns import unified
+from wayworks.joints.readers.arrays import ARRAY_COLUMNS, read_arrays, read_numpy
+from wayworks.joints.readers.columns import MANIFEST_COLUMNS, unified
 from wayworks.joints.readers.folders import files_in, told_apart
 from wayworks.joints.readers.instruments import instrument_format, read_instrument
 from wayworks.joints.readers.layout import find_layout, lists_files
@@ -37,20 +39,21 @@ _SCHEMA = POINT_SCHEMA | dict.fromkeys(("source", "path", "channel", "number"), 
 
 def read_survey(traces: Traces, manifest: Source | None, options: TraceOptions) -> Survey:
     """Every trace, in the order given, with what the files and manifests say of its point."""
-    survey = _Gathering(options)
-    if manifest is not None:
-        survey.reading = replace(survey.reading, shared=True)
-        own = replace(survey.reading, sheet=None, usual_sheet=options.sheet and options.sheet.lower())
-        survey.manifests.append(Manifest.read(manifest, own))
-        survey.seen.update(files_among(manifest))
-    for source in traces if isinstance(traces, list | tuple) else [traces]:
-        survey.add(source)
+    check_names(options.columns, (*ARRAY_COLUMNS, *MANIFEST_COLUMNS))
+    with (nullcontext if manifest is None else shared_by_tables)(options.reading) as reading:
+        survey = _Gathering(options, reading)
+        if manifest is not None:
+            own = replace(reading, sheet=None, usual_sheet=options.sheet and options.sheet.lower())
+            survey.manifests.append(Manifest.read(manifest, own))
+            survey.seen.update(files_among(manifest))
+        for source in traces if isinstance(traces, list | tuple) else [traces]:
+            survey.add(source)
     return survey.finished()
 
 
 class _Gathering:
-    def __init__(self, options: TraceOptions) -> None:
-        self.options, self.reading = options, options.reading
+    def __init__(self, options: TraceOptions, reading: Reading) -> None:
+        self.options, self.reading = options, reading
         self.points: dict[str, list[Any]] = {name: [] for name in _SCHEMA}
         self.recordings: list[Recording] = []
         self.manifests: list[Manifest] = []
@@ -117,7 +120,7 @@ class _Gathering:
 
     def _add_text(self, source: Source, path: Path | None) -> None:
         name, grids = open_grids(source, self.reading, of_numbers=True)
-        reading = narrowed(self.reading, grids)
+        reading = narrowed(self.reading, top_cells(grids))
         if lists_files(grids, reading):
             self.manifests.insert(0, manifest := Manifest.read(path or source, reading))
             for file in filter(Path.is_file, manifest.files()):

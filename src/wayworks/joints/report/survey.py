@@ -82,7 +82,9 @@ class Classification(_Surveyed):
     def headlines(self) -> list[Headline]:
         summary, sound = self.summary, self.summary["sound"]
         found = {name: count for name, count in summary["classes"].items() if count and name != sound}
-        shares = listed(f"{count:,} {name}" for name, count in found.items())
+        shares = listed(
+            f"{count:,} {name if name[0].isalpha() else f'of class {name}'}" for name, count in found.items()
+        )
         if sound is None:
             first = Headline("Classes", f"{shares or 'None'}.")
         elif found:

@@ -44,6 +44,11 @@ class Training(TrainingResult, Reported):
                     "bad" if missed > 0.05 * defects.height else "plain",
                 )
             )
+        else:
+            text = (
+                "No class is known to be harmless, so missed defects are not counted. Name one with --sound."
+            )
+            lines.append(Headline("Missed defects", text, "caution"))
         off = f"Its confidence is {100 * summary['calibration_error']:.1f} points from the truth, on average."
         lines += [
             Headline("Overall", f"Balanced accuracy is {summary['balanced_accuracy']:.1%}. {off}"),

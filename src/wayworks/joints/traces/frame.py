@@ -74,7 +74,7 @@ class Frame:
     def _conform(self, recording: Recording) -> tuple[np.ndarray, np.ndarray]:
         if recording.rate_hz < 2 * self.band_hz * 0.999:
             raise InputError(
-                f"{recording.name}: a rate of {recording.rate_hz:,.0f} Hz cannot hold the waves of up to "
+                f"{recording.name}: a rate of {recording.rate_hz:,.7g} Hz cannot hold the waves of up to "
                 f"{self.band_hz:,.0f} Hz that the model learned from. Check the rate, record at "
                 f"{np.ceil(2 * self.band_hz):,.0f} Hz or more, or train on traces like these."
             )

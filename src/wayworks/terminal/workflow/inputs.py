@@ -4,9 +4,9 @@ import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from wayworks.common.errors import InputError, quoted, suggestion
+from wayworks.common.errors import InputError
 from wayworks.common.files import File
-from wayworks.common.tables import Column, Reading, Source
+from wayworks.common.tables import Column, Reading, Source, check_names
 from wayworks.terminal.layout import Terminal
 from wayworks.terminal.observations import (
     COUNT_COLUMNS,
@@ -50,10 +50,7 @@ def open_inputs(
     options: InputOptions,
 ) -> Inputs:
     """Options go before what the terminal file says."""
-    names = [column.name for column in _ALL_COLUMNS]
-    for name in options.columns or ():
-        if name not in names:
-            raise InputError(f"--column: no column is called {quoted(name)}. {suggestion(name, names)}")
+    check_names(options.columns or (), _ALL_COLUMNS)
     terminal = Terminal.of(terminal)
     terminal = terminal.model_copy(
         update=options.model_dump(include={"airport", "timezone", "country"}, exclude_none=True)
