@@ -148,8 +148,9 @@ def test_crazyflies_fly_the_figure_of_eight(real_data):
 
 
 def test_crazyflies_swap_places():
-    summary = fleet.simulate(swap(), plant="quadrotor", runs=1).summary
-    assert (summary["settled"], summary["least_separation"] > 0.3) == (1, True)
+    result = fleet.simulate(swap(), plant="quadrotor", runs=1)
+    assert (result.summary["settled"], result.summary["least_separation"] > 0.3) == (1, True)
+    assert result.states["x2"].is_between(0.8, 1.2).all()
 
 
 def ring(count, radius_m):
@@ -167,6 +168,7 @@ GRID = 0.6 * (np.argwhere(np.ones((4, 4))) - 1.5)
         (ring(8, 10), {"input_bound": 4}, {}),
         (ring(2, 20), {"input_bound": 2}, {"sensing_m": 3}),
         (ring(8, 10), {}, {}),
+        (ring(4, 2), {"input_bound": 4}, {}),
         (ring(20, 3), {"input_bound": 4}, {}),
         (ring(12, 1.5), {"input_bound": 4}, {}),
         (ring(8, 3), {"order": 1, "input_bound": 2}, {}),
@@ -174,13 +176,17 @@ GRID = 0.6 * (np.argwhere(np.ones((4, 4))) - 1.5)
         (GRID, {}, {}),
         (np.array([[0, 0, -0.5], [0, 0, 0.5]]), {"input_bound": 4}, {}),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_fast_crowded_and_vertical_swaps_all_arrive_and_keep_apart(places, vehicle, separation):
     scenario = {
         "duration_s": 60,
         "vehicle": {"dimensions": places.shape[1]} | vehicle,
-        "followers": {"offsets": places.tolist(), "start": (-places).tolist()},
+        "followers": {
+            "offsets": places.tolist(),
+            "start": (-places).tolist(),
+            "start_spread": 0.02 * (len(places) > 2),
+        },
         "leader": {"virtual": True},
         "links": {"random_trees": 2},
         "separation": {"distance_m": 0.3} | separation,

@@ -31,6 +31,13 @@ def random_bits(owner: Record) -> np.uint64:
 
 
 @step
+def random_bits_at(streams: np.ndarray, index: int) -> np.uint64:
+    """The same for a stream with no owner. A record of it alone would pass, in Numba, for any other owner."""
+    streams[index] += _GOLDEN
+    return _scrambled(streams[index])
+
+
+@step
 def fraction(bits: np.uint64, quarter: int) -> float:
     """One of the four uniform numbers in (0, 1) that 64 bits hold, at 16 bits each."""
     return (np.uint16(bits >> np.uint64(16 * quarter)) + 0.5) / 65536.0

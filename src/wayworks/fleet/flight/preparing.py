@@ -4,7 +4,7 @@ import numpy as np
 
 from wayworks.common.errors import InputError
 from wayworks.fleet.control import Controller
-from wayworks.fleet.flight.records import SETUP, STREAM, TALLY, Fleet, Run
+from wayworks.fleet.flight.records import SETUP, TALLY, Fleet, Run
 from wayworks.fleet.flight.sweep import DIRECTION
 from wayworks.fleet.model import Mission
 from wayworks.fleet.model.mission import nearest_pair
@@ -84,7 +84,7 @@ def run_of(mission: Mission, fleet: Fleet, rng: np.random.Generator, logged: int
             np.argsort(start[vehicles][:, positions] @ DIRECTION[: len(positions)], kind="stable")
         ],
         along=np.zeros(agents),
-        streams=rng.integers(2**63, size=3, dtype=np.uint64).view(STREAM),
+        streams=rng.integers(2**63, size=3, dtype=np.uint64),
         modes=np.full(mission.steps + 1, mission.links.first_mode),
         worst=np.zeros((mission.steps + 1, 2)),
         sums=np.zeros((2, agents, states)),

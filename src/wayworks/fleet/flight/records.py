@@ -21,7 +21,6 @@ TALLY = np.dtype(
         *((name, np.float64) for name in ("effort", "cost", "peak_input", "least_separation")),
     ]
 )
-STREAM = np.dtype([("stream", np.uint64)])
 SWITCHING, LOSING, SENSING = range(3)  # a stream each, so that every controller meets the same graphs
 
 
@@ -57,7 +56,7 @@ class Run(NamedTuple):
     spare: np.ndarray
     order: np.ndarray  # of the vehicles along a line, so that neighbours are found quickly
     along: np.ndarray
-    streams: Records
+    streams: np.ndarray
     modes: np.ndarray  # for each step
     worst: np.ndarray  # (step, 2): the largest error of a position, and of any state
     sums: np.ndarray  # (2, agent, state): of the errors, and of their squares

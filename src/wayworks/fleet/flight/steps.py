@@ -4,8 +4,8 @@ from math import cos, inf, log, pi, sin, sqrt
 
 import numpy as np
 
-from wayworks.common.compiled import Record, kernel, step
-from wayworks.common.streams import first_above, random_bits
+from wayworks.common.compiled import kernel, step
+from wayworks.common.streams import first_above, random_bits_at
 from wayworks.fleet.flight.records import LOSING, SENSING, SWITCHING, Fleet, Run
 from wayworks.fleet.flight.sweep import least_separation, list_rules, sort_vehicles
 from wayworks.fleet.onboard.barrier import FAILED, FREE, keep_apart
@@ -27,9 +27,7 @@ def advance(fleet: Fleet, run: Run, first: int, end: int, by_model: bool) -> int
             if agent:
                 _command(fleet, run, rank, now)
         if now + 1 < len(run.modes):
-            run.modes[now + 1] = first_above(
-                fleet.cumulative[run.modes[now]], _uniform(run.streams[SWITCHING])
-            )
+            run.modes[now + 1] = first_above(fleet.cumulative[run.modes[now]], _uniform(run, SWITCHING))
             _copy(fleet.leader[now + 1, 0], run.states[0])
             for agent in range(1, len(run.states) if by_model else 0):
                 _move(fleet, run.states[agent], run.commands[agent], now, run.spare[0])
@@ -37,8 +35,8 @@ def advance(fleet: Fleet, run: Run, first: int, end: int, by_model: bool) -> int
 
 
 @step
-def _uniform(stream: Record) -> float:
-    return ((random_bits(stream) >> np.uint64(12)) + 0.5) / 2.0**52
+def _uniform(run: Run, stream: int) -> float:
+    return ((random_bits_at(run.streams, stream) >> np.uint64(12)) + 0.5) / 2.0**52
 
 
 @step
@@ -77,8 +75,8 @@ def _broadcast(fleet: Fleet, run: Run, agent: int, now: int) -> None:
     for i in range(size):
         run.sensed[agent, i] = run.states[agent, i]
         if agent and fleet.by_state[2, i]:
-            radius = sqrt(-2 * log(_uniform(run.streams[SENSING])))
-            angle = 2 * pi * _uniform(run.streams[SENSING])
+            radius = sqrt(-2 * log(_uniform(run, SENSING)))
+            angle = 2 * pi * _uniform(run, SENSING)
             run.sensed[agent, i] += fleet.by_state[2, i] * radius * cos(angle)
         memory[i] = run.sensed[agent, i] - fleet.offsets[agent, i]
         drift += (memory[i] - last[i]) ** 2
@@ -105,7 +103,7 @@ def _receive(fleet: Fleet, run: Run, agent: int, now: int) -> int:
         tally.offered += 1
         if message[-1] != held[-1]:
             tally.sent += 1
-            if setup.loss == 0 or _uniform(run.streams[LOSING]) >= setup.loss:
+            if setup.loss == 0 or _uniform(run, LOSING) >= setup.loss:
                 _copy(message, run.inbox[count])
                 _copy(message, held)
                 held[-1], count = message[-1], count + 1

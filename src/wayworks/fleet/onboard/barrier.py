@@ -18,7 +18,7 @@ FREE, ACTED, FAILED = range(3)
 
 _NEAR_RATE, _RECOVERY_RATE = 2.0, 4.0  # per second: of the last approach, and back to a safe speed
 _BRAKING_SHARE = 0.8  # of one vehicle's bound, for the pair
-_SIDESTEP = 1.0
+_FOLLOWED_SHARE = 0.5  # of the speed at which the other draws away, so that a tight ring can turn
 _ROUNDS, _TOLERANCE = 200, 1e-3
 
 
@@ -71,7 +71,8 @@ def add_rule(
     allowed, slope = _safe_speed(law, distance_m - law.aimed_m)
     rule[3] = along - allowed / 2
     if law.states > axes:
-        rule[3] = along - slope * opening / 2 - _recovery_rate(law) * (leaving + allowed / 2)
+        following = _FOLLOWED_SHARE * max(opening - leaving, 0.0)
+        rule[3] = along - slope * opening / 2 - _recovery_rate(law) * (leaving + allowed / 2 + following)
     for place in range(count - 1, -1, -1):
         if rules[place, 3] >= rules[place + 1, 3]:
             break
@@ -125,12 +126,11 @@ def keep_apart(
     for axis in range(axes):
         wish[axis] = command[axis]
     _project(law, rules, command, wish)
-    if axes > 1:  # everyone gives way to the right, or a symmetric meeting would end in a standstill
-        across = (command[1] - first[1], first[0] - command[0], (command[axes - 1] - first[2]) * (axes == 3))
+    if axes > 1:  # what was taken away turns right, or a symmetric meeting would end in a standstill
         for axis in range(axes):
-            wish[axis] = first[axis]
-        wish[0] += _SIDESTEP * (across[2] - across[0])
-        wish[1] -= _SIDESTEP * across[1]
+            wish[axis] = command[axis]
+        wish[0] += first[1] - command[1] + (command[axes - 1] - first[2]) * (axes == 3)
+        wish[1] += command[0] - first[0]
         _project(law, rules, command, wish)
     if _worst_shortfall(rules, command, axes) <= 10 * _TOLERANCE:
         return ACTED
