@@ -1,4 +1,6 @@
 import datetime as dt
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import numpy as np
 import pytest
@@ -55,8 +57,10 @@ def test_hourly_flow_waits_and_crowding_agree_with_simpy(lane_rate):
         }
     )
     day = rig(terminal, example.SCHEDULE, date=dt.date.fromisoformat(example.DATE))
-    own = [own_measures(day, seed) for seed in range(OWN_RUNS)]
-    peer = [peer_measures(terminal, seed) for seed in range(PEER_RUNS)]
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        pending = pool.map(peer_measures, [terminal] * PEER_RUNS, range(PEER_RUNS))
+        own = [own_measures(day, seed) for seed in range(OWN_RUNS)]
+        peer = list(pending)
 
     scores = {}
     for key in own[0]:
