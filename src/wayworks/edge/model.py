@@ -53,6 +53,11 @@ class Slot:
     def local_j(self) -> np.ndarray:
         return SWITCHED_CAPACITANCE * (1e9 * self.local_ghz) ** 2 * (1e6 * self.megacycles)
 
+    @property
+    def is_up(self) -> np.ndarray:
+        """Whether each node has anything to give."""
+        return (self.bandwidth_mhz > 0) & (self.cpu_ghz > 0)
+
     def times_alone(self, share: float = 1.0) -> tuple[np.ndarray, np.ndarray]:
         """Seconds to upload and to run on each node, with this share of it.
 

@@ -31,7 +31,7 @@ def _local(slot: Slot) -> Allocation:
 
 def _edge(slot: Slot) -> Allocation:
     """Every task goes to its strongest node that is up."""
-    signal = slot.signal_mhz * ((slot.bandwidth_mhz > 0) & (slot.cpu_ghz > 0))
+    signal = slot.signal_mhz * slot.is_up
     return allocate(slot, np.column_stack([np.zeros(len(signal)), signal]).argmax(axis=1) - 1)
 
 

@@ -9,7 +9,7 @@ import polars as pl
 from wayworks.common.report.lines import Spec, canvas
 from wayworks.common.report.theme import BLUE, PALETTE
 
-_PAGE_WIDTH = 920
+PAGE_WIDTH = 920
 
 
 def quantity(field: str, title: str | None, **scale: Any) -> Spec:
@@ -75,8 +75,8 @@ def plan_axes(
     )
     margin = 0.04 * max(right - left, top - bottom) or 1.0
     wide, tall = right - left + 2 * margin, (top - bottom) + 2 * min(margin, (top - bottom) / 6 or margin)
-    height = min(max(_PAGE_WIDTH * tall / wide, 140), most_height)
-    wide = max(wide, tall * _PAGE_WIDTH / height)
+    height = min(max(PAGE_WIDTH * tall / wide, 140), most_height)
+    wide = max(wide, tall * PAGE_WIDTH / height)
     domains = [
         [(a + b - span) / 2, (a + b + span) / 2] for a, b, span in ((left, right, wide), (bottom, top, tall))
     ]

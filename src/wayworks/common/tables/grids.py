@@ -13,12 +13,12 @@ from itertools import islice
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from wayworks.common.errors import InputError, quoted, suggestion
-from wayworks.common.tables.archives import check_unpacked_size
+from wayworks.common.tables.archives import ZIP_SIGNATURE, check_unpacked_size
 
 HEADER_WITHIN_ROWS = 100
 MAX_ROWS = 2_000_000
 _TOP_LINES = 10 * HEADER_WITHIN_ROWS  # a quoted cell may hold several
-WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # zip (xlsx, xlsb, ods) and xls
+WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")  # zip (xlsx, xlsb, ods) and xls
 
 Rows = Iterator[tuple[int, list[str]]]  # each with its number, as an editor or a spreadsheet shows it
 

@@ -60,6 +60,13 @@ class Table:
         }
         return replace(self, cells=cells, headers=headers)
 
+    def require(self, column: str) -> None:
+        """Refuse a table that has no such header."""
+        if column not in self.headers:
+            raise InputError(
+                f"{self.name} has no {column} column. Add one, or name yours with --column {column}=HEADER."
+            )
+
     def heading(self, column: str) -> str:
         """The header, with any unit that is written under it in brackets."""
         unit = self.units.get(column, "").strip("()[] -")

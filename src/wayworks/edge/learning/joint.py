@@ -40,7 +40,7 @@ def allocation_of(slot: Slot, action: np.ndarray) -> Allocation:
     The best score wins, among the nodes that are up and in reach. The claims split its bandwidth and CPU.
     """
     action = np.clip(action.astype(float), -1, 1)
-    usable = (slot.signal_mhz > 0) & ((slot.bandwidth_mhz > 0) & (slot.cpu_ghz > 0))[..., None, :]
+    usable = (slot.signal_mhz > 0) & slot.is_up[..., None, :]
     action[..., 1:-2][~usable] = -np.inf
     node = np.where(slot.local_s <= THRESHOLD_S, LOCAL, action[..., :-2].argmax(axis=-1) - 1)
     return within_capacity(slot, node, np.exp(action[..., -2]), np.exp(action[..., -1]))

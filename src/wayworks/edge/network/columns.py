@@ -1,7 +1,7 @@
 """The columns of the node and task tables, and their units."""
 
 import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 
 import numpy as np
 import polars as pl
@@ -114,11 +114,9 @@ _NO_LIMIT = r"(?i)^\+?(?:inf(?:inity)?|∞|no limit|unlimited)$"
 
 def read_quantity(table: Table, column: str, *, empty: float | None = None) -> pl.Series:
     """A column in our unit, whichever its header names. An empty cell takes `empty`, or else is refused."""
-    if column not in table.headers:
-        if empty is None:
-            raise InputError(
-                f"{table.name} has no {column} column. Add one, or name yours with --column {column}=HEADER."
-            )
+    if empty is None:
+        table.require(column)
+    elif column not in table.headers:
         return pl.repeat(empty, len(table), dtype=pl.Float64, eager=True).alias(column)
     unit, scale = _unit(table, column)
     if empty == float("inf"):
@@ -179,9 +177,11 @@ def read_ids(table: Table, column: str = "id") -> pl.Series:
     return table[column]
 
 
-def spelling(name: str) -> str:
-    """What two spellings of one id share."""
-    return without_number_format(name.lower())
+def row_finder(ids: Iterable[str]) -> Callable[[str], int | None]:
+    """Looks an id up as it is written, or else in any letter case and number format."""
+    exact = {name: row for row, name in enumerate(ids)}
+    loose = {without_number_format(name.lower()): row for name, row in exact.items()}
+    return lambda name: exact.get(name, loose.get(without_number_format(name.lower())))
 
 
 def _unit(table: Table, column: str) -> tuple[str, float]:

@@ -11,7 +11,7 @@ from wayworks.common.errors import InputError, counted, listed, quoted
 from wayworks.common.tables import Column, Reading, Source, Table, read_table
 from wayworks.edge.model import Slot, path_gains
 from wayworks.edge.network import columns
-from wayworks.edge.network.columns import read_ids, read_quantity, refuse_near_misses, spelling
+from wayworks.edge.network.columns import read_ids, read_quantity, refuse_near_misses, row_finder
 from wayworks.edge.network.places import FLAT, ROUND, Places
 from wayworks.edge.settings import MAX_NODES, MAX_PAIRS, MAX_TASKS, NodeSettings, Radio
 
@@ -85,14 +85,7 @@ def read_losses(
             raise InputError(
                 f"{table.name} has no {name} column. Give a row for each link: task, node and loss_db."
             )
-        known = {spelling(each): row for row, each in enumerate(rows["id"])} | {
-            each: row for row, each in enumerate(rows["id"])
-        }
-        places.append(
-            table.convert(
-                name, lambda text, known=known: known.get(text, known.get(spelling(text))), pl.Int64
-            )
-        )
+        places.append(table.convert(name, row_finder(rows["id"]), pl.Int64))
         table.refuse(name, places[-1].is_null(), f"is not the id of a {name}. Correct it, or remove the row.")
     table.refuse(
         "node",

@@ -47,12 +47,7 @@ class Decisions(DecisionResult, Reported):
                     " No decision has fewer." if least == summary["late"] else f" At least {least:,} must be."
                 )
             lines.append(Headline("Late", f"Late: {counted(summary['late'], 'task')}.{proof}", "bad"))
-        if summary["over_energy"]:
-            lines.append(
-                Headline(
-                    "Energy caps", f"Over the energy cap: {counted(summary['over_energy'], 'task')}.", "bad"
-                )
-            )
+        lines += _over_caps(summary)
         if summary["optimal"]:
             lines.append(Headline("Gap", "This decision is proven to be the best.", "good"))
         else:
@@ -127,12 +122,7 @@ class Simulation(SimulationResult, Reported):
         if summary["sweep"]:
             lines.append(self._least())
         lines.append(_energy(summary))
-        if summary["over_energy"]:
-            lines.append(
-                Headline(
-                    "Energy caps", f"Over the energy cap: {counted(summary['over_energy'], 'task')}.", "bad"
-                )
-            )
+        lines += _over_caps(summary)
         if (over := summary["devices_over_budget"]) is not None:
             text = (
                 f"{over:,} of {counted(summary['devices'], 'device')} spent 5% or more over the budget of "
@@ -237,6 +227,11 @@ def _energy(summary: Mapping[str, Any]) -> Headline:
         f"A task takes {summary['mean_energy_j']:.3g} J on its device, and "
         f"{summary['mean_total_energy_j']:.3g} J with the server's share.",
     )
+
+
+def _over_caps(summary: Mapping[str, Any]) -> list[Headline]:
+    over = summary["over_energy"]
+    return [Headline("Energy caps", f"Over the energy cap: {counted(over, 'task')}.", "bad")] if over else []
 
 
 def _busiest(loads: pl.DataFrame) -> pl.DataFrame:

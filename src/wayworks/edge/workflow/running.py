@@ -10,7 +10,7 @@ import polars as pl
 from wayworks.common.errors import InputError, quoted, suggestion
 from wayworks.common.parallel import stop_if_abandoned
 from wayworks.edge.model import LOCAL, exceeds, outcome
-from wayworks.edge.network.columns import spelling
+from wayworks.edge.network.columns import row_finder
 from wayworks.edge.network.tables import check_pairs
 from wayworks.edge.network.world import World
 from wayworks.edge.policies import Decider
@@ -220,18 +220,15 @@ class _State:
 
 def _planned_outages(world: World) -> list[tuple[int, float, float]]:
     """Of the nodes that are in use: a sweep may have left some out."""
-    places = {spelling(name): place for place, name in enumerate(world.nodes["id"])}
-    places |= {name: place for place, name in enumerate(world.nodes["id"])}
-    return [
-        (places.get(each.node, places[spelling(each.node)]), each.start_s, each.end_s)
-        for each in world.scenario.outages.planned
-        if spelling(each.node) in places
-    ]
+    find = row_finder(world.nodes["id"])
+    planned = world.scenario.outages.planned
+    return [(row, each.start_s, each.end_s) for each in planned if (row := find(each.node)) is not None]
 
 
 def check_outages(world: World) -> None:
+    find = row_finder(world.nodes["id"])
     for outage in world.scenario.outages.planned:
-        if spelling(outage.node) not in map(spelling, world.nodes["id"]):
+        if find(outage.node) is None:
             raise InputError(
                 f"An outage is planned for {quoted(outage.node)}, which is no node. "
                 f"{suggestion(outage.node, world.nodes['id'])}"

@@ -42,7 +42,7 @@ def run_simulation(scenario: Scenario, decider: Decider, options: SimulateOption
     check_outages(everywhere)
     arrivals = read_arrivals(trace, scenario.tasks.size_column, options.reading) if trace else None
     work = draw_workload(world, arrivals, options.seed)
-    sweep = run_sweep(everywhere, work, decider, options)
+    sweep = run_sweep(everywhere, world, work, decider, options)
     run = finished(
         with_progress(run_slots(world, work, decider, options.seed), total=work.slots + 1, label="Simulating")
     )

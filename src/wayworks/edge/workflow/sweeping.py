@@ -22,10 +22,12 @@ _FACTORS = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4)
 _SCALED = {"capacity": ("bandwidth_mhz", "cpu_ghz"), "bandwidth": ("bandwidth_mhz",), "cpu": ("cpu_ghz",)}
 
 
-def run_sweep(everywhere: World, work: Workload, decider: Decider, options: SimulateOptions) -> pl.DataFrame:
-    """A row for each network. It is empty if the scenario has no sweep."""
+def run_sweep(
+    everywhere: World, world: World, work: Workload, decider: Decider, options: SimulateOptions
+) -> pl.DataFrame:
+    """A row for each network, or none with no sweep. `world` has the chosen nodes of `everywhere`."""
     sweep = everywhere.scenario.sweep
-    variants = _variants(everywhere, everywhere.with_chosen_nodes(), sweep) if sweep else {}
+    variants = _variants(everywhere, world, sweep) if sweep else {}
     jobs = [(variant, work, decider, options.seed) for variant in variants.values()]
     swept = with_progress(
         parallel_map(_try_variant, jobs, options.workers), total=len(jobs), label="Sweeping"

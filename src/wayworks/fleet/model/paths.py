@@ -153,10 +153,7 @@ def _as_table(text: str) -> tuple[str, int]:
 def _numbers(table: Table, names: list[str]) -> np.ndarray:
     columns = []
     for name in names:
-        if name not in table.headers:
-            raise InputError(
-                f"{table.name} has no {name} column. Add one, or name yours with --column {name}=HEADER."
-            )
+        table.require(name)
         unit, scale = unit_of(table, name, SECONDS if name in ("time", "duration") else METRES)
         values = read_measures(table, name, units=unit or "m|s") * scale
         table.refuse(

@@ -21,7 +21,7 @@ from wayworks.fleet.onboard.barrier import (
 from wayworks.fleet.onboard.law import LAW, clip, coast, feed_forward, is_finite, listen, steer
 
 _KIND, _FORMAT = "fleet policy", 1
-_BAD_STATE, _BAD_SHAPE = -1, -2
+_BAD_INPUT = -1
 _FIRST_RULE = 4  # rows of a pilot's workspace: its memory, offset, feed-forward and wish, then the rules
 
 
@@ -124,9 +124,9 @@ class Pilot:
         status = (
             _step(self._law, self._room, state, heard, seen, command)
             if heard.ndim == seen.ndim == state.ndim + 1 == 2
-            else _BAD_SHAPE
+            else _BAD_INPUT
         )
-        if status < 0:
+        if status == _BAD_INPUT:
             raise InputError(
                 f"A state is {self._size} finite numbers, and a message {3 * self._size + 2}. Give messages "
                 "and nearby states as rows."
@@ -146,9 +146,9 @@ def _step(
 ) -> int:
     law, size = laws[0], laws[0].states
     if len(state) != size or nearby.shape[1] != size or (len(messages) and messages.shape[1] != 3 * size + 2):
-        return _BAD_SHAPE
+        return _BAD_INPUT
     if not is_finite(state):
-        return _BAD_STATE
+        return _BAD_INPUT
     memory, offset, ahead, rules = room[0, : 3 * size + 2], room[1], room[2], room[_FIRST_RULE:]
     for i in range(size):
         memory[i] = state[i] - offset[i]

@@ -12,7 +12,7 @@ from wayworks.common.console import with_progress
 from wayworks.common.errors import InputError, counted, listed, quoted
 from wayworks.common.parallel import Workers, parallel_map
 from wayworks.joints.methods.calibration import fit_weights
-from wayworks.joints.methods.folds import classes_split_at_random, split_into_folds
+from wayworks.joints.methods.folds import classes_split_at_random, fold_masks, split_into_folds
 from wayworks.joints.methods.learners import LEARNERS, Lesson
 from wayworks.joints.model import Member, Model, Novelty, probabilities
 from wayworks.joints.options import MethodOptions
@@ -70,7 +70,7 @@ def fit_model(
         frame=frame,
         members=tuple(members),
         weights=fit_weights(scores, lesson.labels),
-        novelty=Novelty.of(lesson.traces, lesson.top, folds),
+        novelty=Novelty.of(lesson.traces, lesson.top, fold_masks(folds)),
     )
     mixed = [] if lesson.groups is None else classes_split_at_random(lesson.labels, lesson.groups, folds)
     held_out = held_out_probabilities(scores, lesson.labels, folds)
@@ -107,7 +107,7 @@ def train_members(
 ) -> tuple[list[Member], dict[str, np.ndarray]]:
     """So many members of each kind from all the traces, and each kind's scores for the held-out ones."""
     nothing = np.zeros(len(folds), bool)
-    masks = [folds == fold for fold in range(folds.max() + 1)]
+    masks = fold_masks(folds)
     plan = [(kind, held) for kind, count in kinds.items() for held in [*masks, *[nothing] * count]]
     seeds = np.random.SeedSequence(lesson.seed).generate_state(len(masks) + max(kinds.values())).tolist()
     jobs = [
@@ -132,7 +132,7 @@ def held_out_probabilities(
 ) -> np.ndarray:
     """Each fold's probabilities, with weights fitted on the other folds."""
     chances = np.empty_like(next(iter(scores.values())))
-    for held in (folds == fold for fold in range(folds.max() + 1)):
+    for held in fold_masks(folds):
         weights = fit_weights({kind: each[~held] for kind, each in scores.items()}, labels[~held])
         chances[held] = probabilities({kind: each[held] for kind, each in scores.items()}, weights)
     return chances

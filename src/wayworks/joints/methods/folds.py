@@ -24,6 +24,11 @@ def split_into_folds(labels: np.ndarray, groups: np.ndarray | None, rng: np.rand
     return np.unique(folds, return_inverse=True)[1]
 
 
+def fold_masks(folds: np.ndarray) -> list[np.ndarray]:
+    """For each fold, the traces that it holds out."""
+    return [folds == fold for fold in range(folds.max() + 1)]
+
+
 def classes_split_at_random(labels: np.ndarray, groups: np.ndarray, folds: np.ndarray) -> list[int]:
     """The classes of which one group lies in several folds."""
     seen = np.unique([labels, np.unique(groups, return_inverse=True)[1], folds], axis=1)

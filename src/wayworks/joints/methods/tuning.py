@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wayworks.common.parallel import stop_if_abandoned
-from wayworks.joints.methods.folds import split_into_folds
+from wayworks.joints.methods.folds import fold_masks, split_into_folds
 from wayworks.joints.model.members import squared_distances
 from wayworks.joints.optimisers import Minimum, minimise
 
@@ -72,7 +72,7 @@ class Svm:
         distances, tried = squared_distances(features, features), {}
         splits = [
             (distances[~held][:, ~held], labels[~held], distances[held][:, ~held], labels[held])
-            for held in (folds == fold for fold in range(folds.max() + 1))
+            for held in fold_masks(folds)
         ]
 
         def objective(logs: np.ndarray) -> float:

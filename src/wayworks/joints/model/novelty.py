@@ -21,9 +21,9 @@ class Novelty:
     limit: np.ndarray
 
     @classmethod
-    def of(cls, traces: np.ndarray, top: float, folds: np.ndarray) -> Self:
+    def of(cls, traces: np.ndarray, top: float, folds: list[np.ndarray]) -> Self:
         spectra, held_out = log_spectra(traces, top=top, bands=_BANDS), np.empty(len(traces))
-        for held in (folds == fold for fold in range(folds.max() + 1)):
+        for held in folds:
             held_out[held] = _distances(spectra[held], *_shape(spectra[~held]))
         return cls(*_shape(spectra), np.array(_MARGIN * np.quantile(held_out, 0.99)))
 

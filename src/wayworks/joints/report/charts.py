@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from wayworks.common.report.lines import Spec, canvas
-from wayworks.common.report.plots import plan_axes, quantity, tooltip
+from wayworks.common.report.plots import PAGE_WIDTH, plan_axes, quantity, tooltip
 from wayworks.common.report.theme import BLUE, INK, ORANGE, PALETTE, RED
 from wayworks.joints.traces import Survey
 from wayworks.joints.workflow.coring import spacing
@@ -48,7 +48,7 @@ def point_maps(points: pl.DataFrame, look: Spec, shown: Sequence[str]) -> tuple[
 def _map(points: pl.DataFrame, look: Spec, shown: Sequence[str], small: bool) -> Spec:
     axes, height = plan_axes(points["x"], points["y"], ("x", "y"), most_height=340 if small else 560)
     left, right = axes["x"]["scale"]["domain"]
-    side = min(max(0.85 * spacing(points) / (right - left) * 920, 3), 24) if points.height > 1 else 24
+    side = min(max(0.85 * spacing(points) / (right - left) * PAGE_WIDTH, 3), 24) if points.height > 1 else 24
     return _squares(points.select("id", *shown, "core", "x", "y"), axes, look, side, height)
 
 

@@ -10,6 +10,7 @@ import polars as pl
 from wayworks.common.errors import InputError, chosen
 from wayworks.common.tables.headers import squashed
 from wayworks.joints.methods.fitting import fit_model
+from wayworks.joints.methods.folds import fold_masks
 from wayworks.joints.model import Model
 from wayworks.joints.options import TrainOptions
 from wayworks.joints.traces import Survey
@@ -59,10 +60,7 @@ def run_training(survey: Survey, options: TrainOptions) -> TrainingResult:
     folds = points.group_by("fold").agg(
         groups=pl.col("group").drop_nulls().unique(maintain_order=True).str.join(", "), traces=pl.len()
     )
-    by_fold = [
-        scores.accuracies(fit.labels[fit.folds == fold], called[fit.folds == fold])
-        for fold in range(folds.height)
-    ]
+    by_fold = [scores.accuracies(fit.labels[held], called[held]) for held in fold_masks(fit.folds)]
     validation = "random" if groups is None or len(fit.split_at_random) == len(model.classes) else "group"
     summary = {
         "method": model.method,
