@@ -63,9 +63,8 @@ def serve(
             f"Cannot listen on port {port} of {host} ({error}). Choose another --port."
         ) from error
     with listener:
-        listener.setsockopt(
-            socket.IPPROTO_TCP, socket.TCP_NODELAY, 1
-        )  # or each kept-alive answer waits 40 ms
+        # Without this, each kept-alive answer waits 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
         server = uvicorn.Server(uvicorn.Config(make_app(token), log_level="warning"))
         say(

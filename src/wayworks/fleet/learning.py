@@ -91,9 +91,8 @@ def _learn(
     rows: Array,
 ) -> tuple[Weights, Array, Array]:
     batch = Episodes(*(each[:, rows] for each in episodes[:-2]), *(each[rows] for each in episodes[-2:]))
-    emphasis = 1 / (
-        usual[rows] + 0.1 * usual.mean() + 1e-20
-    )  # small errors count too, since every flight ends in them
+    # Small errors count too, since every flight ends in them.
+    emphasis = 1 / (usual[rows] + 0.1 * usual.mean() + 1e-20)
     ratio, slopes = jax.value_and_grad(
         lambda each: emphasis @ _costs(each, vehicle, batch) / (emphasis @ usual[rows])
     )(weights)

@@ -71,9 +71,8 @@ def certify_modes(loops: np.ndarray, transitions: np.ndarray) -> Certificate:
     def stepped(matrices: np.ndarray) -> np.ndarray:
         return loops.swapaxes(1, 2) @ np.tensordot(transitions, matrices, 1) @ loops
 
-    if (
-        identity.size <= _SOLVED_DIRECTLY
-    ):  # the iteration's limit, which is positive definite if and only if it is stable
+    # The iteration's limit, which is positive definite if and only if it is stable.
+    if identity.size <= _SOLVED_DIRECTLY:
         operator = np.block(
             [
                 [chance * np.kron(loop.T, loop.T) for chance in row]
@@ -96,9 +95,8 @@ def certify_modes(loops: np.ndarray, transitions: np.ndarray) -> Certificate:
             break
         if done % _ROUNDS_A_CHECK == 0 and (certificate := _confirmed(total, stepped)):
             return certificate
-    lasting = np.diag(transitions) ** 0.5 * np.abs(np.linalg.eigvals(loops)).max(
-        axis=1
-    )  # one mode alone can prove it
+    # One mode alone can prove it.
+    lasting = np.diag(transitions) ** 0.5 * np.abs(np.linalg.eigvals(loops)).max(axis=1)
     return Certificate("unstable" if lasting.max() > 1 + 1e-4 else "undecided")
 
 

@@ -36,9 +36,8 @@ def check_unpacked_size(data: bytes, name: str) -> None:
                 unpacked += sum(
                     lengths[min(int(cell[1]), len(lengths) - 1)] for cell in _SHARED_CELL.finditer(content)
                 )
-                _check_bytes(
-                    unpacked, name
-                )  # a text is stored once, and unpacked into every cell that has it
+                # A text is stored once, and unpacked into every cell that has it.
+                _check_bytes(unpacked, name)
 
 
 def _check_bytes(unpacked: int, name: str) -> None:

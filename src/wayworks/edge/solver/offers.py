@@ -57,9 +57,8 @@ def pose(slot: Slot, only: np.ndarray | None = None) -> Problem:
 
     devices, signal = np.zeros(count, DEVICE), np.ascontiguousarray(slot.signal_mhz)
     forced = np.empty(0, np.int64) if only is None else only.astype(np.int64)
-    offers = np.empty(
-        min(count * (4 * nodes + 1), MAX_OFFERS) + 5, OFFER
-    )  # what stays unwritten takes no memory
+    # What stays unwritten takes no memory.
+    offers = np.empty(min(count * (4 * nodes + 1), MAX_OFFERS) + 5, OFFER)
     written = _list_offers(tasks, signal, markets, forced, (fines.late, fines.over_energy), offers, devices)
     if written > MAX_OFFERS:
         raise InputError(

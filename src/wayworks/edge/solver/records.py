@@ -41,9 +41,8 @@ MARKET = _record(
     "cost slack",  # of its members, and how far that is above what the prices promise
 )
 DEVICE = _record("first end choice next_member", "cheapest")  # its offers are first to end
-CROWD = _record(
-    "parent offer node siblings_end", "cost offers_regret regret"
-)  # its parent, and one offer more
+# Its parent, and one offer more.
+CROWD = _record("parent offer node siblings_end", "cost offers_regret regret")
 
 
 class Problem(NamedTuple):

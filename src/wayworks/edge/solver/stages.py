@@ -83,9 +83,8 @@ def allocate(slot: Slot, node: np.ndarray) -> Allocation:
     """The best shares for a given assignment. Where limits conflict, those of the lightest tasks are kept."""
     problem = pose(slot, only=node)
     offers, devices = problem.offers, problem.devices
-    if (
-        moves.adopt(problem, np.minimum(devices["first"] + 1, devices["end"] - 1)) < inf
-    ):  # with every limit kept
+    # With every limit kept.
+    if moves.adopt(problem, np.minimum(devices["first"] + 1, devices["end"] - 1)) < inf:
         return _allocation(slot, problem)
     moves.adopt(problem, devices["end"] - 1)  # with every limit waived
     away, refusals = np.flatnonzero(offers["node"] < len(slot.cpu_ghz)), Counter()
@@ -150,9 +149,8 @@ def _sweep(problem: Problem, ranked: np.ndarray, tasks: np.ndarray, until: float
 
 
 def _allocation(slot: Slot, problem: Problem) -> Allocation:
-    moves.adopt(
-        problem, problem.devices["choice"].copy()
-    )  # offers hold the shares of whatever was tried last
+    # Offers hold the shares of whatever was tried last.
+    moves.adopt(problem, problem.devices["choice"].copy())
     taken = problem.offers[problem.devices["choice"]]
     node = np.where(taken["node"] == len(slot.cpu_ghz), LOCAL, taken["node"])
     return within_capacity(slot, node, taken["bandwidth"], taken["cpu"])

@@ -8,9 +8,7 @@ import polars as pl
 from wayworks.edge.model import LOCAL
 from wayworks.edge.network.world import World
 from wayworks.edge.workflow.deciding import node_loads
-from wayworks.edge.workflow.running import (
-    Run,
-)
+from wayworks.edge.workflow.running import Run
 
 _DELAY = pl.col("delay_s")
 FIGURES = {

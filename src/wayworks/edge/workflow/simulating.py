@@ -16,12 +16,7 @@ from wayworks.edge.policies import Decider
 from wayworks.edge.settings import Scenario, Sweep
 from wayworks.edge.workflow.deciding import describe_model
 from wayworks.edge.workflow.figures import FIGURES, finished, is_falling_behind, load_table, task_table
-from wayworks.edge.workflow.running import (
-    ENERGY_PRICE,
-    check_outages,
-    draw_workload,
-    run_slots,
-)
+from wayworks.edge.workflow.running import ENERGY_PRICE, check_outages, draw_workload, run_slots
 from wayworks.edge.workflow.sweeping import least_network, run_sweep
 
 

@@ -13,10 +13,7 @@ from wayworks.edge.options import SimulateOptions
 from wayworks.edge.policies import Decider
 from wayworks.edge.settings import Sweep
 from wayworks.edge.workflow.figures import FIGURES, finished, task_table
-from wayworks.edge.workflow.running import (
-    Workload,
-    run_slots,
-)
+from wayworks.edge.workflow.running import Workload, run_slots
 
 _FACTORS = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4)
 _SCALED = {"capacity": ("bandwidth_mhz", "cpu_ghz"), "bandwidth": ("bandwidth_mhz",), "cpu": ("cpu_ghz",)}

@@ -5,9 +5,8 @@ import numpy as np
 from wayworks.fleet.control.prediction import Prediction
 
 _TRIES, _FIRST_TRIES = 3, 12  # predictions at each sample time
-_CAUTION = (
-    0.01  # the share of the error that is imagined in every other direction, so that no mode is let run
-)
+# The share of the error that is imagined in every other direction, so that no mode is let run.
+_CAUTION = 0.01
 
 
 class GradientTuner:
@@ -15,9 +14,8 @@ class GradientTuner:
         self, prediction: Prediction, start: np.ndarray, rng: np.random.Generator | None = None
     ) -> None:
         self._prediction, flat = prediction, prediction.basis.reshape(len(prediction.basis), -1)
-        crowding = max(
-            1.0, prediction.laplacians.max()
-        )  # a follower that sums several links has that much more gain
+        # A follower that sums several links has that much more gain.
+        crowding = max(1.0, prediction.laplacians.max())
         self._amounts = flat @ start.ravel() / flat.sum(axis=1) / crowding
         self._to_go, self._ahead = prediction.to_go(self._amounts)
         self._inverse_hessian, self._tries = None, _FIRST_TRIES

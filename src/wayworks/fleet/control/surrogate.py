@@ -8,9 +8,8 @@ from wayworks.fleet.control.networks import NEURONS, SHAPES, Network
 from wayworks.fleet.control.prediction import Prediction
 
 _SPACING, _WINDOW, _FIT_ROUNDS = 0.25, 30, 3
-_MOST_REGRET = (
-    1.5  # a pick that would cost more than this times the best known gain is learned from, but not flown
-)
+# A pick that would cost more than this times the best known gain is learned from, but not flown.
+_MOST_REGRET = 1.5
 
 Point = tuple[int, ...]  # a gain, in grid spacings
 
@@ -48,9 +47,8 @@ class SurrogateTuner:
         )
 
         candidates = np.tile(self._point, (len(self._grid), 1))
-        candidates[:, self._rng.permutation(len(self._point))[:2]] += (
-            self._grid
-        )  # of a larger gain, two entries at a time
+        # Of a larger gain, two entries at a time.
+        candidates[:, self._rng.permutation(len(self._point))[:2]] += self._grid
         scores, hidden = self._network.outputs(
             self._inputs(candidates), np.tile(self._context, (len(candidates), 1))
         )

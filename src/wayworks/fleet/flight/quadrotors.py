@@ -27,8 +27,7 @@ class Quadrotors:
 
     def move(self, states: np.ndarray, commands: np.ndarray, step_s: float) -> None:
         for number, command in enumerate(commands):
-            thrust = np.array(
-                [command[0], command[1], max(command[2] + _GRAVITY, 0.1)]
-            )  # rotors cannot pull down
+            # Rotors cannot pull down.
+            thrust = np.array([command[0], command[1], max(command[2] + _GRAVITY, 0.1)])
             self._states[number] = state = self._model.step(self._states[number], {"cmd_acc": thrust}, step_s)
             states[number] = np.concatenate([state["x"], state["v"]])

@@ -93,9 +93,8 @@ def from_points(name: str, points: np.ndarray, smoothing_s: float | None) -> Lea
         [np.zeros(places.shape[1]), np.cumsum(steps_s[:, None] * (places[1:] + places[:-1]) / 2, axis=0)]
     )
     edges_s = np.clip(np.append(even_s, 2 * even_s[-1]) - even_s[1] / 2, 0, times_s[-1])
-    evenly = (
-        np.diff(CubicSpline(times_s, sums)(edges_s), axis=0) / np.diff(edges_s)[:, None]
-    )  # means, so noise cannot alias
+    # Means, so noise cannot alias.
+    evenly = np.diff(CubicSpline(times_s, sums)(edges_s), axis=0) / np.diff(edges_s)[:, None]
     width = min(smoothing_s / even_s[1], 8)
     padded = np.pad(evenly, ((40, 40), (0, 0)), "reflect", reflect_type="odd")
     return LeaderPath(

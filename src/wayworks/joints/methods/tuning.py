@@ -34,9 +34,8 @@ class Svm:
 
     fitness: Fitness
     class_weight: str | None
-    grid: float | None = (
-        None  # the step to which the logarithms are rounded, so that a tuner's near repeats cost nothing
-    )
+    # The step to which the logarithms are rounded, so that a tuner's near repeats cost nothing.
+    grid: float | None = None
 
     def fit(self, features: np.ndarray, labels: np.ndarray, logs: np.ndarray | None) -> dict[str, np.ndarray]:
         """Its arrays, for the logarithms of C and gamma. Untuned, C is 1 and gamma suits the spread."""

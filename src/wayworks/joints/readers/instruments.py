@@ -114,9 +114,8 @@ def _lvm(path: Path) -> list[Channel]:
     for number in range(file["Segments"]):
         segment, rate = file[number], None
         for name, column, step_s in _lvm_columns(segment):
-            samples = column[
-                : np.flatnonzero(~np.isnan(column)).max(initial=-1) + 1
-            ]  # channels may end early
+            # Channels may end early.
+            samples = column[: np.flatnonzero(~np.isnan(column)).max(initial=-1) + 1]
             if name == "X_Value":
                 rate = _rate(np.ptp(samples) / max(len(samples) - 1, 1)) if len(samples) else None
             elif name != "Comment" and len(samples):

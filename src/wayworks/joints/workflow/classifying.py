@@ -38,9 +38,8 @@ def run_classification(survey: Survey, model: Model, options: SurveyOptions) -> 
 
     uncored = is_uncored(survey) & ~faults["dead"]
     worth = np.where(doubtful, np.maximum(risk, coring.DOUBT), 0) * uncored
-    for label in (
-        range(len(model.classes)) if sound is not None else ()
-    ):  # one core proves each kind of defect
+    # One core proves each kind of defect.
+    for label in range(len(model.classes)) if sound is not None else ():
         if label != sound and (rows := np.flatnonzero(uncored & (chances.argmax(axis=1) == label))).size:
             worth[rows[np.argmax(chances[rows, label])]] = coring.MISS_COST
     reason = (
