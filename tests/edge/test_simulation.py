@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from wayworks import InputError, edge
+from wayworks.edge.workflow.deciding import node_loads
 
 BUSY = {
     "slots": 60,
@@ -47,6 +48,17 @@ def test_a_seed_repeats_itself_and_every_policy_meets_the_same_tasks():
     )
     assert first.equals(again)
     assert first["megacycles"].equals(local["megacycles"])
+
+
+def test_the_loads_of_many_tasks_repeat_to_the_last_digit():
+    rng, nodes = (
+        np.random.default_rng(0),
+        pl.DataFrame({"id": list("abcde"), "bandwidth_mhz": 8, "cpu_ghz": 9}),
+    )
+    tasks = pl.DataFrame(
+        {"node": rng.choice(nodes["id"], 50_000), "delay_s": rng.random(50_000), "late": False}
+    )
+    assert len({node_loads(nodes, tasks).write_csv() for _ in range(200)}) == 1
 
 
 def test_outages_take_their_share_of_the_time_and_a_planned_one_empties_its_node():

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from wayworks.common.spread import steady_mean
 from wayworks.edge.model import LOCAL, Slot, outcome
 from wayworks.edge.network.places import Places
 from wayworks.edge.policies import Decider
@@ -63,7 +64,7 @@ def decide_slot(
 
 def node_loads(nodes: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:
     served = decisions.group_by("node").agg(
-        tasks=pl.len(), mean_delay_s=pl.col("delay_s").mean(), late=pl.col("late").sum()
+        tasks=pl.len(), mean_delay_s=steady_mean("delay_s"), late=pl.col("late").sum()
     )
     listed = nodes.select(pl.col("id").alias("node"), "bandwidth_mhz", "cpu_ghz")
     return listed.join(served, on="node", how="left", maintain_order="left").with_columns(
