@@ -30,12 +30,15 @@ def expect_loads(flights: pl.DataFrame, habits: Passengers) -> pl.DataFrame:
 
 
 def expect_passengers(flights: pl.DataFrame, habits: Passengers) -> pl.DataFrame:
-    """Add the loads, the median `show_up_min`, a `key`, and that each flight is `listed` in the schedule."""
+    """Add the loads, the median `show_up_min`, a `key`, and that each flight is `listed` in the schedule.
+
+    A scenario sets `growth`, which multiplies the passengers still to come, and `extra_delay_min`.
+    """
     clock = flights["departure"].dt
     hours = (clock.hour() + clock.minute() / 60).to_numpy()
     medians = np.interp(hours, habits.show_up_hours, habits.show_up_median_min, period=24)
     return expect_loads(flights, habits).with_columns(
-        show_up_min=pl.Series(medians), key=_keys(flights), listed=True
+        show_up_min=pl.Series(medians), key=_keys(flights), listed=True, growth=1.0, extra_delay_min=0
     )
 
 

@@ -38,6 +38,7 @@ _LOAD = np.dtype(
         ("departs_s", "i8"),
         ("originating", "f8"),
         ("connecting", "f8"),
+        ("growth", "f8"),
         ("show_up_min", "f8"),
         ("known", "?"),
     ],
@@ -55,6 +56,8 @@ class Demand(NamedTuple):
     normal: np.ndarray  # these three are tables of quantiles
     earliness: np.ndarray  # as a multiple of the median
     party_sizes: np.ndarray
+    as_of_s: int  # a scenario changes only the parties that enter from then on
+    earlier_s: int  # they come so much earlier
     flight_load_spread: float
     show_up_spread: float
     show_up_shift_spread: float
@@ -67,11 +70,17 @@ class Demand(NamedTuple):
 
 
 def prepare_demand(
-    flights: pl.DataFrame, departs_s: np.ndarray, habits: Passengers, timing: Timing | None = None
+    flights: pl.DataFrame,
+    departs_s: np.ndarray,
+    habits: Passengers,
+    timing: Timing | None = None,
+    *,
+    as_of_s: int = 0,
+    earlier_min: float = 0,
 ) -> Demand:
     """The demand for flights from `expect_passengers`, which leave at `departs_s` on the run's clock."""
     loads = np.zeros(flights.height, _LOAD)
-    for name in ("key", "originating", "connecting", "show_up_min", "known"):
+    for name in ("key", "originating", "connecting", "growth", "show_up_min", "known"):
         loads[name] = flights[name].to_numpy()
     loads["departs_s"], loads["hour"] = departs_s, flights["departure"].dt.epoch("s").to_numpy() // 3600
     sizes = 1 + np.searchsorted(
@@ -88,7 +97,8 @@ def prepare_demand(
         *habits.walking_speed_m_s,
     )
     earliness = np.exp(habits.show_up_spread * _NORMAL)
-    return Demand(loads, timing or Timing(), _NORMAL, earliness, sizes.astype(np.uint8), *map(float, numbers))
+    tables = (_NORMAL, earliness, sizes.astype(np.uint8))
+    return Demand(loads, timing or Timing(), *tables, as_of_s, round(60 * earlier_min), *map(float, numbers))
 
 
 def draw_parties(demand: Demand, draw: Draw) -> np.ndarray:
@@ -97,9 +107,9 @@ def draw_parties(demand: Demand, draw: Draw) -> np.ndarray:
     if len(passing):
         demand = demand._replace(loads=demand.loads.copy())
         demand.loads["originating"] = passing[:, -1]
-    counts, seed = np.empty((len(demand.loads), 2), np.int64), np.uint64(draw.seed)
+    counts, seed = np.empty((len(demand.loads), 2, 2), np.int64), np.uint64(draw.seed)
     _count_passengers(demand, seed, float(draw.guessed_level), float(draw.known_level), counts)
-    parties = np.empty(counts.sum(), PARTY)
+    parties = np.empty(counts.max(axis=2).sum(), PARTY)
     return parties[: _form_parties(demand, seed, counts, passing, parties)]
 
 
@@ -107,21 +117,26 @@ def draw_parties(demand: Demand, draw: Draw) -> np.ndarray:
 def _count_passengers(
     demand: Demand, seed: np.uint64, guessed: float, known: float, counts: np.ndarray
 ) -> None:
-    """Each flight's originating and connecting passengers, rounded up or down by chance."""
+    """[flight, whether connecting, whether with its growth]: passengers, rounded up or down by chance."""
     for flight, load in enumerate(demand.loads):
         bits = branch(seed, load.key)
         spread = demand.flight_load_spread
         own_luck = math.exp(spread * pick(demand.normal, fraction(bits, 0)) - spread**2 / 2)
         level = known if load.known else guessed * own_luck
-        counts[flight, 0] = int(load.originating * level + fraction(bits, 1))
-        counts[flight, 1] = int(load.connecting * level + fraction(bits, 2))
+        for grown, growth in enumerate((1.0, load.growth)):
+            counts[flight, 0, grown] = int(load.originating * growth * level + fraction(bits, 1))
+            counts[flight, 1, grown] = int(load.connecting * growth * level + fraction(bits, 2))
 
 
 @kernel
 def _form_parties(
     demand: Demand, seed: np.uint64, counts: np.ndarray, passing: np.ndarray, parties: Records
 ) -> int:
-    """`passing` is this run's `Timing.expected`, added up along the steps."""
+    """`passing` is this run's `Timing.expected`, added up along the steps.
+
+    A flight's parties are one sequence, whatever its growth. Those that enter before `as_of_s` are kept as
+    far as its passengers go without growth, and the others as far as they go with it.
+    """
     formed = 0
     for flight, load in enumerate(demand.loads):
         median_min = _shifted_median(demand, seed, load)
@@ -129,14 +144,14 @@ def _form_parties(
         earliest = _share_later(demand, median_min, demand.earliest_min)
         for connecting in range(2):
             stream = branch(branch(seed, load.key), connecting)
-            unplaced, first = counts[flight, connecting], formed
-            while unplaced:
+            wanted, drawn, number = counts[flight, connecting], 0, 0
+            while drawn < max(wanted[0], wanted[1]):
                 party = parties[formed]
-                party.stream = branch(stream, formed - first)
+                party.stream = branch(stream, number)
                 party.flight = flight
                 party.connecting = connecting
                 bits = random_bits(party)
-                party.size, party.checkpoint = min(pick(demand.party_sizes, fraction(bits, 0)), unplaced), 0
+                size, party.checkpoint = int(pick(demand.party_sizes, fraction(bits, 0))), 0
                 _draw_habits(demand, party)
                 if len(passing) and not connecting:
                     early_s = draw_passage(demand.timing, passing[flight], party)
@@ -146,9 +161,23 @@ def _form_parties(
                     )
                     early_s = int(60 * max(early_min, demand.latest_min))
                 party.enters_s = load.departs_s - min(early_s, int(60 * demand.earliest_min))
-                unplaced -= party.size
-                formed += 1
+                unplaced = wanted[int(party.enters_s >= demand.as_of_s)] - drawn
+                if unplaced > 0:
+                    party.size = min(size, unplaced)
+                    _come_earlier(demand, load, party)
+                    formed += 1
+                drawn, number = drawn + size, number + 1
     return formed
+
+
+@step
+def _come_earlier(demand: Demand, load: Record, party: Record) -> None:
+    """The shift sets in gradually, since nobody can come before `as_of_s` who has not."""
+    if demand.earlier_s and party.enters_s >= demand.as_of_s:
+        most_s = (party.enters_s - demand.as_of_s) // 2
+        enters_s = party.enters_s - max(-most_s, min(demand.earlier_s, most_s))
+        latest_s = max(party.enters_s, load.departs_s - int(60 * demand.latest_min))
+        party.enters_s = max(load.departs_s - int(60 * demand.earliest_min), min(enters_s, latest_s))
 
 
 @step

@@ -19,19 +19,29 @@ class Timing(NamedTuple):
     expected: np.ndarray = np.zeros((0, 0), np.float32)  # [flight, step]: passengers
     hours: np.ndarray = np.zeros((0, 0), np.int32)  # [flight, step]: its entry in `Draw.hourly`
     last_early_s: np.ndarray = np.zeros(0, np.int64)  # [flight]
-    checkpoints: np.ndarray = np.zeros((24, 0))  # [hour of the day, checkpoint]: cumulative shares, if known
+    areas: np.ndarray = np.zeros(0, np.int64)  # [flight]: these two find its entry in `checkpoints`
+    last_slots: np.ndarray = np.zeros(0, np.int64)
+    checkpoints: np.ndarray = np.zeros((0, 0, 0))  # [area, slot, checkpoint]: cumulative shares
     landside_s: np.ndarray = np.zeros(2)  # from the door to the end of screening, with a desk and without
 
 
-def time_flights(
-    allocation: Allocation, flights: pl.DataFrame, shares: np.ndarray, landside_s: np.ndarray
-) -> Timing:
-    """The timing of some of an allocation's flights. `shares` is [hour of the day, checkpoint]."""
+def time_flights(allocation: Allocation, flights: pl.DataFrame, landside_s: np.ndarray) -> Timing:
+    """The timing of some of an allocation's flights."""
     rows = flights["row"].to_numpy()
-    expected = allocation.expected[rows]
-    slots = allocation.last_slots[rows, None] - np.arange(expected.shape[1])
+    expected, last_slots = allocation.expected[rows], allocation.last_slots[rows]
+    slots = last_slots[:, None] - np.arange(expected.shape[1])
     hours = np.where(expected > 0, slots // HOUR_SLOTS, 0).astype(np.int32)
-    return Timing(expected, hours, allocation.last_early_s[rows], shares.cumsum(axis=1), landside_s)
+    first = max(slots.min(), 0) if len(rows) else 0
+    shares = allocation.shares[:, first : slots.max(initial=0) + 1]
+    return Timing(
+        expected,
+        hours,
+        allocation.last_early_s[rows],
+        allocation.areas[rows],
+        last_slots - first,
+        shares.cumsum(axis=2),
+        landside_s,
+    )
 
 
 @step
@@ -39,8 +49,8 @@ def draw_passage(timing: Timing, cumulative: np.ndarray, party: Record) -> int:
     """Give a party its checkpoint, and return how many seconds before departure it must enter."""
     bits = random_bits(party)
     back = first_above(cumulative, fraction(bits, 0) * cumulative[-1])
-    if timing.checkpoints.shape[1]:
-        shares = timing.checkpoints[timing.hours[party.flight, back] % 24]
+    if timing.checkpoints.shape[2] > 1:
+        shares = timing.checkpoints[timing.areas[party.flight], timing.last_slots[party.flight] - back]
         party.checkpoint = 1 + first_above(shares, fraction(bits, 1))
     passes_s = timing.last_early_s[party.flight] + _SLOT_S * (back + fraction(bits, 2))
     return int(passes_s + timing.landside_s[int(party.checked_in)])

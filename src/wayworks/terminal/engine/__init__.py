@@ -3,13 +3,16 @@
 from wayworks.terminal.engine.day import Day, Staffing, prepare_day
 from wayworks.terminal.engine.gates import assign_gates
 from wayworks.terminal.engine.model import Model, build_model
+from wayworks.terminal.engine.past import Past, Throughput
 from wayworks.terminal.engine.run import Outcome, simulate, simulate_with_log
 
 __all__ = [
     "Day",
     "Model",
     "Outcome",
+    "Past",
     "Staffing",
+    "Throughput",
     "assign_gates",
     "build_model",
     "prepare_day",

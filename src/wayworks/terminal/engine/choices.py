@@ -7,7 +7,6 @@ from wayworks.common.streams import fraction, random_bits
 from wayworks.terminal.behaviour.states import AIRSIDE, TO_CHECK_IN, state_number
 from wayworks.terminal.engine.minds import policy_row
 from wayworks.terminal.engine.records import (
-    LOYALTY_S,
     NEVER,
     PATIENCE_S,
     SHORTLIST,
@@ -58,7 +57,7 @@ def best_process(run: Run, agent: Record) -> int:
         cost_s = metres * agent.pace_s_m + station.delay_s + TASTE_S * fraction(random_bits(agent), 0)
         cost_s -= TASTE_S * station.fast_track  # those who have fast track use it, other things being equal
         if agent.checkpoint:
-            cost_s += LOYALTY_S * (agent.checkpoint != station.checkpoint)
+            cost_s -= station.loyalty_s * (agent.checkpoint == station.checkpoint)
         if allowed & (cost_s < least_s):
             best, least_s = place, cost_s
     return best

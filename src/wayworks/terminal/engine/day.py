@@ -10,7 +10,16 @@ import polars as pl
 
 from wayworks.terminal.engine.gates import serving
 from wayworks.terminal.engine.model import Model
-from wayworks.terminal.engine.records import FLIGHT, NEVER, ROSTER_CHANGE, Plan
+from wayworks.terminal.engine.past import Past
+from wayworks.terminal.engine.records import (
+    CONDITION,
+    DIVERSION_S,
+    FLIGHT,
+    LOYALTY_S,
+    NEVER,
+    ROSTER_CHANGE,
+    Plan,
+)
 
 _WARM_UP_S = 2 * 3600  # flights that left this long before midnight may still have shaped the queues
 _LONGEST_BOARDING_S = 45 * 60
@@ -41,6 +50,7 @@ class Day:
     flights: pl.DataFrame
     plan: Plan
     opened: np.ndarray  # [interval, process]: the mean number of desks or lanes
+    service_s: np.ndarray  # [interval, process]: the mean time that they take for one passenger
 
 
 def prepare_day(
@@ -50,6 +60,7 @@ def prepare_day(
     *,
     interval_min: int,
     staffing: Sequence[Staffing] = (),
+    past: Past | None = None,
 ) -> Day:
     """Pick the day's flights from those of `assign_gates`, and set the clock to the first possible entry."""
     timezone, habits, interval_s = model.terminal.timezone, model.terminal.passengers, 60 * interval_min
@@ -57,7 +68,8 @@ def prepare_day(
     start_s, end_s = _instants_s(midnights, timezone)
     flights = flights.filter((pl.col("departure").dt.date() - date).dt.total_days().is_between(-2, 1))
     departs_s = _instants_s(flights["departure"], timezone)
-    delay_s, earliest_s = 60 * flights["delay_min"].to_numpy(), 60 * habits.earliest_show_up_min
+    delay_s = 60 * (flights["delay_min"] + flights["extra_delay_min"]).to_numpy()
+    earliest_s = 60 * habits.earliest_show_up_min
     present = (departs_s + delay_s >= start_s - _WARM_UP_S) & (departs_s - earliest_s < end_s)
     flights, departs_s, delay_s = flights.filter(present), departs_s[present], delay_s[present]
 
@@ -65,24 +77,30 @@ def prepare_day(
     records, desks = _flight_records(model, flights)
     records["departs_s"] = departs_s - zero_s
     records["closes_s"] = records["departs_s"] + delay_s - 60 * habits.gate_closes_min
+    records["planned_closes_s"] = records["closes_s"] - 60 * flights["extra_delay_min"].to_numpy()
     minutes_s = zero_s + np.arange(0, records["closes_s"].max(initial=0) + _RUN_OUT_S, 60)
+    as_of_s = max(int(_instants_s(pl.Series([past.end]), timezone)[0] - zero_s), 0) if past else 0
+    cancelled = flights["growth"].to_numpy() == 0  # its passengers leave, as they do when a gate closes
+    records["closes_s"][cancelled] = records["closes_s"][cancelled].clip(max=min(as_of_s, NEVER))
     times_s = np.arange(start_s, end_s, interval_s)
     in_day = (start_s <= minutes_s) & (minutes_s < end_s)
     slots = np.where(in_day, (minutes_s - start_s) // interval_s, len(times_s)).astype(np.uint16)
     minutes, whole_day = _local(minutes_s, timezone), _local(np.arange(start_s, end_s, 60), timezone)
+    in_use = _opened(model, minutes, staffing)
     plan = Plan(
         records,
         desks,
-        _roster(_opened(model, minutes, staffing)),
+        _roster(past.enough_open(in_use, _wall_clock(minutes)) if past else in_use),
         slots,
         minutes.dt.hour().to_numpy().astype(np.uint8),
+        _conditions(model, minutes, staffing, past),
+        as_of_s,
     )
-    opened = (
-        _opened(model, whole_day, staffing)[:, : model.site.processes]
-        .reshape(len(times_s), interval_min, -1)
-        .mean(axis=1)
+    opened, service_s = (
+        by_minute[:, : model.site.processes].reshape(len(times_s), interval_min, -1).mean(axis=1)
+        for by_minute in (_opened(model, whole_day, staffing), _service_s(model, whole_day, past))
     )
-    return Day(date, _local(times_s, timezone), interval_s, flights, plan, opened)
+    return Day(date, _local(times_s, timezone), interval_s, flights, plan, opened, service_s)
 
 
 def minute_of_day(times: pl.Series) -> np.ndarray:
@@ -117,9 +135,36 @@ def _flight_records(model: Model, flights: pl.DataFrame) -> tuple[np.ndarray, np
     records["gate"], records["airline"] = flights["gate_place"].to_numpy(), airlines
     gates = model.stations[records["gate"]]
     records["pier"] = np.searchsorted(model.piers, gates["zone"])
-    passengers = (flights["originating"] + flights["connecting"]).to_numpy()
-    records["boarding_s"] = np.minimum(passengers * gates["service_s"], _LONGEST_BOARDING_S)
+    boarding_s = (flights["originating"] + flights["connecting"]).to_numpy() * gates["service_s"]
+    records["planned_boarding_s"] = np.minimum(boarding_s, _LONGEST_BOARDING_S)
+    records["boarding_s"] = np.minimum(boarding_s * flights["growth"].to_numpy(), _LONGEST_BOARDING_S)
     return records, desks
+
+
+def _wall_clock(minutes: pl.Series) -> np.ndarray:
+    return minutes.dt.replace_time_zone(None).to_numpy()
+
+
+def _service_s(model: Model, minutes: pl.Series, past: Past | None) -> np.ndarray:
+    """[minute, process]: the mean time for one passenger."""
+    processes = model.site.processes
+    service_s = np.tile([place.service_s for place in model.places[:processes]], (len(minutes), 1))
+    if past:
+        service_s[_wall_clock(minutes) < np.datetime64(past.end)] = past.service_s[:processes]
+    return service_s
+
+
+def _conditions(
+    model: Model, minutes: pl.Series, staffing: Sequence[Staffing], past: Past | None
+) -> np.ndarray:
+    """Counts say how people divide among the checkpoints on usual days, but not during a closure."""
+    clock, conditions = _wall_clock(minutes), np.zeros((len(minutes), model.site.processes), CONDITION)
+    conditions["service_s"], conditions["loyalty_s"] = _service_s(model, minutes, past), LOYALTY_S
+    for each in staffing:
+        if each.effect == "closes" and each.place < model.site.processes:
+            during = (np.datetime64(each.start) <= clock) & (clock < np.datetime64(each.end))
+            conditions["loyalty_s"][during, each.place] = DIVERSION_S
+    return conditions
 
 
 def _opened(model: Model, minutes: pl.Series, staffing: Sequence[Staffing]) -> np.ndarray:

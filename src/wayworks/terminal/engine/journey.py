@@ -103,8 +103,10 @@ def _board(run: Run, who: int, arrives_s: int) -> None:
     """Nothing can change a party's fate once it heads for the gate, so this needs no event."""
     agent = run.agents[who]
     flight = run.plan.flights[agent.flight]
-    called_s = flight.closes_s - int(flight.boarding_s * fraction(random_bits(agent), 0))
-    leaves_s = max(arrives_s, called_s)
+    turn = fraction(random_bits(agent), 0)
+    leaves_s = max(arrives_s, flight.planned_closes_s - int(flight.planned_boarding_s * turn))
+    if leaves_s >= run.plan.as_of_s:  # a scenario changes only the boarding that is still to come
+        leaves_s = max(arrives_s, run.plan.as_of_s, flight.closes_s - int(flight.boarding_s * turn))
     if arrives_s > flight.closes_s:
         _miss(run, agent, arrives_s)
     else:

@@ -4,7 +4,7 @@ import numpy as np
 
 from wayworks.common.compiled import kernel
 from wayworks.terminal.engine.journey import admit, arrive, finish
-from wayworks.terminal.engine.queues import change_rosters, review_queues
+from wayworks.terminal.engine.queues import change_conditions, change_rosters, review_queues
 from wayworks.terminal.engine.recording import count_queues, count_zones
 from wayworks.terminal.engine.records import CENSUS_S, NOBODY, Run, take
 
@@ -17,6 +17,7 @@ def play(run: Run, parties: np.ndarray) -> None:
     changes_made = 0
     for now in range(len(run.finishes)):
         if now % 60 == 0:  # rosters and deadlines are whole minutes
+            change_conditions(run, now)
             changes_made = change_rosters(run, changes_made, now)
             review_queues(run, now)
         if now % CENSUS_S == CENSUS_S // 2:

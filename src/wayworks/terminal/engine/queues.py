@@ -34,6 +34,14 @@ def serve_queue(run: Run, station: Record, now: int) -> None:
 
 
 @step
+def change_conditions(run: Run, now: int) -> None:
+    """A service that has begun keeps its length."""
+    for place in range(run.site.processes):
+        station, condition = run.stations[place], run.plan.conditions[now // 60, place]
+        station.service_s, station.loyalty_s = condition.service_s, condition.loyalty_s
+
+
+@step
 def change_rosters(run: Run, done: int, now: int) -> int:
     """Make the changes that are due, and count them. A lane that closes finishes its party first."""
     while run.plan.roster[done].time_s <= now:

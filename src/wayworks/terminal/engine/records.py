@@ -13,7 +13,8 @@ CLOSED_S = 1e6  # the expected wait at a closed place
 SHORTLIST = 4  # the amenities of one kind that a party weighs up
 TASTE_S = 60.0  # a party likes each place up to this much more or less, at random
 PATIENCE_S = 600.0  # nobody sets out for an amenity with a longer expected wait
-LOYALTY_S = 900.0  # a party that is bound for one checkpoint uses another only to save this long
+LOYALTY_S = CLOSED_S / 2  # a party that is bound for one checkpoint uses another only if its own is closed
+DIVERSION_S = 900.0  # or, while a scenario has closed some lanes of its own, to save this long
 CENSUS_S = 30  # people and queues are counted this often
 WAIT_BINS = 128  # bin k holds the waits from k**2 to (k + 1)**2 seconds
 
@@ -41,6 +42,7 @@ STATION = _record(
     service_s="f4",
     delay_s="f4",  # the wait that a newcomer expects
     appeal_s="f4",  # people would walk this much further to get here
+    loyalty_s="f4",  # those who are bound for it would wait this much longer here
     open="i4",
     busy="i4",
     queued="i4",  # people
@@ -61,6 +63,8 @@ FLIGHT = _record(
     departs_s="i4",  # as scheduled, which is what passengers plan by
     closes_s="i4",  # with any delay
     boarding_s="i4",  # how long boarding takes; it ends as the gate closes
+    planned_closes_s="i4",  # these two are the same before any scenario
+    planned_boarding_s="i4",
     gate="u2",
     pier="u2",  # the gate's zone, numbered among those that have gates
     airline="u2",  # its row of `Plan.desks`
@@ -68,6 +72,7 @@ FLIGHT = _record(
 CHOICE = _record(place="u2", detour_m="u2")
 CROSSING = _record(walkway="u2", zone_sum="u2", left_m="f4")  # see `Walks`
 ROSTER_CHANGE = _record(time_s="i4", place="i4", open="i4")
+CONDITION = _record(service_s="f4", loyalty_s="f4")  # as in `STATION`
 TALLY = _record(waited_s="i8", arrived="i4", served="i4", over_limit="i4", queue_census="i4")
 BOARDING = _record(passengers="i4", boarded="i4", missed="i4")
 DECISION = _record(
@@ -122,6 +127,8 @@ class Plan(NamedTuple):
     roster: Records  # in order of time, and ending with one that never comes
     slots: np.ndarray  # [minute]: its interval of the day, or a spare last one
     hours: np.ndarray  # [minute]: on the wall clock
+    conditions: Records  # [minute, process]
+    as_of_s: int  # what happens before this is past
 
 
 class Measures(NamedTuple):

@@ -2,6 +2,7 @@
 
 from wayworks.terminal.layout.assumed import assume_layout
 from wayworks.terminal.layout.assumptions import Passengers, ServiceLevels
+from wayworks.terminal.layout.checks import check_checkpoints
 from wayworks.terminal.layout.places import Place, list_places
 from wayworks.terminal.layout.scenario import Scenario
 from wayworks.terminal.layout.terminal import Terminal
@@ -15,6 +16,7 @@ __all__ = [
     "Terminal",
     "Walks",
     "assume_layout",
+    "check_checkpoints",
     "find_walks",
     "list_places",
 ]

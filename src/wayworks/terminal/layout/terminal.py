@@ -139,15 +139,26 @@ def _check_walkways(terminal: Terminal) -> None:
 def _check_reach(terminal: Terminal) -> None:
     landside = {zone.name for zone in terminal.zones if not zone.airside}
     airside = {zone.name for zone in terminal.zones if zone.airside}
-    reached = _spread(terminal, {terminal.entrances[0].zone}, landside)
-    reached |= _spread(terminal, {checkpoint.zone for checkpoint in terminal.checkpoints}, airside) & airside
+    reached = reachable(terminal, {terminal.entrances[0].zone}, landside)
+    reached |= (
+        reachable(terminal, {checkpoint.zone for checkpoint in terminal.checkpoints}, airside) & airside
+    )
     for zone in terminal.zones:
+        if zone.name not in reached and zone.kind == "security" and _follows_airside(terminal, zone, reached):
+            raise ValueError(
+                f"zones {quoted(zone.name)}: it is reached only from airside, but passengers can pass only "
+                "one checkpoint. Make it a concourse with no checkpoint, or add a walkway from the hall."
+            )
         if zone.name not in reached:
             start = "a checkpoint" if zone.airside else f"the entrance {quoted(terminal.entrances[0].name)}"
             raise ValueError(f"zones {quoted(zone.name)}: nobody can walk there from {start}. Add a walkway.")
 
 
-def _spread(terminal: Terminal, start: set[str], allowed: set[str]) -> set[str]:
+def _follows_airside(terminal: Terminal, zone: Zone, reached: set[str]) -> bool:
+    return any(zone.name in each.between and reached & set(each.between) for each in terminal.walkways)
+
+
+def reachable(terminal: Terminal, start: set[str], allowed: set[str]) -> set[str]:
     """The zones that walkways lead to from `start`, through `allowed` ones."""
     reached, fresh = set(start), start
     while fresh:

@@ -10,7 +10,7 @@ from wayworks.common.errors import counted, listed
 from wayworks.terminal.calibration import Calendar
 from wayworks.terminal.calibration.curve import SHOW_UP_HOURS
 from wayworks.terminal.workflow.fitted import FittedDemand
-from wayworks.terminal.workflow.study import Study
+from wayworks.terminal.workflow.study import Study, leaves_on
 
 
 def list_assumptions(study: Study) -> dict[str, list[str]]:
@@ -63,9 +63,8 @@ def _fitted(study: Study, fitted: FittedDemand) -> list[str]:
             f"The schedule lacks {counted(history.borrowed_days, 'day')} of the counts, "
             "and is taken to repeat on them."
         )
-    unlisted = study.flights.filter(~pl.col("listed"), pl.col("departure").dt.date().is_in(study.dates))[
-        "originating"
-    ].sum()
+    stand_ins = study.flights.filter(~pl.col("listed"), leaves_on(study.dates), pl.col("growth") > 0)
+    unlisted = stand_ins["originating"].sum()
     if unlisted >= 5:
         sentences.append(
             f"{counted(float(unlisted), 'passenger')} fit on no flight in the schedule, "
@@ -73,7 +72,9 @@ def _fitted(study: Study, fitted: FittedDemand) -> list[str]:
         )
     own = [checkpoint.name for checkpoint in study.model.terminal.checkpoints]
     if len(own) > 1 and fitted.shares.among(own).size:
-        sentences.append(f"Passengers divide among {listed(names)} as they have lately at that hour.")
+        sentences.append(
+            f"Passengers divide among {listed(names)} as counted, and then as they have lately at that hour."
+        )
     elif len(own) > 1:
         sentences.append(
             f"The counts are for {listed(names)}, and the terminal has {listed(own)}. "

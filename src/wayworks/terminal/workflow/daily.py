@@ -36,16 +36,23 @@ def ready_days(study: Study, dates: Iterable[dt.date] | None = None) -> Iterator
 
 
 def _ready_day(study: Study, date: dt.date) -> ReadyDay:
-    terminal, timing = study.model.terminal, None
     day = prepare_day(
-        study.model, study.flights, date, interval_min=study.options.interval, staffing=study.staffing
+        study.model,
+        study.flights,
+        date,
+        interval_min=study.options.interval,
+        staffing=study.staffing,
+        past=study.past,
     )
-    if fitted := study.fitted:
-        shares = fitted.shares.among([checkpoint.name for checkpoint in terminal.checkpoints])[date.weekday()]
-        timing = time_flights(fitted.allocation, day.flights, shares, study.landside_s)
-    return ReadyDay(
-        day, prepare_demand(day.flights, day.plan.flights["departs_s"], terminal.passengers, timing)
+    demand = prepare_demand(
+        day.flights,
+        day.plan.flights["departs_s"],
+        study.model.terminal.passengers,
+        study.allocation and time_flights(study.allocation, day.flights, study.landside_s),
+        as_of_s=day.plan.as_of_s,
+        earlier_min=study.earlier_min,
     )
+    return ReadyDay(day, demand)
 
 
 def measure_landside_s(study: Study, fitted: FittedDemand) -> np.ndarray:

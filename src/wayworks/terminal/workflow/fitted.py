@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from wayworks.common.days import DAY
+from wayworks.common.days import DAY, midnight
 from wayworks.terminal.calibration import (
     Calendar,
     Fit,
@@ -21,10 +21,11 @@ from wayworks.terminal.calibration import (
     make_calendar,
 )
 from wayworks.terminal.calibration.history import MOST_DAYS
-from wayworks.terminal.demand import Allocation, allocate, expect_loads
+from wayworks.terminal.demand import expect_loads
 from wayworks.terminal.layout import Terminal
+from wayworks.terminal.layout.facilities import plain_name
 from wayworks.terminal.observations import Counts
-from wayworks.terminal.observations.counts import HOUR_SLOTS, by_hour
+from wayworks.terminal.observations.counts import DAY_SLOTS, HOUR_SLOTS, SLOT_MIN, by_hour
 from wayworks.terminal.schedule import Schedule
 from wayworks.terminal.schedule.legs import CANCELLED
 from wayworks.terminal.workflow.inputs import Inputs
@@ -39,19 +40,62 @@ class FittedDemand:
     calendar: Calendar
     counts: Counts  # all of them, to draw beside the forecast
     shares: Shares
-    allocation: Allocation
     first: dt.date
     flow: np.ndarray  # [day, slot]
     outlook: Outlook  # of the same days
     factors: np.ndarray  # [run, hour from the first midnight]
 
+    @property
+    def is_counted(self) -> np.ndarray:
+        """[slot from the first midnight]: whether its flow is known."""
+        return ~np.isnan(self._counted_total())
+
+    def flow_at(self, checkpoints: list[str]) -> np.ndarray:
+        """[slot from the first midnight, checkpoint]: each one's own counts, or else its usual share.
+
+        There is one column for them all if the counts do not tell these checkpoints apart.
+        """
+        flow, usual = self.flow.reshape(-1, 1), self.shares.among(checkpoints)
+        if usual.shape[2] < 2:
+            return flow
+        weekdays = (self.first.weekday() + np.arange(len(self.flow))) % 7
+        usual = np.repeat(usual[weekdays].reshape(-1, len(checkpoints)), HOUR_SLOTS, axis=0)
+        own = np.column_stack([self.counted_at(name) for name in checkpoints])
+        total = self._counted_total()[:, None]
+        # Counts are even over their interval, and the flow has a shape within it.
+        shaped = np.where(np.isnan(total), own, own * flow / np.maximum(total, 1e-9))
+        uncounted = usual * np.isnan(own)
+        rest = (flow - np.nansum(shaped, axis=1, keepdims=True)).clip(0)
+        of_rest = rest * uncounted / np.maximum(uncounted.sum(axis=1, keepdims=True), 1e-300)
+        return np.where(np.isnan(own), np.where(np.isnan(total), flow * usual, of_rest), shaped)
+
+    def counted_at(self, checkpoint: str) -> np.ndarray:
+        """[slot from the first midnight]: a checkpoint's counts before `as_of`, or NaN."""
+        rows, zero = self.fit.history.counts.rows, midnight(self.first)
+        names = [name for name in rows["place"].unique() if plain_name(name) == plain_name(checkpoint)]
+        rows = rows.filter(pl.col("place").is_in(names), pl.col("end") > zero).drop_nulls("value")
+        start, end = ((rows[edge] - zero).dt.total_minutes().to_numpy() for edge in ("start", "end"))
+        minutes = self.flow.size * SLOT_MIN
+
+        def by_slot(per_minute: np.ndarray) -> np.ndarray:
+            on, off = (np.bincount(at.clip(0, minutes), per_minute, minutes + 1) for at in (start, end))
+            return (on - off).cumsum()[:minutes].reshape(-1, SLOT_MIN).sum(axis=1).round(6)
+
+        passengers = by_slot(rows["value"].to_numpy() / (end - start))
+        return np.where(by_slot(np.ones(rows.height)) > 0, passengers, np.nan)
+
     def peaks_per_hour(self, dates: list[dt.date]) -> dict[str, float]:
         """Each checkpoint's busiest 20 minutes at the top of the band, as a rate."""
-        days = [(date - self.first).days for date in dates]
-        high = self.flow * np.repeat(np.maximum(self.outlook.factors(1.28), 1), HOUR_SLOTS, axis=1)
-        rates = 3 * high[days].reshape(len(days), 24, 3, -1).sum(axis=3).max(axis=2)
-        by_checkpoint = rates[..., None] * self.shares.by_weekday[[date.weekday() for date in dates]]
-        return dict(zip(self.shares.names, by_checkpoint.max(axis=(0, 1)), strict=True))
+        days, names = [(date - self.first).days for date in dates], self.shares.names
+        high = np.repeat(np.maximum(self.outlook.factors(1.28), 1), HOUR_SLOTS).reshape(-1, 1)
+        flow = (self.flow_at(names) * high).reshape(len(self.flow), DAY_SLOTS // 4, 4, -1)
+        return dict(
+            zip(names, np.resize(3 * flow[days].sum(axis=2).max(axis=(0, 1)), len(names)), strict=True)
+        )
+
+    def _counted_total(self) -> np.ndarray:
+        counted = self.fit.history.slots[self.fit.number(self.first) :].ravel()[: self.flow.size]
+        return np.pad(counted, (0, self.flow.size - len(counted)), constant_values=np.nan)
 
 
 def flights_to_fit(schedule: Schedule, terminal: Terminal, first: dt.date, last: dt.date) -> pl.DataFrame:
@@ -81,13 +125,12 @@ def fit_demand(
     inputs: Inputs,
     counts: Counts,
     schedule: Schedule,
-    flights: pl.DataFrame,
     dates: list[dt.date],
     *,
     as_of: dt.datetime,
     runs: int,
 ) -> FittedDemand:
-    """Fit the counts before `as_of`, share the flow among `flights`, and draw each run's demand.
+    """Fit the counts before `as_of` and draw each run's demand.
 
     Hours that were counted by then are certain.
     """
@@ -115,7 +158,6 @@ def fit_demand(
         calendar=calendar,
         counts=counts,
         shares=checkpoint_shares(fit.history.counts),
-        allocation=allocate(flights, flow, dates[0] - DAY, fit.curve, terminal.passengers),
         first=dates[0] - DAY,
         flow=flow,
         outlook=Outlook(by_hour(flow), spread[days]),

@@ -12,12 +12,13 @@ from wayworks.common.errors import InputError
 from wayworks.terminal.behaviour import Behaviour
 from wayworks.terminal.demand import expect_passengers, peak_entries_per_hour, scale_to_total
 from wayworks.terminal.engine import assign_gates, build_model
-from wayworks.terminal.layout import Terminal, assume_layout
+from wayworks.terminal.layout import Terminal, assume_layout, check_checkpoints
 from wayworks.terminal.observations.counts import WHOLE
 from wayworks.terminal.schedule import Schedule
+from wayworks.terminal.workflow.counted import allocate_flow, find_past
 from wayworks.terminal.workflow.daily import measure_landside_s
 from wayworks.terminal.workflow.dates import choose_as_of, choose_dates, first_date
-from wayworks.terminal.workflow.fitted import fit_demand
+from wayworks.terminal.workflow.fitted import FittedDemand, fit_demand
 from wayworks.terminal.workflow.inputs import Inputs
 from wayworks.terminal.workflow.options import ForecastOptions
 from wayworks.terminal.workflow.study import Study, check_size, leaves_on
@@ -40,14 +41,15 @@ def prepare_study(
     fitted = None
     if inputs.counts:
         as_of = choose_as_of(options.as_of, dates)
-        fitted = fit_demand(inputs, inputs.counts, schedule, flights, dates, as_of=as_of, runs=options.runs)
-        flights = fitted.allocation.flights
-    check_size(flights)
+        fitted = fit_demand(inputs, inputs.counts, schedule, dates, as_of=as_of, runs=options.runs)
+    else:
+        check_size(flights)
 
     assumed_layout = not terminal.zones
     if assumed_layout:
         peaks = fitted.peaks_per_hour(dates) if fitted else {WHOLE: _guessed_peak(flights, terminal, dates)}
         terminal = assume_layout(terminal, peaks_per_hour=peaks)
+    check_checkpoints(terminal)
     model = build_model(terminal, behaviour)
     study = Study(
         options=options,
@@ -62,7 +64,15 @@ def prepare_study(
         behaviour=behaviour,
         landside_s=np.zeros(2),
     )
-    return replace(study, landside_s=measure_landside_s(study, fitted)) if fitted else study
+    return _with_counts(study, fitted) if fitted else study
+
+
+def _with_counts(study: Study, fitted: FittedDemand) -> Study:
+    allocation = allocate_flow(fitted, study.model, study.flights)
+    check_size(allocation.flights)
+    past = find_past(fitted, study.model, allocation)
+    study = replace(study, flights=allocation.flights, allocation=allocation, past=past)
+    return replace(study, landside_s=measure_landside_s(study, fitted))
 
 
 def _check_together(inputs: Inputs, options: ForecastOptions) -> None:

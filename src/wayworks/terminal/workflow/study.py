@@ -8,7 +8,8 @@ import polars as pl
 
 from wayworks.common.errors import InputError
 from wayworks.terminal.behaviour import Behaviour
-from wayworks.terminal.engine import Model, Staffing
+from wayworks.terminal.demand import Allocation
+from wayworks.terminal.engine import Model, Past, Staffing
 from wayworks.terminal.schedule import Schedule
 from wayworks.terminal.workflow.fitted import FittedDemand
 from wayworks.terminal.workflow.options import MAX_DAILY_PASSENGERS, ForecastOptions
@@ -29,6 +30,9 @@ class Study:
     assumed_layout: bool
     behaviour: Behaviour
     landside_s: np.ndarray  # as in `Timing`
+    allocation: Allocation | None = None  # these two come with `fitted`
+    past: Past | None = None
+    earlier_min: float = 0  # a scenario's shift of the fitted flow
     staffing: tuple[Staffing, ...] = ()
     changes: tuple[str, ...] = ()  # what rosters and a scenario have changed, in words
 
@@ -45,7 +49,7 @@ def leaves_on(dates: list[dt.date]) -> pl.Expr:
 
 def check_size(flights: pl.DataFrame) -> None:
     """Refuse more passengers than any airport has."""
-    people = (pl.col("originating") + pl.col("connecting")).sum()
+    people = ((pl.col("originating") + pl.col("connecting")) * pl.col("growth")).sum()
     day, most = flights.group_by(pl.col("departure").dt.date()).agg(people=people).sort("people").row(-1)
     if most > MAX_DAILY_PASSENGERS:
         raise InputError(

@@ -17,14 +17,12 @@ Columns = dict[str, np.ndarray]
 def tabulate(model: Model, day: Day, runs: Outcome) -> dict[str, pl.DataFrame]:
     """The day's part of each table, by name."""
     lanes = model.numbers(SECURITY)
-    checkpoints = {
-        name: _lanes(model, day, runs, members) for name, members in _by_name(model, SECURITY).items()
-    }
+    checkpoints = {name: _lanes(day, runs, members) for name, members in _by_name(model, SECURITY).items()}
     desks = {name: _desks(day, runs, members) for name, members in _by_name(model, CHECKIN).items()}
     flights = _flights(model, day, runs)
     total = with_band("passengers", security_totals(model, runs)[:, None])
     return {
-        "security": _frame({"time": day.times, **_lanes(model, day, runs, lanes)}),
+        "security": _frame({"time": day.times, **_lanes(day, runs, lanes)}),
         "checkpoints": _long(day, "checkpoint", checkpoints),
         "checkin": _long(day, "checkin", desks)
         if desks
@@ -81,10 +79,10 @@ def _desks(day: Day, runs: Outcome, members: list[int]) -> Columns:
     return {**_queues(runs, members), "desks_open": day.opened[:, members].sum(axis=1)}
 
 
-def _lanes(model: Model, day: Day, runs: Outcome, members: list[int]) -> Columns:
+def _lanes(day: Day, runs: Outcome, members: list[int]) -> Columns:
     """Lanes needed are those that would screen people as fast as they arrive."""
-    service_s = np.array([model.places[number].service_s for number in members])
-    needed = with_band("lanes_needed", runs.arrived[..., members] @ service_s / day.interval_s)
+    work_s = (runs.arrived[..., members] * day.service_s[:, members]).sum(axis=-1)
+    needed = with_band("lanes_needed", work_s / day.interval_s)
     return {**_queues(runs, members), "lanes_open": day.opened[:, members].sum(axis=1), **needed}
 
 

@@ -3,6 +3,7 @@
 import datetime as dt
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from wayworks.common.days import DAY, midnight
@@ -13,7 +14,9 @@ from wayworks.terminal.layout import Scenario
 from wayworks.terminal.layout.facilities import UNLIMITED
 from wayworks.terminal.layout.kinds import SECURITY
 from wayworks.terminal.layout.scenario import Closure, Flights
+from wayworks.terminal.observations.counts import SLOT_MIN, by_hour
 from wayworks.terminal.schedule.identity import designator
+from wayworks.terminal.workflow.fitted import FittedDemand
 from wayworks.terminal.workflow.staffing import find_name, regular_places
 from wayworks.terminal.workflow.study import Study, check_size
 
@@ -27,42 +30,57 @@ def with_scenario(study: Study, scenario: Scenario) -> Study:
         for number, closure in enumerate(scenario.closures, 1)
         for each in _closed(study, closure, number)
     ]
-    fitted = study.fitted
-    if fitted:
-        fitted = replace(
-            fitted,
-            allocation=replace(fitted.allocation, expected=fitted.allocation.expected * scenario.demand),
-        )
-    return replace(
+    changed = replace(
         study,
         flights=flights,
-        fitted=fitted,
-        landside_s=study.landside_s + 60 * scenario.show_up_earlier_min,
+        earlier_min=study.earlier_min + (scenario.show_up_earlier_min if study.fitted else 0),
         model=_change_service(study, scenario),
         staffing=(*study.staffing, *closures),
-        changes=(*study.changes, *_describe(scenario), *notes),
+        changes=(*study.changes, *_describe(scenario), *notes, *_describe_past(study)),
     )
+    return replace(changed, fitted=_change_outlook(changed))
 
 
 def _change_flights(study: Study, scenario: Scenario) -> tuple[pl.DataFrame, list[str]]:
+    """A cancelled flight stays, unlisted, for the sake of its passengers who have already come."""
     habits, notes = study.model.terminal.passengers, []
-    flights = study.flights.with_columns(
-        pl.col("originating", "connecting") * scenario.demand,
-        (pl.col("show_up_min") + scenario.show_up_earlier_min).clip(
-            habits.latest_show_up_min, habits.earliest_show_up_min
-        ),
-    )
+    flights = study.flights.with_columns(pl.col("growth") * scenario.demand)
+    if not study.fitted:
+        show_up_min = pl.col("show_up_min") + scenario.show_up_earlier_min
+        flights = flights.with_columns(
+            show_up_min.clip(habits.latest_show_up_min, habits.earliest_show_up_min)
+        )
     for number, delay in enumerate(scenario.delays, 1):
         chosen, count = _matching(study, delay, f"delays entry {number}")
-        flights = flights.with_columns((pl.col("delay_min") + delay.minutes * chosen).clip(0, 1440))
+        extra_min = pl.col("extra_delay_min") + delay.minutes * chosen
+        flights = flights.with_columns(extra_min.clip(0, (1440 - pl.col("delay_min")).clip(0)))
         notes.append(f"Delayed by {delay.minutes} minutes: {counted(count, 'flight')}.")
     for number, cancellation in enumerate(scenario.cancellations, 1):
         chosen, count = _matching(study, cancellation, f"cancellations entry {number}")
-        flights = flights.filter(~chosen)
+        flights = flights.with_columns(pl.col("growth") * ~chosen, pl.col("listed") & ~chosen)
         notes.append(f"Cancelled: {counted(count, 'flight')}.")
     if replace(study, flights=flights).departing.is_empty():
         raise InputError("The scenario cancels every flight. Cancel fewer.")
     return flights, notes
+
+
+def _change_outlook(study: Study) -> FittedDemand | None:
+    """The hourly demand that a result reports, with the scenario's growth, cancellations and earliness."""
+    fitted, allocation = study.fitted, study.allocation
+    if not (fitted and allocation):
+        return None
+    rows, size = study.flights["row"].to_numpy(), fitted.flow.size
+    slots = allocation.last_slots[rows, None] - np.arange(allocation.expected.shape[1])
+    since_min = SLOT_MIN * (slots + 0.5) - (fitted.as_of - midnight(fitted.first)) / dt.timedelta(minutes=1)
+    growth = np.where(since_min > 0, study.flights["growth"].to_numpy()[:, None], 1)
+    most_min = since_min.clip(0) / 2  # as the parties do
+    shifted = np.rint(slots - np.clip(study.earlier_min, -most_min, most_min) / SLOT_MIN).astype(int)
+    before, after = (
+        np.bincount(at.clip(0, size - 1).ravel(), (allocation.expected[rows] * factor).ravel(), size)
+        for at, factor in ((slots, 1), (shifted, growth))
+    )
+    expected = by_hour(fitted.flow + (after - before).reshape(fitted.flow.shape)).clip(0)
+    return replace(fitted, outlook=replace(fitted.outlook, expected=expected))
 
 
 def _matching(study: Study, wanted: Flights, place: str) -> tuple[pl.Expr, int]:
@@ -87,6 +105,14 @@ def _matching(study: Study, wanted: Flights, place: str) -> tuple[pl.Expr, int]:
         raise InputError(
             f"The scenario, {place}: no flight on the forecast days matches it. Check its names and times."
         )
+    if study.past:
+        open_min = pl.col("delay_min") - study.model.terminal.passengers.gate_closes_min
+        chosen &= pl.col("departure") + pl.duration(minutes=open_min) >= study.past.end
+        if not (count := study.departing.filter(chosen).height):
+            raise InputError(
+                f"The scenario, {place}: its flights have all closed by {study.past.end:%Y-%m-%d %H:%M}, "
+                "and the past is fixed. Leave it out, or give an earlier --as-of."
+            )
     return chosen, count
 
 
@@ -105,11 +131,18 @@ def _closed(study: Study, closure: Closure, number: int) -> list[Staffing]:
         for date in (study.dates[0] - DAY, *study.dates, study.dates[-1] + DAY)
     ]
     length = dt.timedelta(minutes=_length_min(closure.start, closure.end))
+    since = study.past.end if study.past else dt.datetime.min
+    if starts[-2] + length <= since:
+        raise InputError(
+            f"The scenario, closures entry {number}: it is over by {since:%Y-%m-%d %H:%M}, "
+            "and the past is fixed. Leave it out, or give an earlier --as-of."
+        )
     return [
-        Staffing(each, start, start + length, closure.lanes or UNLIMITED, effect="closes")
+        Staffing(each, max(start, since), start + length, closure.lanes or UNLIMITED, effect="closes")
         for each, place in places
         if place.name in names and not (place.fast_track and closure.lanes)
         for start in starts
+        if start + length > since
     ]
 
 
@@ -124,6 +157,13 @@ def _change_service(study: Study, scenario: Scenario) -> Model:
             each.model_copy(update={"service_s": service_s}) for each in terminal.checkin
         )
     return build_model(terminal.model_copy(update=changes), study.behaviour) if changes else study.model
+
+
+def _describe_past(study: Study) -> list[str]:
+    if not study.past or study.past.end <= midnight(study.dates[0]):
+        return []
+    day = f" on {study.past.end:%Y-%m-%d}" if len(study.dates) > 1 else ""
+    return [f"What happened before {study.past.end:%H:%M}{day} stays as it was."]
 
 
 def _describe(scenario: Scenario) -> list[str]:

@@ -1,0 +1,40 @@
+"""What has already happened, which neither a scenario nor the terminal file can change."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+import numpy as np
+
+_HEADROOM = 1.2  # places that only just keep up would build a queue, and so pass people later than counted
+
+
+@dataclass(frozen=True)
+class Throughput:
+    """People who are known to have passed some places, taken together."""
+
+    places: list[int]
+    per_hour: np.ndarray  # [minute from `Past.start`]: 0 where nothing is known
+
+
+@dataclass(frozen=True)
+class Past:
+    """From `start` to `end` on the wall clock."""
+
+    start: dt.datetime
+    end: dt.datetime
+    service_s: np.ndarray  # [place]: before any scenario
+    throughputs: list[Throughput]
+
+    def enough_open(self, opened: np.ndarray, clock: np.ndarray) -> np.ndarray:
+        """`opened`, [minute, place], with more wherever too few are open to pass those who were counted."""
+        minutes = (clock - np.datetime64(self.start)) // np.timedelta64(1, "m")
+        rows = np.flatnonzero((minutes >= 0) & (clock < np.datetime64(self.end)))
+        opened = opened.copy()
+        for each in self.throughputs:
+            places, passed = np.array(each.places), each.per_hour[minutes[rows]]
+            rates = 3600 / self.service_s[places]
+            capacities = opened[rows][:, places] * rates
+            capacity, largest = capacities.sum(axis=1), capacities.argmax(axis=1)
+            lacking = np.where(passed > capacity, _HEADROOM * passed - capacity, 0)
+            opened[rows, places[largest]] += np.ceil(lacking / rates[largest]).astype(opened.dtype)
+        return opened
