@@ -120,3 +120,30 @@ def test_logging_changes_nothing(run):
     day, parties, logged, _ = run
     for name, measure in vars(simulate(day.model, day.day, parties)).items():
         assert np.array_equal(measure, getattr(logged, name))
+
+
+@given(
+    checkpoints=st.lists(staffed("lanes", zone="Security"), min_size=1, max_size=2),
+    fast_track_lanes=st.integers(0, 1),
+    added=st.integers(1, 3),
+    departures=st.lists(
+        st.tuples(st.integers(6 * 60, 12 * 60), st.integers(50, 300)), min_size=1, max_size=6
+    ),
+)
+def test_more_lanes_never_lengthen_the_mean_wait(checkpoints, fast_track_lanes, added, departures):
+    def mean_waits_s(first):
+        named = [
+            {**each, "name": name, "fast_track_lanes": fast_track_lanes}
+            for each, name in zip([first, *checkpoints[1:]], ("North", "South"), strict=False)
+        ]
+        minutes, seats = zip(*departures, strict=True)
+        day = rig(small_terminal(checkpoints=named), flights(*map(clock, minutes), seats=seats))
+        outcomes = [simulate(day.model, day.day, day.draw(seed)) for seed in range(12)]
+        return np.array([each.waited_s.sum() / each.arrived.sum() for each in outcomes])
+
+    first = checkpoints[0]
+    roster = first["roster"] and [{**shift, "open": shift["open"] + added} for shift in first["roster"]]
+    longer_s = mean_waits_s({**first, "lanes": first["lanes"] + added, "roster": roster}) - mean_waits_s(
+        first
+    )
+    assert longer_s.mean() <= 4 * longer_s.std(ddof=1) / np.sqrt(len(longer_s))

@@ -7,6 +7,7 @@ from wayworks.common.tables.headers import squashed
 from wayworks.terminal.engine.model import Model
 from wayworks.terminal.layout.kinds import GATE
 
+TURN_MIN = 20  # two flights cannot leave one gate closer together than this
 _LAST_CALL_MIN = 30  # a gate's roster must cover the moment this long before departure
 
 
@@ -18,29 +19,36 @@ def serving(airlines: list[tuple[str, ...]], carrier: str | None) -> np.ndarray:
 
 
 def assign_gates(model: Model, flights: pl.DataFrame) -> pl.DataFrame:
-    """Add `gate_place`: the schedule's gate if the terminal has it, or a suitable one unused for longest."""
+    """Add `gate_place`: the schedule's gate if the terminal has it, or a suitable one unused for longest.
+
+    Among suitable gates, those that the schedule needs for another flight at that time come last.
+    """
     gates, numbers = model.terminal.gates, np.array(model.numbers(GATE))
-    by_name = {_gate_name(gate.name): index for index, gate in enumerate(gates)}
-    named = {name: by_name.get(_gate_name(name)) for name in flights["gate"].drop_nulls().unique()}
+    by_name = {gate_name(gate.name): index for index, gate in enumerate(gates)}
+    named = {name: by_name.get(gate_name(name), -1) for name in flights["gate"].drop_nulls().unique()}
     usual = {
         carrier: serving([gate.airlines for gate in gates], carrier)
         for carrier in flights["carrier"].unique()
     }
     max_seats = np.array([gate.max_seats for gate in gates])
     closed = np.array([model.places[number].opening == 0 for number in numbers]).T
-    minute = (pl.col("departure").dt.epoch("s") // 60 - _LAST_CALL_MIN) % len(closed)
+    leaves_min = flights["departure"].dt.epoch("s").to_numpy() // 60
+    own = np.array([named.get(name, -1) for name in flights["gate"]], int)
+    booked_min, booked = leaves_min[own >= 0], own[own >= 0]
+    first, last = np.searchsorted(booked_min, [leaves_min - TURN_MIN + 1, leaves_min + TURN_MIN])
 
     last_use, chosen = np.zeros(len(gates), int), []
-    for turn, (name, carrier, seats, at) in enumerate(
-        flights.select("gate", "carrier", "seats", minute).rows(), 1
-    ):
-        index = named.get(name)
-        if index is None:
-            index = np.lexsort((last_use, ~usual[carrier], max_seats < seats, closed[at]))[0]
-        last_use[index] = turn
+    for row, (carrier, seats) in enumerate(flights.select("carrier", "seats").rows()):
+        index = own[row]
+        if index < 0:
+            taken = np.bincount(booked[first[row] : last[row]], minlength=len(gates)) > 0
+            shut = closed[(leaves_min[row] - _LAST_CALL_MIN) % len(closed)]
+            index = np.lexsort((last_use, taken, ~usual[carrier], max_seats < seats, shut))[0]
+        last_use[index] = row + 1
         chosen.append(index)
     return flights.with_columns(gate_place=pl.Series(numbers[chosen]))
 
 
-def _gate_name(name: str) -> str:
+def gate_name(name: str) -> str:
+    """What gates are compared by: `Gate A1` is `a1`."""
     return squashed(name).removeprefix("gate")

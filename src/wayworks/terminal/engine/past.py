@@ -25,16 +25,19 @@ class Past:
     service_s: np.ndarray  # [place]: before any scenario
     throughputs: list[Throughput]
 
+    def per_hour(self, throughput: Throughput, clock: np.ndarray) -> np.ndarray:
+        """A throughput at some times on the wall clock."""
+        minutes = (clock - np.datetime64(self.start)) // np.timedelta64(1, "m")
+        return np.pad(throughput.per_hour, 1).take(minutes + 1, mode="clip")
+
     def enough_open(self, opened: np.ndarray, clock: np.ndarray) -> np.ndarray:
         """`opened`, [minute, place], with more wherever too few are open to pass those who were counted."""
-        minutes = (clock - np.datetime64(self.start)) // np.timedelta64(1, "m")
-        rows = np.flatnonzero((minutes >= 0) & (clock < np.datetime64(self.end)))
         opened = opened.copy()
         for each in self.throughputs:
-            places, passed = np.array(each.places), each.per_hour[minutes[rows]]
+            places, passed = np.array(each.places), self.per_hour(each, clock)
             rates = 3600 / self.service_s[places]
-            capacities = opened[rows][:, places] * rates
+            capacities = opened[:, places] * rates
             capacity, largest = capacities.sum(axis=1), capacities.argmax(axis=1)
             lacking = np.where(passed > capacity, _HEADROOM * passed - capacity, 0)
-            opened[rows, places[largest]] += np.ceil(lacking / rates[largest]).astype(opened.dtype)
+            opened[np.arange(len(clock)), places[largest]] += np.ceil(lacking / rates[largest]).astype(int)
         return opened

@@ -1,7 +1,7 @@
 """Results for people: their findings in words, and their report pages."""
 
 from wayworks.terminal.report.backtest import backtest_headlines, backtest_page, backtest_title
-from wayworks.terminal.report.headlines import find_headlines, title_of
+from wayworks.terminal.report.headlines import find_headlines, input_findings, title_of
 from wayworks.terminal.report.page import forecast_page
 from wayworks.terminal.report.plan import plan_headlines, plan_page
 
@@ -11,6 +11,7 @@ __all__ = [
     "backtest_title",
     "find_headlines",
     "forecast_page",
+    "input_findings",
     "plan_headlines",
     "plan_page",
     "title_of",

@@ -5,6 +5,7 @@ import polars as pl
 from wayworks.common.report.lines import Line, Spec, canvas, date_axis, line_chart
 from wayworks.common.report.theme import INK, MUTED, ORANGE, RED
 from wayworks.terminal.report.timeline import Timeline
+from wayworks.terminal.workflow.failures import WAIT_COLUMNS, tells_of_waits
 
 # How full a zone is, as a share of the people that its service level allows.
 FULLNESS_EDGES = (0.02, 0.25, 0.5, 0.75, 1.0001)
@@ -30,15 +31,20 @@ def lanes_chart(security: pl.DataFrame, timeline: Timeline, *, with_roster: bool
 
 
 def wait_chart(queues: pl.DataFrame, timeline: Timeline, limit_min: float) -> Spec:
+    """The lines break where next to nobody comes."""
     lines = [
         Line("wait_mean_min", "Mean wait", band=("wait_mean_p10_min", "wait_mean_p90_min")),
         Line("wait_p95_min", "95% wait less", ORANGE),
         *_baseline(queues, "wait_p95_min", "95% in the baseline"),
         Line("limit", "Limit", RED, dashed=True),
     ]
-    return line_chart(
-        timeline.select(queues).with_columns(limit=limit_min), timeline.encoding(), lines, "Minutes", 170
-    )
+    rows = timeline.select(without_stray_waits(queues, limit_min)).with_columns(limit=limit_min)
+    return line_chart(rows, timeline.encoding(), lines, "Minutes", 170)
+
+
+def without_stray_waits(queues: pl.DataFrame, limit_min: float) -> pl.DataFrame:
+    """Null the waits that the findings do not go by."""
+    return queues.with_columns(pl.when(tells_of_waits(limit_min)).then(pl.col(WAIT_COLUMNS)))
 
 
 def daily_chart(days: pl.DataFrame) -> Spec:

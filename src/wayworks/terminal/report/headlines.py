@@ -9,15 +9,22 @@ from wayworks.common.errors import counted, listed
 from wayworks.common.report import Headline
 from wayworks.terminal.report.wording import about, minutes, moment, short_day, spell, title
 from wayworks.terminal.workflow import Result
-from wayworks.terminal.workflow.failures import CHECKIN_WAIT, CROWDING, SECURITY_WAIT
+from wayworks.terminal.workflow.failures import CHECKIN_WAIT, CROWDING, SECURITY_WAIT, tells_of_waits
 
 _PLACES_NAMED = 3
+_LIKELY = 0.1  # a smaller chance is not worth a remark
 _LANE_WINDOW_MIN = 30  # lanes are not opened for a shorter rush
 
 
 def title_of(result: Result) -> str:
-    """The place, if it is known, and the days."""
+    """Any what-if, the place if it is known, and the days."""
     return title(result.summary, result.days["date"][0], result.days["date"][-1])
+
+
+def input_findings(result: Result) -> list[Headline]:
+    """Inputs that contradict each other. These lead, since they put all other findings in doubt."""
+    conflicts = result.summary["conflicts"]
+    return [Headline(topic, " ".join(sentences), "caution") for topic, sentences in conflicts.items()]
 
 
 def find_headlines(result: Result) -> list[Headline]:
@@ -25,6 +32,7 @@ def find_headlines(result: Result) -> list[Headline]:
     flow = [*_what_if(result), _total(result), _peak(result)]
     service = [worst_wait(result), *_failures(result), _missed(result)]
     return [
+        *input_findings(result),
         *flow,
         *([] if result.summary["layout_assumed"] else service),
         _lanes(result),
@@ -35,7 +43,7 @@ def find_headlines(result: Result) -> list[Headline]:
 
 def flights_at_risk(result: Result) -> pl.DataFrame:
     """Those that someone misses in at least one run in ten, the worst first."""
-    return result.flights.filter(pl.col("chance_of_missing") >= 0.1).sort(
+    return result.flights.filter(pl.col("chance_of_missing") >= _LIKELY).sort(
         "missed", descending=True, maintain_order=True
     )
 
@@ -48,15 +56,22 @@ def _what_if(result: Result) -> list[Headline]:
     if not (scenario := result.summary.get("scenario")):
         return []
     before, after = scenario["baseline"], scenario["what_if"]
-    change = after["over_limit"] - before["over_limit"]
-    text = (
-        f"Against the baseline, the mean wait for security goes from {before['wait_mean_min']:.1f} to "
-        f"{after['wait_mean_min']:.1f} minutes, "
-        f"and {about(abs(change))} {'more' if change >= 0 else 'fewer'} wait too long."
-    )
+    late, missed = (round(after[key]) - round(before[key]) for key in ("over_limit", "missed"))
+    waits = [f"{each['wait_mean_min']:.1f}" for each in (before, after)]
+    wait = f"stays at {waits[0]}" if waits[0] == waits[1] else f"goes from {waits[0]} to {waits[1]}"
+    effects = [
+        f"the mean wait for security {wait} minutes",
+        f"{_more(late)} wait too long there",
+        *[f"{_more(missed)} miss a flight"] * bool(missed),
+    ]
+    text = f"Against the baseline, {listed(effects)}."
     changes = " ".join(scenario["changes"]) or "Nothing is changed."
-    tone = "plain" if abs(change) < 1 else "bad" if change > 0 else "good"
+    tone = "bad" if max(late, missed) > 0 else "good" if min(late, missed) < 0 else "plain"
     return [Headline("What if", changes), Headline("Difference", text, tone)]
+
+
+def _more(change: int) -> str:
+    return f"{abs(change):,} {'more' if change > 0 else 'fewer'}" if change else "no more"
 
 
 def _total(result: Result) -> Headline:
@@ -71,24 +86,25 @@ def _peak(result: Result) -> Headline:
     at = moment(dt.datetime.fromisoformat(peak["time"]), dated=_dated(result))
     text = f"Security is busiest at {at}: {counted(peak['passengers'], 'passenger')} in {interval} minutes."
     if interval < 60:
-        start, passengers = _busiest(result, "passengers", 60)
-        text += f" The hour from {start} has {about(passengers * 60 / interval)}."
+        start, hour = _busiest(result, "passengers", 60)
+        text += f" The hour from {start} has {about(hour['passengers'].to_numpy().mean() * 60 / interval)}."
     return Headline("Peak", text)
 
 
 def _lanes(result: Result) -> Headline:
-    start, usual = _busiest(result, "lanes_needed", _LANE_WINDOW_MIN)
-    _, busy = _busiest(result, "lanes_needed_p90", _LANE_WINDOW_MIN)
-    lanes = f"{counted(ceil(usual), 'lane')}, or {ceil(busy)} on a busy day (one in ten)"
-    return Headline("Lanes needed", f"Keeping up with the rush from {start} takes {lanes}.")
+    start, rush = _busiest(result, "lanes_needed", _LANE_WINDOW_MIN)
+    usual, busy = (ceil(rush[name].to_numpy().mean()) for name in ("lanes_needed", "lanes_needed_p90"))
+    lanes = f"{counted(usual, 'lane')}, or {busy} on a busy day (one in ten)"
+    length = rush.height * result.summary["interval_min"]
+    return Headline("Lanes needed", f"Keeping up with the {length} minutes from {start} takes {lanes}.")
 
 
-def _busiest(result: Result, column: str, window_min: int) -> tuple[str, float]:
-    """The start of the window in which a column of `security` has its highest mean, and that mean."""
+def _busiest(result: Result, column: str, window_min: int) -> tuple[str, pl.DataFrame]:
+    """The start of the window in which a column of `security` has its highest mean, and its rows."""
     rows = ceil(window_min / result.summary["interval_min"])
     means = result.security[column].rolling_mean(rows).drop_nulls()
     first = means.arg_max() or 0
-    return moment(result.security["time"][first], dated=_dated(result)), means[first]
+    return moment(result.security["time"][first], dated=_dated(result)), result.security.slice(first, rows)
 
 
 def worst_wait(result: Result) -> Headline:
@@ -105,9 +121,7 @@ def worst_wait(result: Result) -> Headline:
 
 def _failures(result: Result) -> list[Headline]:
     if result.failures.is_empty():
-        return [
-            Headline("Service level", "The service level holds everywhere, for waits and for space.", "good")
-        ]
+        return [_no_failures(result)]
     headlines = []
     for kind, topic in (
         (SECURITY_WAIT, "Security fails"),
@@ -118,6 +132,26 @@ def _failures(result: Result) -> list[Headline]:
         if spells.height:
             headlines.append(Headline(topic, _describe(spells, dated=_dated(result)), "bad"))
     return headlines
+
+
+def _no_failures(result: Result) -> Headline:
+    if result.summary["conflicts"]:
+        return Headline("Service level", "No limit on waits or space is passed, but check the inputs first.")
+    levels = result.terminal.service_levels
+    chances = pl.concat(
+        table.select("time", "chance_of_failing", place=place)
+        for table, place in (
+            (result.checkpoints.filter(tells_of_waits(levels.security_wait_min)), "checkpoint"),
+            (result.checkin.filter(tells_of_waits(levels.checkin_wait_min)), "checkin"),
+            (result.zones, "zone"),
+        )
+    )
+    time, chance, place = chances.row(chances["chance_of_failing"].arg_max() or 0)
+    text = "The service level holds everywhere, for waits and for space."
+    if chance >= _LIKELY:
+        at = moment(time, dated=_dated(result))
+        text += f" It is most at risk at {place}, with a {chance:.0%} chance of failing at {at}."
+    return Headline("Service level", text, "good")
 
 
 def _describe(spells: pl.DataFrame, *, dated: bool) -> str:
@@ -134,13 +168,22 @@ def _describe(spells: pl.DataFrame, *, dated: bool) -> str:
 
 
 def _missed(result: Result) -> Headline:
-    missed, at_risk = result.summary["missed"], flights_at_risk(result).height
-    if at_risk:
-        left = counted(max(missed, 1), "passenger")
-        text = f"{counted(at_risk, 'flight')} at risk, with about {left} left behind in all."
-        return Headline("Missed flights", text, "bad")
-    rare = f" Rare bad days bring the mean to {counted(missed, 'passenger')}." if missed >= 1 else ""
-    return Headline("Missed flights", f"No flight is likely to leave anyone behind.{rare}", "good")
+    at_risk, missed = flights_at_risk(result), result.summary["missed"]
+    theirs, unlisted = float(at_risk["missed"].sum()), result.summary["missed_unlisted"]
+    if at_risk.height:
+        left = f"about {counted(theirs, 'passenger')}" if theirs >= 1 else "a mean of under one passenger"
+        text = f"{counted(at_risk.height, 'flight')} at risk, with {left} left behind."
+        if round(missed) > max(round(theirs), theirs < 1):
+            text += f" Rare bad days on other flights bring the mean to {missed:,.0f}."
+    elif missed >= 1:
+        left = counted(missed, "passenger")
+        text = f"No one flight is at risk, but rare bad days leave a mean of {left} behind."
+    else:
+        text = f"No {'listed ' * (unlisted >= 1)}flight is likely to leave anyone behind."
+    if unlisted >= 1:
+        text += f" Flights that the schedule lacks leave about {unlisted:,.0f}."
+    tone = "bad" if at_risk.height else "caution" if max(missed, unlisted) >= 1 else "good"
+    return Headline("Missed flights", text, tone)
 
 
 def _cautions(result: Result) -> list[Headline]:
@@ -173,13 +216,9 @@ def _evidence(result: Result) -> list[Headline]:
     text = (
         f"Demand is fitted to {counted(counts['days'], 'day')} of counts, up to {moment(last, dated=True)}."
     )
-    doubts = []
+    doubts = list(counts.get("notes", []))
     if counts["borrowed_days"]:
         doubts.append("The schedule does not cover them, so the forecast follows the counts' own pattern.")
-    if counts["names_differ"]:
-        doubts.append(
-            "Their checkpoints are not named as in the terminal file, so their shares are not used."
-        )
     if counts["days"] < 7:
         doubts.append("That is too few to know each weekday.")
     if (age := (result.days["date"][0] - last.date()).days) > 14:

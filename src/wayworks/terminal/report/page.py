@@ -19,18 +19,20 @@ _MOST_CHECKPOINTS = 4
 
 def forecast_page(result: Result, *, fragment: bool = False) -> str:
     """Flow and waits cover up to a week, and crowding one day. Past that, the busiest day is shown."""
+    limit_min = result.terminal.service_levels.security_wait_min
     if baseline := result.baseline:
         result = replace(
             result,
             security=_beside(result.security, baseline.security),
-            checkpoints=_beside(result.checkpoints, baseline.checkpoints),
+            checkpoints=_beside(
+                result.checkpoints, charts.without_stray_waits(baseline.checkpoints, limit_min)
+            ),
         )
     summary, dated = result.summary, result.days.height > 1
     busiest: dt.date = result.days["date"][result.days["passengers"].arg_max() or 0]
     one_day = Timeline.while_in_use(result.zones.filter(pl.col("time").dt.date() == busiest))
     many_days = result.days.height > _MOST_DAYS_IN_DETAIL
     timeline = one_day if many_days else Timeline.while_in_use(result.zones)
-    limit_min = result.terminal.service_levels.security_wait_min
     return render_page(
         "wayworks.terminal.report",
         "forecast.html",
@@ -46,7 +48,7 @@ def forecast_page(result: Result, *, fragment: bool = False) -> str:
         lanes=charts.lanes_chart(result.security, timeline, with_roster=not summary["layout_assumed"]),
         waits={
             name: charts.wait_chart(rows, timeline, limit_min)
-            for name, rows in _longest_waits(result).items()
+            for name, rows in _longest_waits(result, limit_min).items()
         },
         worst_wait=worst_wait(result).text,
         checkpoints=len(result.terminal.checkpoints),
@@ -64,8 +66,9 @@ def _beside(table: pl.DataFrame, baseline: pl.DataFrame) -> pl.DataFrame:
     return table.hstack(baseline.select(pl.selectors.numeric().name.suffix("_baseline")))
 
 
-def _longest_waits(result: Result) -> dict[str, pl.DataFrame]:
+def _longest_waits(result: Result, limit_min: float) -> dict[str, pl.DataFrame]:
     """The rows of the checkpoints with the longest waits, in the terminal file's order."""
-    worst = result.checkpoints.group_by("checkpoint", maintain_order=True).agg(pl.col("wait_p95_min").max())
+    waits = charts.without_stray_waits(result.checkpoints, limit_min)
+    worst = waits.group_by("checkpoint", maintain_order=True).agg(pl.col("wait_p95_min").fill_null(0).max())
     shown = worst.filter(pl.col("wait_p95_min").rank("ordinal", descending=True) <= _MOST_CHECKPOINTS)
     return {name: result.checkpoints.filter(pl.col("checkpoint") == name) for name in shown["checkpoint"]}

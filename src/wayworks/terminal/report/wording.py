@@ -12,9 +12,13 @@ def day_name(day: dt.date) -> str:
 
 
 def title(summary: Mapping[str, Any], first: dt.date, last: dt.date) -> str:
-    """The place, if it is known, and the days."""
+    """Any what-if, the place if it is known, and the days."""
     days = day_name(first) if first == last else f"{day_name(first)} to {day_name(last)}"
-    return ", ".join(filter(None, [summary["terminal"] or summary["airport"], days]))
+    plain = ", ".join(filter(None, [summary["terminal"] or summary["airport"], days]))
+    if not (scenario := summary.get("scenario")):
+        return plain
+    name = scenario["name"]
+    return f"{name}: {plain}" if name.lower().startswith("what if") else f"What if ({name}): {plain}"
 
 
 def short_day(day: dt.date) -> str:

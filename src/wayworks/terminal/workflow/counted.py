@@ -39,7 +39,7 @@ def find_past(fitted: FittedDemand, model: Model, allocation: Allocation) -> Pas
         *_at_lanes(model, _flow(fitted, model)),
     ]
     start = midnight(fitted.first)
-    minutes = (fitted.as_of - start) // dt.timedelta(minutes=1) + 1
+    minutes = (fitted.as_of - start) // dt.timedelta(minutes=1)
     counted = fitted.is_counted
     hours_counted = np.maximum(by_hour(counted), 1) / HOUR_SLOTS
     throughputs = []

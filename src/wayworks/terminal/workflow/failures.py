@@ -5,17 +5,30 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from wayworks.terminal.layout import ServiceLevels
+from wayworks.terminal.layout import Terminal
 
 SECURITY_WAIT, CHECKIN_WAIT, CROWDING = "security wait", "check-in wait", "crowding"
+WAIT_COLUMNS = ("wait_mean_min", "wait_p95_min", "wait_mean_p10_min", "wait_mean_p90_min")
+
+_SOMEONE_OVER = pl.col("over_limit") >= 0.5
 
 
-def find_failures(
-    tables: Mapping[str, pl.DataFrame], levels: ServiceLevels, interval_min: int
-) -> pl.DataFrame:
+def tells_of_waits(limit_min: float) -> pl.Expr:
+    """Whether an interval's waits are more than those of a stray passenger in an odd run.
+
+    Failures, the worst wait and the charts all go by this, so that they agree.
+    """
+    return _SOMEONE_OVER | ((pl.col("arrivals") >= 1) & (pl.col("wait_p95_min") <= limit_min))
+
+
+def find_failures(tables: Mapping[str, pl.DataFrame], terminal: Terminal, interval_min: int) -> pl.DataFrame:
     """One row for each unbroken spell at one place. `worst` and `limit` are minutes, or people in a zone."""
     zones = tables["zones"].filter(pl.col("share_of_capacity") > 1)
-    capacity = (pl.col("people") / pl.col("share_of_capacity")).round()
+    levels = terminal.service_levels
+    capacity = pl.col("zone").replace_strict(
+        {zone.name: round(zone.floor_m2 / levels.least_m2(zone.kind), 3) for zone in terminal.zones},
+        return_dtype=pl.Float64,
+    )
     failing = pl.concat(
         [
             _long_waits(tables["checkpoints"], "checkpoint", SECURITY_WAIT, levels.security_wait_min),
@@ -26,8 +39,8 @@ def find_failures(
                 kind=pl.lit(CROWDING),
                 place="zone",
                 worst="people",
-                limit=capacity,
-                people=pl.col("people") - capacity,
+                limit=capacity.floor(),
+                people=pl.col("people") - capacity.floor(),
             ),
         ]
     )
@@ -46,8 +59,7 @@ def find_failures(
 
 
 def _long_waits(table: pl.DataFrame, place: str, kind: str, limit_min: float) -> pl.DataFrame:
-    """An interval in which nobody is expected to wait too long is no failure, whatever one odd run shows."""
-    return table.filter((pl.col("wait_p95_min") > limit_min) & (pl.col("over_limit") >= 0.5)).select(
+    return table.filter(tells_of_waits(limit_min), pl.col("wait_p95_min") > limit_min).select(
         "time",
         "chance_of_failing",
         kind=pl.lit(kind),

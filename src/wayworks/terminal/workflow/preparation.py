@@ -20,8 +20,9 @@ from wayworks.terminal.workflow.daily import measure_landside_s
 from wayworks.terminal.workflow.dates import choose_as_of, choose_dates, first_date
 from wayworks.terminal.workflow.fitted import FittedDemand, fit_demand
 from wayworks.terminal.workflow.inputs import Inputs
+from wayworks.terminal.workflow.loads import check_daily_passengers, check_loads
 from wayworks.terminal.workflow.options import ForecastOptions
-from wayworks.terminal.workflow.study import Study, check_size, leaves_on
+from wayworks.terminal.workflow.study import Study, check_day_size, check_size, leaves_on
 
 
 def prepare_study(
@@ -42,6 +43,8 @@ def prepare_study(
     if inputs.counts:
         as_of = choose_as_of(options.as_of, dates)
         fitted = fit_demand(inputs, inputs.counts, schedule, dates, as_of=as_of, runs=options.runs)
+        daily = fitted.flow.sum(axis=1)
+        check_day_size(fitted.first + int(daily.argmax()) * DAY, daily.max())
     else:
         check_size(flights)
 
@@ -90,11 +93,13 @@ def _expect(
     if flights.filter(leaves_on(dates)).is_empty():
         days = f"on {dates[0]}" if len(dates) == 1 else f"from {dates[0]} to {dates[-1]}"
         raise InputError(f"The schedule has no passenger departures {days}. Choose another --date.")
+    check_loads(flights)
     flights = expect_passengers(flights, terminal.passengers)
     if daily:
-        return scale_to_total(
+        flights = scale_to_total(
             flights, terminal.passengers, passengers=daily * len(dates), first=dates[0], last=dates[-1]
         )
+        check_daily_passengers(flights.filter(leaves_on(dates)), daily, len(dates))
     return flights
 
 

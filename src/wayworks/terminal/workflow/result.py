@@ -10,12 +10,13 @@ import polars as pl
 
 from wayworks.terminal.layout import Terminal
 from wayworks.terminal.workflow.assumptions import list_assumptions, seat_sources
+from wayworks.terminal.workflow.conflicts import find_conflicts
 from wayworks.terminal.workflow.evidence import counted_table, demand_table, describe_fit
-from wayworks.terminal.workflow.failures import find_failures
+from wayworks.terminal.workflow.failures import find_failures, tells_of_waits
 from wayworks.terminal.workflow.runs import run_days
 from wayworks.terminal.workflow.statistics import with_band
 from wayworks.terminal.workflow.study import Study
-from wayworks.terminal.workflow.tables import security_totals, tabulate
+from wayworks.terminal.workflow.tables import missed_unlisted, security_totals, tabulate
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -38,17 +39,19 @@ class Result:
 
 def run_forecast(study: Study) -> Result:
     """Run every day, keeping only its rows of the tables."""
-    parts, totals = defaultdict(list), np.zeros(study.options.runs)
+    parts, totals, unlisted = defaultdict(list), np.zeros(study.options.runs), 0.0
     for day, runs in run_days(study):
         totals += security_totals(study.model, runs)
+        unlisted += missed_unlisted(day, runs)
         for name, table in tabulate(study.model, day, runs).items():
             parts[name].append(table)
     tables = {name: pl.concat(days) for name, days in parts.items()}
     terminal = study.model.terminal
-    tables["failures"] = find_failures(tables, terminal.service_levels, study.options.interval)
+    tables["failures"] = find_failures(tables, terminal, study.options.interval)
     tables["demand"] = demand_table(study)
     tables["counted"] = counted_table(study, tables["security"]["time"])
-    return Result(**tables, summary=_summarise(study, tables, totals), terminal=terminal)
+    summary = {**_summarise(study, tables, totals), "missed_unlisted": round(unlisted, 1)}
+    return Result(**tables, summary=summary, terminal=terminal)
 
 
 def beside_baseline(result: Result, baseline: Result, name: str) -> Result:
@@ -62,7 +65,9 @@ def beside_baseline(result: Result, baseline: Result, name: str) -> Result:
         if note not in baseline.summary["assumptions"].get("Changes", [])
     ]
     scenario = {"name": name, "changes": changes, "baseline": before, "what_if": after}
-    return replace(result, baseline=baseline, summary={**result.summary, "scenario": scenario})
+    conflicts = baseline.summary["conflicts"]  # what a scenario closes or cancels is meant
+    summary = {**result.summary, "scenario": scenario, "conflicts": conflicts}
+    return replace(result, baseline=baseline, summary=summary)
 
 
 def _service(result: Result) -> dict[str, float]:
@@ -82,7 +87,7 @@ def _service(result: Result) -> dict[str, float]:
 def _summarise(study: Study, tables: Mapping[str, pl.DataFrame], totals: np.ndarray) -> dict[str, Any]:
     security, flights, terminal = tables["security"], tables["flights"], study.model.terminal
     peak = security.row(security["passengers"].arg_max() or 0, named=True)
-    in_use = pl.col("arrivals") >= 1  # one stray passenger in a hundred runs does not make the worst wait
+    in_use = tells_of_waits(terminal.service_levels.security_wait_min)
     worst = (
         tables["checkpoints"]
         .sort(in_use, "wait_p95_min", descending=True, maintain_order=True)
@@ -101,6 +106,7 @@ def _summarise(study: Study, tables: Mapping[str, pl.DataFrame], totals: np.ndar
         "peak": _cited(peak, "passengers", "passengers_p10", "passengers_p90"),
         "worst_wait": _cited(worst, "checkpoint", "wait_mean_min", "wait_p95_min"),
         "failures": tables["failures"].height,
+        "conflicts": find_conflicts(study, tables),
         "level_guessed": not study.departing["known"].all(),
         "layout_assumed": study.assumed_layout,
         "date_chosen_as": study.date_reason,

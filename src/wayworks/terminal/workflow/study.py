@@ -1,7 +1,9 @@
 """A terminal and flights that are ready to run."""
 
 import datetime as dt
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -47,10 +49,21 @@ def leaves_on(dates: list[dt.date]) -> pl.Expr:
     return pl.col("departure").dt.date().is_between(dates[0], dates[-1])
 
 
+def flight_name(flight: Mapping[str, Any]) -> str:
+    """`XA 101 at 06:00`, as far as a row of the flights tells."""
+    name = " ".join(filter(None, [flight["carrier"], flight["flight"]])) or "the flight"
+    return f"{name} at {flight['departure']:%H:%M}"
+
+
 def check_size(flights: pl.DataFrame) -> None:
     """Refuse more passengers than any airport has."""
     people = ((pl.col("originating") + pl.col("connecting")) * pl.col("growth")).sum()
     day, most = flights.group_by(pl.col("departure").dt.date()).agg(people=people).sort("people").row(-1)
+    check_day_size(day, most)
+
+
+def check_day_size(day: dt.date, most: float) -> None:
+    """The same for one day's passengers."""
     if most > MAX_DAILY_PASSENGERS:
         raise InputError(
             f"There are {most:,.0f} passengers on {day}, over the limit of {MAX_DAILY_PASSENGERS:,} a day. "

@@ -46,6 +46,12 @@ def security_totals(model: Model, runs: Outcome) -> np.ndarray:
     return runs.served[..., model.numbers(SECURITY)].sum(axis=(1, 2))
 
 
+def missed_unlisted(day: Day, runs: Outcome) -> float:
+    """The mean number who miss one of the day's stand-in flights, which no table lists."""
+    stand_in = ~pl.col("listed") & (pl.col("growth") > 0) & (pl.col("departure").dt.date() == day.date)
+    return float(runs.boardings["missed"].mean(axis=0) @ day.flights.select(stand_in).to_series().to_numpy())
+
+
 def _by_name(model: Model, kind: int) -> dict[str, list[int]]:
     """A checkpoint's regular and fast-track lanes are two places with one name."""
     members = defaultdict(list)
