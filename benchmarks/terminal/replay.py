@@ -9,20 +9,25 @@ from scipy.optimize import brentq
 
 from benchmarks.terminal.airports import hourly_totals, known_at, origins_of, schedule_of
 from wayworks import terminal
-from wayworks.terminal.planning import Problem, search
-from wayworks.terminal.planning.fluid import make_inflow
+from wayworks.terminal.planning import Allowance, Problem, search
 
 LANE_PER_HOUR, WAIT_MIN, SHARE = 150, 10, 0.95
 
 
-def share_in_time(actual: np.ndarray, lanes: np.ndarray) -> float:
-    """[week, hour]: each hour's count arrives evenly, and is served first come, first served."""
+def hourly_shares(actual: np.ndarray, lanes: np.ndarray) -> np.ndarray:
+    """[week, hour]: the share in time, if each count arrives evenly and is served in turn."""
     arrived = np.repeat(actual / 60, 60, axis=1).cumsum(axis=1)
     offered = np.repeat(lanes * LANE_PER_HOUR / 60, 60, axis=1).cumsum(axis=1)
     served = offered + np.minimum(np.minimum.accumulate(arrived - offered, axis=1), 0)
     by_limit = np.pad(served, ((0, 0), (0, WAIT_MIN)), mode="edge")[:, WAIT_MIN:]
-    coming = np.diff(arrived, axis=1, prepend=0)
-    return float(coming[by_limit >= arrived - 1e-6].sum() / coming.sum())
+    return (by_limit >= arrived - 1e-6).reshape(*actual.shape, 60).mean(axis=2)
+
+
+def hours_met(actual: np.ndarray, lanes: np.ndarray, axis: int | None = None) -> np.ndarray:
+    """The share of busy hours that meet the target."""
+    hour = np.arange(actual.shape[1]) % 24
+    busy = (actual >= 50) & (hour >= 5) & (hour < 20)
+    return (busy & (hourly_shares(actual, lanes) >= SHARE)).sum(axis) / busy.sum(axis)
 
 
 def erlang_lanes(per_hour: np.ndarray) -> np.ndarray:
@@ -41,16 +46,22 @@ def erlang_lanes(per_hour: np.ndarray) -> np.ndarray:
     return lanes
 
 
-def foresight(actual: np.ndarray, share: float) -> float:
-    """The lane-hours of our search, given each day's real counts."""
-    hours = 0
-    for day in actual.reshape(-1, 24):
-        bounds = {"fewest": (day > 0).astype(int), "most": np.full(24, 99)}
-        frontier = search(
-            Problem(inflow=make_inflow(day[None], 60, WAIT_MIN, 0), per_lane_hour=LANE_PER_HOUR, **bounds)
+def foresight(actual: np.ndarray) -> np.ndarray:
+    """The lanes of our search, given each day's real counts."""
+    problems = (
+        Problem(
+            arrivals=np.repeat(day / 12, 12)[None],
+            edges_min=60 * np.arange(25),
+            fewest=np.zeros(24, int),
+            most=np.full(24, 99),
+            service_min=60 / LANE_PER_HOUR,
+            wait_min=WAIT_MIN,
+            miss_chances=np.zeros(181),
+            allowance=Allowance((1 - SHARE) * day, np.inf),
         )
-        hours += frontier.lanes[frontier.cheapest(1 - share)].sum()
-    return hours
+        for day in actual.reshape(-1, 24)
+    )
+    return np.array([search([problem], 0) for problem in problems]).reshape(actual.shape)
 
 
 def replay(airport: str) -> None:
@@ -70,18 +81,21 @@ def replay(airport: str) -> None:
             for origin in origins
         ]
     )
-    achieved, workload = share_in_time(actual, ours), actual.sum() / LANE_PER_HOUR
+    achieved, workload = hours_met(actual, ours), actual.sum() / LANE_PER_HOUR
     safety = brentq(
-        lambda factor: share_in_time(actual, erlang_lanes(factor * usual)) - achieved, 0.8, 3, xtol=1e-4
+        lambda factor: hours_met(actual, erlang_lanes(factor * usual)) - achieved, 0.8, 4, xtol=1e-4
     )
-    erlang = erlang_lanes(safety * usual).sum()
-    print(
-        f"{airport}: {achieved:.1%} within the limit. Lane-hours over the workload: "
-        f"ours {ours.sum() / workload:.3f}, "
-        f"Erlang C {erlang / workload:.3f} (safety factor {safety:.2f}), "
-        f"foresight {foresight(actual, achieved) / workload:.3f}. "
-        f"Saving: {1 - ours.sum() / erlang:.1%}"
-    )
+    print(f"{airport}. Erlang C's safety factor is {safety:.2f}.")
+    plans = {"Wayworks": ours, "Erlang C": erlang_lanes(safety * usual), "Foresight": foresight(actual)}
+    for name, lanes in plans.items():
+        weeks = hours_met(actual, lanes, axis=1)
+        print(
+            f"  {name}: {hours_met(actual, lanes):.1%} of busy hours met, "
+            f"{weeks.min():.1%} in the worst week ({origins[int(weeks.argmin())]:%Y-%m-%d}); "
+            f"{np.average(hourly_shares(actual, lanes), weights=actual):.1%} of passengers in time; "
+            f"{lanes.sum() / workload:.3f} times the workload"
+        )
+    print(f"  Saving over Erlang C: {1 - ours.sum() / plans['Erlang C'].sum():.1%}")
 
 
 if __name__ == "__main__":

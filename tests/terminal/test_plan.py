@@ -6,11 +6,14 @@ import zipfile
 import numpy as np
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.terminal.builders import DATE, flights, small_terminal
 from tests.terminal.synthetic import airport, day
 from tests.terminal.test_search import stays_open
-from wayworks import InputError, terminal
+from wayworks import terminal
+from wayworks.terminal import example
 
 SCHEDULE = flights(
     *(f"{hour:02}:{minute}" for hour in range(7, 13) for minute in ("00", "30")),
@@ -29,8 +32,33 @@ def forecast(**options):
     return terminal.forecast(SCHEDULE, **{**USUAL, **options})
 
 
-def in_time(table):
-    return 1 - table["over_limit"].sum() / table["arrivals"].sum()
+def hourly_shares(result):
+    """Of every checkpoint and check-in group, from a forecast's own tables."""
+    tables = (result.checkpoints.rename({"checkpoint": "place"}), result.checkin.rename({"checkin": "place"}))
+    hours = (
+        pl.concat(table.select("time", "place", "arrivals", "over_limit") for table in tables)
+        .group_by(pl.col("time").dt.truncate("1h"), "place")
+        .sum()
+    )
+    return (
+        hours.filter(pl.col("arrivals") >= 0.51)
+        .select(1 - pl.col("over_limit") / pl.col("arrivals"))
+        .to_series()
+    )
+
+
+def strands_nobody(planned, all_open):
+    allowed = all_open.flights["missed"].sum() + 1e-4 * all_open.summary["departing_passengers"]
+    return planned.outcome.flights["missed"].sum() <= allowed + 1e-6
+
+
+def followed(planned, schedule, **options):
+    rosters = {"lanes": planned.lanes, "desks": planned.desks if planned.desks.height else None}
+    return terminal.forecast(schedule, **{**options, **rosters})
+
+
+def same_tables(one, other):
+    return all(getattr(one, name).equals(getattr(other, name)) for name in terminal.Forecast.TABLES)
 
 
 @pytest.fixture(scope="module")
@@ -38,21 +66,139 @@ def planned():
     return plan()
 
 
-def test_the_plan_meets_its_target_with_other_luck_and_has_no_hour_to_spare(planned):
+def test_the_plan_meets_its_target_with_other_luck_and_has_no_lane_to_spare(planned):
     assert planned.lanes.columns[:4] == ["start", "end", "checkpoint", "lanes"]
-    assert 0.95 <= planned.summary["lanes"]["share"] < 0.975
-    assert in_time(forecast(lanes=planned.lanes, seed=7, runs=200).security) > 0.93
+    assert hourly_shares(planned.outcome).min() >= 0.95
+    assert hourly_shares(followed(planned, SCHEDULE, terminal=TERMINAL, seed=7, runs=200)).min() > 0.92
     leaner = planned.lanes.with_columns(pl.col("lanes") - (pl.col("lanes") > 2).cast(int))
-    assert in_time(forecast(lanes=leaner).security) < 0.9
+    assert hourly_shares(forecast(lanes=leaner, desks=planned.desks)).min() < 0.9
 
 
-def test_a_forecast_reads_the_plan_from_either_file(planned, tmp_path):
-    planned.save(tmp_path)
-    for name in ("lanes.csv", "plan.xlsx"):
-        assert forecast(lanes=tmp_path / name).security.equals(planned.outcome.security)
-    with_desks = forecast(desks=tmp_path / "plan.xlsx").checkin
-    assert in_time(with_desks) == pytest.approx(planned.summary["desks"]["share"], abs=1e-3)
-    assert with_desks["desks_open"].sum() / 6 == planned.summary["desks"]["hours"] < 12 * 24
+def test_the_example_meets_the_target_in_its_last_hours_too_and_strands_nobody():
+    options = {"terminal": example.TERMINAL, "runs": 30}
+    result = terminal.plan(example.SCHEDULE, **options)
+    everything = pl.DataFrame({"start": "00:00", "end": "24:00", "checkpoint": ["West", "East"], "lanes": 12})
+    all_open = terminal.forecast(example.SCHEDULE, lanes=everything, **options)
+    assert hourly_shares(result.outcome).min() >= 0.95
+    assert strands_nobody(result, all_open)
+    assert result.summary["missed_all_open"] == all_open.summary["missed"]
+    assert result.summary["missed"] == result.outcome.summary["missed"]
+
+
+def test_a_real_week_meets_the_target_in_every_hour(real_data):
+    names = ("Concourse A", "South Checkpoint", "North Checkpoint")
+    lanes = [
+        {"name": name, "zone": "Security", "lanes": 12, "passengers_per_lane_hour": 160} for name in names
+    ]
+    options = {
+        "counts": real_data / "airports/DCA/security.csv",
+        "terminal": small_terminal(checkpoints=lanes),
+        "date": "2021-12-06",
+        "days": 7,
+        "runs": 10,
+    }
+    result = terminal.plan(real_data / "airports/DCA/flights.csv", **options)
+    assert hourly_shares(result.outcome).min() >= 0.95
+    assert strands_nobody(result, terminal.forecast(real_data / "airports/DCA/flights.csv", **options))
+    assert result.summary["lane_hours"] < 1.7 * result.summary["lanes"]["workload_hours"]
+
+
+@settings(max_examples=12)
+@given(
+    st.lists(st.tuples(st.integers(0, 1), st.integers(0, 47), st.integers(20, 300)), min_size=2, max_size=12),
+    st.sampled_from([20, 60, 180]),
+    st.sampled_from([1, 1.4]),
+    st.booleans(),
+)
+def test_any_plan_keeps_its_limits_and_its_own_forecast_gives_its_figures(rows, block, demand, closure):
+    schedule = pl.concat(
+        flights(f"{slot // 2:02}:{slot % 2 * 30:02}", date=DATE + dt.timedelta(days=day), passengers=people)
+        for day, slot, people in [(0, 20, 100), (1, 20, 100), *rows]
+    )
+    closures = [{"checkpoint": "Main", "lanes": 2, "start": "07:10", "end": "09:00"}] * closure
+    checkpoints = [
+        {"name": name, "zone": "Security", "lanes": 12, "fast_track_lanes": 1} for name in ("Main", "Side")
+    ]
+    options = {
+        "terminal": small_terminal(checkpoints=checkpoints, checkin=[{**DESKS[0], "desks": 40}]),
+        "scenario": {"demand": demand, "closures": closures},
+        "days": 2,
+        "runs": 10,
+    }
+    result = terminal.plan(schedule, block=block, **options)
+    assert same_tables(result.outcome, followed(result, schedule, **options))
+    assert result.summary["met"]
+    assert hourly_shares(result.outcome).min() >= 0.949
+    assert strands_nobody(result, terminal.forecast(schedule, **options))
+    assert result.summary["lane_hours"] < 12 * 24
+
+
+def test_a_saved_plan_has_the_tables_that_a_forecast_of_either_file_gives(planned, tmp_path):
+    saved = planned.save(tmp_path / "plan")
+    for lanes, desks in (("lanes.csv", "desks.csv"), ("plan.xlsx", "plan.xlsx")):
+        again = forecast(lanes=saved / lanes, desks=saved / desks).save(tmp_path / "again")
+        for name in terminal.Forecast.TABLES:
+            assert (again / f"{name}.csv").read_bytes() == (saved / f"{name}.csv").read_bytes()
+    assert planned.outcome.checkin["desks_open"].sum() / 6 == planned.summary["desks"]["hours"] < 12 * 24
+    assert (
+        planned.summary["desks"]["worst_hour"] == planned.hours.filter(kind="desks", met=True)["share"].min()
+    )
+
+
+def test_a_target_for_the_day_is_cheaper_and_still_strands_nobody(planned):
+    daily = plan(per="day", wait=3)
+    assert daily.summary["met"]
+    assert daily.summary["lanes"]["share"] >= 0.95 > daily.summary["lanes"]["worst_hour"]
+    assert daily.summary["lane_hours"] < plan(wait=3).summary["lane_hours"]
+    assert strands_nobody(daily, forecast())
+
+
+def test_no_saving_is_claimed_without_a_roster(planned):
+    assert "roster" not in str(planned)
+    assert planned.summary["current"] is planned.summary["lanes"]["current_hours"] is None
+
+
+def test_lanes_keep_to_the_rosters_hours_and_say_who_finds_them_closed(write):
+    result = plan(lanes=write("start,end,lanes\n05:15,11:00,3\n"))
+    opened = result.lanes.filter(pl.col("lanes") > 0)
+    assert (opened["start"].min().time(), opened["end"].max().time()) == (dt.time(5, 15), dt.time(11))
+    assert opened["lanes"].max() > 3
+    assert result.summary["lanes"]["current_hours"] == 3 * 5.75
+    assert "find a place closed" in str(result)
+
+
+def test_lanes_keep_to_the_hours_in_which_people_were_counted():
+    busy = airport(15)
+    counts = busy.counts().filter(pl.col("time").dt.hour().is_between(5, 19))
+    closed = pl.DataFrame(
+        {"time": [day(number, hour) for number in range(14) for hour in (3, 4, 20, 21, 22)]}
+    )
+    counts = pl.concat([counts, closed.with_columns(passengers=0)], how="vertical_relaxed")
+    lanes = terminal.plan(busy.flights, counts=counts, date=day(14), runs=10).lanes
+    assert lanes.filter(pl.col("lanes") > 0)["start"].dt.hour().to_list() == list(range(5, 20))
+
+
+def test_with_no_terminal_file_growth_gets_as_many_lanes_as_it_takes():
+    usual, tripled = (plan(terminal=None, scenario={"demand": demand}) for demand in (1, 3))
+    assert tripled.summary["met"]
+    assert tripled.title().startswith("What if")
+    assert tripled.lanes["workload"].max() == pytest.approx(3 * usual.lanes["workload"].max(), rel=0.05)
+    assert same_tables(tripled.outcome, followed(tripled, SCHEDULE, runs=40, scenario={"demand": 3}))
+
+
+@pytest.mark.parametrize(("date", "hours"), [("2027-10-31", 25), ("2027-03-28", 23)])
+@pytest.mark.parametrize("block", [30, 60])
+def test_lane_hours_are_real_hours_when_the_clocks_change(date, hours, block, tmp_path):
+    schedule = flights("03:30", "04:00", "05:00", date=date, passengers=300)
+    options = {**USUAL, "timezone": "Europe/Oslo", "runs": 10}
+    result = terminal.plan(schedule, block=block, **options)
+    lengths_h = (result.lanes["end"] - result.lanes["start"]).dt.total_minutes() / 60
+    assert lengths_h.sum() == hours
+    opened_h = result.outcome.security["lanes_open"].sum() / 6
+    assert result.summary["lane_hours"] == (lengths_h * result.lanes["lanes"]).sum() == opened_h
+    saved = result.save(tmp_path)
+    again = terminal.forecast(schedule, lanes=saved / "lanes.csv", desks=saved / "desks.csv", **options)
+    assert same_tables(result.outcome, again)
 
 
 def test_a_stricter_target_costs_more(planned):
@@ -82,25 +228,29 @@ def test_an_impossible_target_says_when_it_fails_and_by_how_much():
     assert not result.summary["met"]
     assert result.lanes["lanes"].max() == 3
     assert re.search(
-        r"At Main only \d+\.\d% can be within the limit. "
-        r"From 0[5-7]:.0 to .*waits up to \d+ minutes. "
+        r"At Main, opening all that can open still fails in \d hours. From 0[5-8]:00 to .* only [\d.]+% .*"
         r"Keeping up would take \d more lane",
         str(result),
     )
 
 
-def test_a_plan_allows_for_a_closure_once():
-    closure = {"checkpoint": "Main", "lanes": 3, "start": "06:00", "end": "08:00"}
-    result = plan(scenario={"closures": [closure]})
-    assert result.lanes["lanes"][6:8].max() == 5
-    assert result.outcome.security["lanes_open"][6 * 6] == 5
+def test_a_plan_allows_for_a_closure_once(tmp_path):
+    scenario = {"closures": [{"checkpoint": "Main", "lanes": 3, "start": "06:00", "end": "08:00"}]}
+    result = plan(scenario=scenario)
+    assert result.lanes["lanes"][6:8].max() == result.outcome.security["lanes_open"][6 * 6] == 5
     assert result.summary["met"]
+    saved = result.save(tmp_path)
+    for again in (scenario, None):
+        assert same_tables(
+            forecast(lanes=saved / "lanes.csv", desks=saved / "desks.csv", scenario=again), result.outcome
+        )
 
 
 def test_a_short_closure_does_not_cost_its_whole_block():
     result = plan(scenario={"closures": [{"start": "06:30", "end": "06:35"}]})
-    assert result.lanes["lanes"][6] >= 5
-    assert result.outcome.security["lanes_open"][39] == result.lanes["lanes"][6] / 2
+    before, during, after = result.lanes.filter(pl.col("start").dt.hour() == 6)["lanes"]
+    assert min(before, after) >= 4
+    assert during == 0
     assert result.summary["met"]
 
 
@@ -128,52 +278,4 @@ def test_names_stay_text_in_the_workbook():
 def test_a_saved_plan_of_a_name_like_a_formula_is_read_back(tmp_path):
     options = {"terminal": small_terminal({"name": "=North", "lanes": 8}), "runs": 2}
     result = plan(**options)
-    assert forecast(lanes=result.save(tmp_path) / "lanes.csv", **options).security.equals(
-        result.outcome.security
-    )
-
-
-ROSTERS = {
-    "times alone": "Start,End,Checkpoint,Lanes\n04:00,09:00,main,6\n09:00,01:00,Main Checkpoint,2\n",
-    "ranges": "time,lanes\n04:00-09:00,6\n09:00 - 01:00,2\n",
-    "no ends": "start,lanes\n00:00,2\n01:00,closed\n04:00,6\n09:00,2\n",
-    "no checkpoint": "From;To;Lanes open\n0400;0900;6\n0900;2400;2\n0000;0100;2\n",
-    "dated": "Date,Start,End,Checkpoint,Lanes\n"
-    + "".join(
-        f"{DATE},{shift}\n"
-        for shift in ("0:00,1:00,Main,2", "4:00 AM,9:00 AM,Main,6", "9:00 AM,12:00 AM,Main,2")
-    ),
-    "wide by hour": "Hour,Main\n"
-    + "".join(f"{hour},{2 if hour < 1 or hour > 8 else 6 if hour > 3 else ''}\n" for hour in range(24)),
-}
-
-
-@pytest.mark.parametrize("form", ROSTERS)
-def test_every_form_of_roster_opens_the_same_lanes(write, form):
-    opened = forecast(lanes=write(ROSTERS[form], "roster.csv"), interval=60, runs=1).security["lanes_open"]
-    assert opened.to_list() == [2, 0, 0, 0] + [6] * 5 + [2] * 15
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        (",6", ",9", 'row 2: "Main" has only 8, and this opens 9'),
-        ("main", "Mian", 'row 2: the terminal has no "Mian". Did you mean "Main"?'),
-        ("09:00,01:00,Main Checkpoint", "08:00,01:00,main", "row 3: this shift"),
-        ("09:00,01:00", "08:00,01:00", "row 3: this shift"),
-        (",6", ",", 'row 2, column "Lanes": the empty cell must say how many'),
-    ],
-)
-def test_a_broken_roster_gets_the_row_and_the_remedy(write, old, new, message):
-    with pytest.raises(InputError, match=re.escape(message)):
-        forecast(lanes=write(ROSTERS["times alone"].replace(old, new), "roster.csv"))
-
-
-def test_a_roster_by_weekday_is_refused_rather_than_applied_to_every_day(write):
-    with pytest.raises(InputError, match='cannot go by "weekday"'):
-        forecast(lanes=write("weekday,start,end,lanes\nSun,04:00,22:00,1\n"))
-
-
-def test_a_roster_for_other_days_is_refused(planned):
-    with pytest.raises(InputError, match="has no shift from 2027-03-09"):
-        forecast(lanes=planned.lanes.with_columns(pl.col("start", "end") + dt.timedelta(days=7)))
+    assert same_tables(forecast(lanes=result.save(tmp_path) / "lanes.csv", **options), result.outcome)

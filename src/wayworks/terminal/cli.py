@@ -132,6 +132,7 @@ def plan(
         float | None, Option(metavar="MIN", help="The longest wait at security.", show_default="10")
     ] = None,
     share: Annotated[float, Option(help="The share of passengers who must wait no longer.")] = 0.95,
+    per: Annotated[str, Option(metavar="hour|day", help="That share holds in each of these.")] = "hour",
     block: Annotated[int, Option(metavar="MIN", help="Lanes change only this often.")] = 60,
     min_open: Annotated[int, Option(metavar="MIN", help="A lane stays open this long.")] = 60,
     opening_cost: Annotated[float, Option(metavar="MIN", help="Opening a lane costs this long of it.")] = 5,
@@ -162,7 +163,7 @@ def plan(
     counts_sheet: CountsSheet = None,
     time_labels: TimeLabels = None,
 ) -> None:
-    """Find the fewest lanes and desks that meet your target for waits."""
+    """Plan lanes and desks that meet your target for waits, and strand nobody."""
     deliver(api.plan, api.Plan, **locals())
 
 

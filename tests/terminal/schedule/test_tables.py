@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from tests.common.tables.test_reader import workbook
 from wayworks import InputError
+from wayworks.common.tables.weekdays import parse_weekdays
 from wayworks.terminal.schedule import read_schedule
-from wayworks.terminal.schedule.weekdays import parse_weekdays
 
 DAY = dt.date(2027, 3, 19)
 

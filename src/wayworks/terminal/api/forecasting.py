@@ -41,10 +41,14 @@ class Forecast(Result, Reported):
         return forecast_page(self)
 
     def _files(self) -> dict[str, Any]:
-        extras = {"demand.csv": self.demand, "baseline.csv": self.baseline and self.baseline.security}
-        return super()._files() | {
-            name: table for name, table in extras.items() if table is not None and table.height
-        }
+        baseline = {"baseline.csv": self.baseline.security} if self.baseline else {}
+        return super()._files() | outcome_files(self) | baseline
+
+
+def outcome_files(result: Result) -> dict[str, Any]:
+    """A forecast's tables, by the names of their files."""
+    names = (*Forecast.TABLES, *["demand"] * bool(result.demand.height))
+    return {f"{name}.csv": getattr(result, name) for name in names}
 
 
 def forecast(

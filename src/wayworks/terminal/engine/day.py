@@ -30,14 +30,15 @@ _RUN_OUT_S = 30 * 60  # after the last gate closes, for those who are still walk
 class Staffing:
     """From `start` to `end` on the wall clock, `count` are open at a place, whatever the terminal file says.
 
-    Later ones replace earlier ones. Those that close so many, or allow at most so many, act after all others.
+    Later ones replace earlier ones. Those that close so many act after all others, and take the spares first.
     """
 
     place: int
     start: dt.datetime
     end: dt.datetime
     count: int
-    effect: Literal["opens", "closes", "at most"] = "opens"
+    effect: Literal["opens", "closes"] = "opens"
+    spare: int = 0  # closed ones that `count` already allows for
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,7 @@ def prepare_day(
 ) -> Day:
     """Pick the day's flights from those of `assign_gates`, and set the clock to the first possible entry."""
     timezone, habits, interval_s = model.terminal.timezone, model.terminal.passengers, 60 * interval_min
-    midnights = pl.Series([date, date + dt.timedelta(days=1)]).cast(pl.Datetime("us"))
-    start_s, end_s = _instants_s(midnights, timezone)
+    start_s, end_s = _midnights_s(date, timezone)
     flights = flights.filter((pl.col("departure").dt.date() - date).dt.total_days().is_between(-2, 1))
     departs_s = _instants_s(flights["departure"], timezone)
     delay_s = 60 * (flights["delay_min"] + flights["extra_delay_min"]).to_numpy()
@@ -85,8 +85,8 @@ def prepare_day(
     times_s = np.arange(start_s, end_s, interval_s)
     in_day = (start_s <= minutes_s) & (minutes_s < end_s)
     slots = np.where(in_day, (minutes_s - start_s) // interval_s, len(times_s)).astype(np.uint16)
-    minutes, whole_day = _local(minutes_s, timezone), _local(np.arange(start_s, end_s, 60), timezone)
-    in_use = _opened(model, minutes, staffing)
+    minutes, whole_day = _local(minutes_s, timezone), minutes_of(date, timezone)
+    in_use = count_open(model, minutes, staffing)
     plan = Plan(
         records,
         desks,
@@ -98,7 +98,7 @@ def prepare_day(
     )
     opened, service_s = (
         by_minute[:, : model.site.processes].reshape(len(times_s), interval_min, -1).mean(axis=1)
-        for by_minute in (_opened(model, whole_day, staffing), _service_s(model, whole_day, past))
+        for by_minute in (count_open(model, whole_day, staffing), _service_s(model, whole_day, past))
     )
     return Day(date, _local(times_s, timezone), interval_s, flights, plan, opened, service_s)
 
@@ -106,6 +106,16 @@ def prepare_day(
 def minute_of_day(times: pl.Series) -> np.ndarray:
     """What the clock on the wall shows, in minutes."""
     return (times.dt.hour().cast(pl.Int32) * 60 + times.dt.minute()).to_numpy()
+
+
+def minutes_of(date: dt.date, timezone: str | None) -> pl.Series:
+    """The start of each minute of a day, which has 23 or 25 hours if the clocks change."""
+    start_s, end_s = _midnights_s(date, timezone)
+    return _local(np.arange(start_s, end_s, 60), timezone)
+
+
+def _midnights_s(date: dt.date, timezone: str | None) -> np.ndarray:
+    return _instants_s(pl.Series([date, date + dt.timedelta(days=1)]).cast(pl.Datetime("us")), timezone)
 
 
 def _instants_s(local: pl.Series, timezone: str | None) -> np.ndarray:
@@ -167,18 +177,20 @@ def _conditions(
     return conditions
 
 
-def _opened(model: Model, minutes: pl.Series, staffing: Sequence[Staffing]) -> np.ndarray:
+def count_open(model: Model, minutes: pl.Series, staffing: Sequence[Staffing]) -> np.ndarray:
     """[minute, place]: how many are open."""
     opened = np.array([place.opening for place in model.places]).T[minute_of_day(minutes)]
     clock = minutes.dt.replace_time_zone(None)
     first, last, clock = clock[0], clock[-1], clock.to_numpy()
-    relevant = (each for each in staffing if each.start <= last and each.end > first)
-    for each in sorted(relevant, key=lambda each: each.effect != "opens"):
-        during = (np.datetime64(each.start) <= clock) & (clock < np.datetime64(each.end))
-        now = opened[during, each.place]
-        effects = {"opens": each.count, "closes": now - each.count, "at most": np.minimum(now, each.count)}
-        opened[during, each.place] = np.maximum(effects[each.effect], 0)
-    return opened
+    spare, closed = np.zeros_like(opened), np.zeros_like(opened)
+    for each in staffing:
+        if each.start <= last and each.end > first:
+            cells = (np.datetime64(each.start) <= clock) & (clock < np.datetime64(each.end)), each.place
+            if each.effect == "opens":
+                opened[cells], spare[cells] = each.count, each.spare
+            else:
+                closed[cells] += each.count
+    return np.maximum(opened - np.maximum(closed - spare, 0), 0)
 
 
 def _roster(opened: np.ndarray) -> np.ndarray:

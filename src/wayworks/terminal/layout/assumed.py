@@ -8,6 +8,7 @@ from wayworks.terminal.layout.terminal import Terminal
 
 LANE_PER_HOUR = 150
 _DESK_PER_HOUR = 40
+_DESK_RESERVE = 5  # the most that a scenario can grow by, so that imagined desks never hold back the flow
 _GATES_PER_PIER = 6
 
 # For each 1,000 people who enter or connect in the peak hour.
@@ -52,7 +53,9 @@ def assume_layout(terminal: Terminal, *, peaks_per_hour: Mapping[str, float]) ->
         "walkways": [{"between": ("Departure hall", name)} for name in ("Check-in", "Security")]
         + [{"between": ("Concourse", name)} for name in ("Security", *piers)],
         "entrances": [{"name": "Entrance", "zone": "Departure hall", "position": (150, 0)}],
-        "checkin": [{"name": "Check-in", "zone": "Check-in", "desks": ceil(at_desks / _DESK_PER_HOUR) + 1}],
+        "checkin": [
+            {"name": "Check-in", "zone": "Check-in", "desks": _DESK_RESERVE * ceil(at_desks / _DESK_PER_HOUR)}
+        ],
         "checkpoints": [
             {
                 "name": name[:100],

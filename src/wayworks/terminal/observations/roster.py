@@ -3,24 +3,25 @@
 import datetime as dt
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import polars as pl
 
-from wayworks.common.errors import InputError, quoted
+from wayworks.common.errors import InputError
 from wayworks.common.tables import (
     Column,
     Reading,
     Source,
     Table,
     any_order,
-    holds_date,
     read_dates,
     read_moments,
     read_table,
 )
 from wayworks.common.tables.headers import squashed
+from wayworks.common.tables.reader import OTHER
 from wayworks.common.tables.table import ROW
+from wayworks.common.tables.weekdays import EVERY_DAY, parse_weekdays
 from wayworks.terminal.observations.places import Layout, place_columns, read_values
 from wayworks.terminal.observations.times import RANGE, time_columns, with_clock_times
 
@@ -40,64 +41,98 @@ DESKS = Layout(
     units="desks?",
     other_measures=_OTHER_MEASURES,
 )
-ROSTER_COLUMNS = (*time_columns("roster"), LANES.place, LANES.value, DESKS.place, DESKS.value)
+_WEEKDAYS = Column("roster_weekdays", ("weekdays?|days|days?of(?:the)?week|dow|wochentage?",))
+_CLOSED = Column("roster_closed", ("closedbyscenario",))
+ROSTER_COLUMNS = (
+    *time_columns("roster"),
+    _WEEKDAYS,
+    _CLOSED,
+    LANES.place,
+    LANES.value,
+    DESKS.place,
+    DESKS.value,
+)
+MOST_OPEN = 10_000
 _DAY = pl.duration(days=1)
 
 
-def read_roster(
-    source: Source, layout: Layout, dates: Sequence[dt.date], *, reading: Reading
-) -> tuple[str, pl.DataFrame]:
-    """Its name, and `row`, `start`, `end`, `place` and `open`. Times with no date repeat on all `dates`."""
-    columns = (*time_columns("roster"), layout.place, layout.value)
+@dataclass(frozen=True)
+class Roster:
+    """`shifts` has `row`, `start`, `end`, `place`, `open`, and those `closed` that `open` allows for."""
+
+    name: str
+    shifts: pl.DataFrame
+    repeats: bool  # every day or every week, so that it speaks for all dates
+
+
+def read_roster(source: Source, layout: Layout, dates: Sequence[dt.date], *, reading: Reading) -> Roster:
+    """Times with no date repeat on all `dates`, or on those with their weekdays."""
+    columns = (*time_columns("roster"), _WEEKDAYS, _CLOSED, layout.place, layout.value)
     table = read_table(source, columns, keys=["roster_time", "roster_hour"], reading=reading, wide=True)
-    start_column = "roster_time" if "roster_time" in table else "roster_hour"
-    _refuse_weekdays(table, start_column)
-    table = _with_ranges_split(table, start_column)
-    starts = _moments(table, start_column)
+    if all(map(_names_weekdays, table["roster_date"].drop_nulls().unique())) and "roster_date" in table:
+        table = table.renamed("roster_date", _WEEKDAYS.name)
+    times = _times(table)
+    repeats = times["day"].is_null().all()
+    shifts = pl.concat(times.hstack(each) for each in _servers(table, layout, by_weekday=repeats))
+    if repeats:
+        on_weekday = pl.col("weekdays") // 2 ** (pl.col("day").dt.weekday().cast(int) - 1) % 2 == 1
+        shifts = shifts.drop("day").join(pl.DataFrame({"day": dates}), how="cross").filter(on_weekday)
+    return Roster(table.name, _checked(table, _with_ends(shifts)), repeats)
+
+
+def _times(table: Table) -> pl.DataFrame:
+    """Each `row`'s `day` and `from` minute and, if the table has ends, its `last_day` and `to`."""
+    column = "roster_time" if "roster_time" in table else "roster_hour"
+    table = _with_ranges_split(table, column)
+    starts = _moments(table, column)
     days = starts["date"].fill_null(read_dates(table, "roster_date")[0])
     if days.is_not_null().any():
-        table.refuse(start_column, days.is_null(), "has no date. Give every row its date, or none.")
-    shifts = pl.DataFrame({ROW: table.cells[ROW], "day": days, "from": starts["minute"]})
-    if "roster_end" in table:
-        ends = _moments(table, "roster_end")
-        shifts = shifts.with_columns(last_day=ends["date"], to=ends["minute"])
-
-    if (
-        any(squashed(header) in {"lanes", "desks"} - {layout.value.name} for header in table.headers.values())
-        and layout.value.name not in table
-    ):
-        raise InputError(
-            f"{table.name} has no {layout.value.name}. Give lanes to --lanes, and desks to --desks."
-        )
-    wide = place_columns(table, layout)
-    places = [(pl.lit(table.headers[each]), each) for each in wide]
-    if not wide:
-        places = [(pl.lit(table[layout.place.name]), layout.value.name)]
-        table.refuse(
-            layout.value.name,
-            table[layout.value.name].is_null(),
-            "must say how many are open. Write a number.",
-        )
-    shifts = pl.concat(
-        shifts.with_columns(
-            place=place,
-            open=read_values(table, column, layout, most=10_000, whole=True).fill_null(0).cast(pl.Int64),
-        )
-        for place, column in places
-    )
-    if days.is_null().all():
-        shifts = shifts.drop("day").join(pl.DataFrame({"day": dates}), how="cross")
-    return table.name, _checked(table.name, _with_ends(shifts))
+        table.refuse(column, days.is_null(), "has no date. Give every row its date, or none.")
+    times = pl.DataFrame({ROW: table.cells[ROW], "day": days, "from": starts["minute"]})
+    if "roster_end" not in table:
+        return times
+    ends = _moments(table, "roster_end")
+    return times.with_columns(last_day=ends["date"], to=ends["minute"])
 
 
-def _refuse_weekdays(table: Table, start_column: str) -> None:
-    for header in table.headers.values() if "roster_date" not in table else ():
-        if re.fullmatch(r"weekdays?|days(?:ofweek)?|dayofweek|dow", squashed(header)) and not holds_date(
-            table[start_column][0] or ""
-        ):
-            raise InputError(
-                f"{table.name}: a roster cannot go by {quoted(header)}. Give each row its date instead."
-            )
+def _servers(table: Table, layout: Layout, *, by_weekday: bool) -> list[pl.DataFrame]:
+    """For each column of numbers, the rows' `place`, `weekdays`, `open` and `closed`.
+
+    Such a column may stand for a place or for some weekdays. It then says nothing where it is 0.
+    """
+    value, headers = layout.value.name, table.headers
+    if value not in table and {"lanes", "desks"} & set(map(squashed, headers.values())) - {value}:
+        raise InputError(f"{table.name} has no {value}. Give lanes to --lanes, and desks to --desks.")
+
+    def numbers(column: str) -> pl.Series:
+        return read_values(table, column, layout, most=MOST_OPEN, whole=True).cast(pl.Int64)
+
+    rows = pl.DataFrame({"place": table[layout.place.name], "closed": numbers(_CLOSED.name).fill_null(0)})
+    rows = rows.with_columns(weekdays=_weekdays(table) if by_weekday else EVERY_DAY)
+    days = [each for each in headers if each.startswith(OTHER) and _names_weekdays(headers[each])]
+    if len(days) > 1 and by_weekday:
+        wide = {each: {"weekdays": parse_weekdays(headers[each])} for each in days}
+    else:
+        wide = {each: {"place": pl.lit(headers[each])} for each in place_columns(table, layout)}
+    if wide:
+        return [rows.with_columns(**own, open=numbers(each).replace(0, None)) for each, own in wide.items()]
+    table.refuse(value, table[value].is_null(), "must say how many are open. Write a number.")
+    return [rows.with_columns(open=numbers(value))]
+
+
+def _weekdays(table: Table) -> pl.Series | int:
+    if _WEEKDAYS.name not in table:
+        return EVERY_DAY
+    table.refuse(_WEEKDAYS.name, table[_WEEKDAYS.name].is_null(), "names no days. Write them like Mon-Fri.")
+    return table.convert(_WEEKDAYS.name, parse_weekdays, pl.Int64)
+
+
+def _names_weekdays(text: str) -> bool:
+    """In words, since a number may be a date and a letter a checkpoint."""
+    try:
+        return bool(re.match(r"[^\W\d]{2}", text) and parse_weekdays(text))
+    except ValueError:
+        return False
 
 
 def _with_ranges_split(table: Table, column: str) -> Table:
@@ -128,17 +163,24 @@ def _with_ends(shifts: pl.DataFrame) -> pl.DataFrame:
             pl.when(pl.col("last_day").is_null() & (written <= start)).then(written + _DAY).otherwise(written)
         )
     else:
+        shifts = shifts.unique(["start", "place", "open"], keep="first", maintain_order=True)
         on_a_grid = start.diff().max() <= pl.duration(hours=1)
         last = pl.when(on_a_grid).then(start + start.diff()).otherwise(day + _DAY)
         end = pl.coalesce(start.shift(-1), last).over("place", "day")
-    return shifts.select(ROW, "start", end=end, place="place", open="open").unique(
-        ["start", "end", "place", "open"], keep="first", maintain_order=True
-    )
+    return shifts.select(ROW, "start", end=end, place="place", open="open", closed="closed")
 
 
-def _checked(name: str, shifts: pl.DataFrame) -> pl.DataFrame:
+def _checked(table: Table, shifts: pl.DataFrame) -> pl.DataFrame:
+    """Shifts add up, so a row that is there twice may be two crews or a slip."""
     if (backwards := shifts.filter(pl.col("end") <= pl.col("start"))).height:
         raise InputError(
-            f"{name}, row {backwards[ROW][0]}: this shift does not end after it starts. Change its times."
+            f"{table.name}, row {backwards[ROW][0]}: this shift does not end after it starts. "
+            "Change its times."
+        )
+    in_use = table.cells.filter(pl.col(ROW).is_in(shifts.filter(pl.col("open") > 0)[ROW].implode()))
+    if (repeated := in_use.filter(~pl.struct(pl.exclude(ROW)).is_first_distinct())).height:
+        raise InputError(
+            f"{table.name}, row {repeated[ROW][0]}: this repeats an earlier row. Remove it or, "
+            "if both work then, add their numbers up."
         )
     return shifts

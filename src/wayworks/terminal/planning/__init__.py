@@ -1,5 +1,7 @@
-"""The cheapest lanes or desks for a queue, over many draws of its demand."""
+"""The cheapest servers for some queues, over many draws of their demand. Start reading at `search.py`."""
 
-from wayworks.terminal.planning.search import Frontier, Problem, search
+from wayworks.terminal.planning.fluid import fluid_losses
+from wayworks.terminal.planning.problem import STEP_MIN, Allowance, Losses, Problem
+from wayworks.terminal.planning.search import search
 
-__all__ = ["Frontier", "Problem", "search"]
+__all__ = ["STEP_MIN", "Allowance", "Losses", "Problem", "fluid_losses", "search"]

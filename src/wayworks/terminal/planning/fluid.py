@@ -1,61 +1,63 @@
-"""A fluid queue for every draw of demand at once: quick enough to try a million blocks of a plan."""
-
-from typing import NamedTuple
+"""A fluid queue for every draw of demand: a stand-in for the engine that is thousands of times quicker."""
 
 import numpy as np
 
 from wayworks.common.compiled import kernel, step
-
-STEP_MIN = 2.5
-
-
-class Inflow(NamedTuple):
-    """[step, draw], in people. Someone is late if still queueing when the limit has passed."""
-
-    arriving: np.ndarray
-    recent: np.ndarray  # those who came within the limit, at each step's start and at the last one's end
-    due: np.ndarray  # those whose limit passes during the step
-
-    def during(self, first: int, last: int) -> "Inflow":
-        return Inflow(self.arriving[first:last], self.recent[first : last + 1], self.due[first:last])
+from wayworks.terminal.planning.problem import HOUR_STEPS, STEP_MIN, Losses, Problem
 
 
-def make_inflow(
-    arrivals: np.ndarray, interval_min: float, wait_min: float, counted_from_min: float
-) -> Inflow:
-    """`arrivals` is [draw, interval], even within each. Those before `counted_from_min` are never late."""
-    totals = np.pad(arrivals.cumsum(axis=1), ((0, 0), (1, 0)))
-    edges_min = interval_min * np.arange(totals.shape[1])
-    steps_min = np.arange(0, edges_min[-1] + 1, STEP_MIN)
+def fluid_losses(problem: Problem, servers: np.ndarray) -> Losses:
+    """What a plan costs passengers. After midnight, its last servers are taken to stay."""
+    arrivals, capacities = problem.arrivals, problem.coverage @ servers
+    by_step = np.zeros((2, -(-len(capacities) // HOUR_STEPS) * HOUR_STEPS))
+    _serve(arrivals, capacities, STEP_MIN, float(problem.wait_min), problem.miss_chances, *by_step)
+    return Losses(*by_step.reshape(2, -1, HOUR_STEPS).sum(axis=2) / len(arrivals))
 
-    def arrived_by(minutes: np.ndarray) -> np.ndarray:
-        return np.column_stack([np.interp(minutes, edges_min, draw) for draw in totals])
 
-    now, counted = arrived_by(steps_min), arrived_by(np.maximum(steps_min - wait_min, counted_from_min))
-    parts = np.diff(now, axis=0), now - arrived_by(steps_min - wait_min), np.diff(counted, axis=0)
-    return Inflow(*(np.ascontiguousarray(part, np.float32) for part in parts))
+def servers_in_use(problem: Problem) -> np.ndarray:
+    """[period]: the most that are ever at work with all open. More would not shorten any wait."""
+    capacities = problem.coverage @ problem.most
+    surplus = (problem.arrivals - capacities).cumsum(axis=1)
+    queues = surplus - np.minimum.accumulate(np.minimum(surplus, 0), axis=1)
+    served = (problem.arrivals - np.diff(queues, axis=1, prepend=0)).max(axis=0)
+    busy_share = (served / np.maximum(capacities, 1e-9))[:, None] * (problem.coverage > 0)
+    return np.ceil(busy_share.max(axis=0) * problem.most - 1e-6).astype(int)
 
 
 @kernel
-def serve_block(inflow: Inflow, capacities: np.ndarray, queues: np.ndarray, late: np.ndarray) -> None:
-    """Move each plan's `queues`, [plan, draw], through a block, and add to its `late`, of the same shape."""
-    for plan in range(len(capacities)):
-        queue, overdue, capacity = queues[plan], late[plan], capacities[plan]
-        for index in range(len(inflow.arriving)):
-            arriving, due = inflow.arriving[index], inflow.due[index]
-            recent_before, recent_after = inflow.recent[index], inflow.recent[index + 1]
-            for draw in range(len(queue)):
-                after = max(queue[draw] + arriving[draw] - capacity, np.float32(0))
-                overdue[draw] += due[draw] * _share_above_zero(
-                    queue[draw] - recent_before[draw], after - recent_after[draw]
-                )
-                queue[draw] = after
+def _serve(
+    arrivals: np.ndarray,
+    capacities: np.ndarray,
+    step_min: int,
+    wait_min: float,
+    miss_chances: np.ndarray,
+    late: np.ndarray,
+    missed: np.ndarray,
+) -> None:
+    """Add up each step's losses over the draws. Within a step, the wait changes along a straight line."""
+    most_steps = (len(miss_chances) - 1) // step_min
+    for coming in arrivals:
+        queue = 0.0
+        for now in range(len(coming)):
+            before, queue = queue, max(queue + coming[now] - capacities[now], 0.0)
+            if coming[now] and (before or queue):
+                first_min = step_min * _steps_to_serve(capacities, now, before + 1e-6, most_steps)
+                last_min = step_min * _steps_to_serve(capacities, now + 1, queue, most_steps)
+                late[now] += coming[now] * _share_above(wait_min, first_min, last_min)
+                missed[now] += coming[now] * (miss_chances[int(first_min)] + miss_chances[int(last_min)]) / 2
 
 
 @step
-def _share_above_zero(start: np.float32, end: np.float32) -> np.float32:
-    """Of a straight line. A hundredth of a person is rounding."""
-    slack = np.float32(0.01)
-    return min(
-        max((max(start, end) - slack) / (abs(end - start) + np.float32(1e-6)), np.float32(0)), np.float32(1)
-    )
+def _steps_to_serve(capacities: np.ndarray, start: int, people: float, most_steps: int) -> float:
+    for steps in range(most_steps):
+        capacity = capacities[min(start + steps, len(capacities) - 1)]
+        if people <= capacity:
+            return steps + people / max(capacity, 1e-9)
+        people -= capacity
+    return float(most_steps)
+
+
+@step
+def _share_above(limit: float, start: float, end: float) -> float:
+    """Of a straight line."""
+    return min(max((max(start, end) - limit) / (abs(end - start) + 1e-9), 0.0), 1.0)

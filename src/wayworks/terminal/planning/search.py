@@ -1,113 +1,110 @@
-"""Dynamic programming over the blocks of a day, for the plans that no other beats on both cost and service.
+"""Marginal analysis: start with all servers that are of any use, and close the least useful, one by one.
 
-All partial plans are kept while they are few, so small cases are solved exactly. Beyond that, the most
-promising are kept at each cost.
+Every plan on the way keeps the limits, so the last does. The queues share one limit on missed flights.
 """
 
+import heapq
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
 
-from wayworks.terminal.planning.fluid import STEP_MIN, Inflow, serve_block
+from wayworks.terminal.planning.fluid import fluid_losses, servers_in_use
+from wayworks.terminal.planning.problem import Losses, Problem
 
-_MOST_PLANS = 1000
-_COST_BANDS = 125
-_WORST_SHARE = 0.3  # plans that make more than this share late are of no interest, if any does better
-_QUEUE_WEIGHT = 0.3  # in ranking partial plans, someone still queueing counts as this much of one who is late
+_LATE_WEIGHT = 0.1  # an hour at its limit weighs this much of all the missed flights allowed
+_FINEST_SHARE = 1 / 64  # of a large place's servers, close this many at a time
+_ROUNDING = 1e-6  # people
 
 
-@dataclass(frozen=True, kw_only=True)
-class Problem:
-    """One queue's day. Costs are in lane-hours."""
+class _Plan(NamedTuple):
+    """One that keeps its own queue's limits."""
 
-    inflow: Inflow
-    per_lane_hour: float  # passengers
-    fewest: np.ndarray  # [block]: lanes
-    most: np.ndarray
-    least_open_blocks: int = 1
-    opening_cost: float = 0
-
-    @property
-    def block_steps(self) -> int:
-        return len(self.inflow.arriving) // len(self.most)
+    servers: np.ndarray
+    cost_min: float
+    missed: float  # more than with all open
+    strain: float  # grows as it nears the limits
 
 
 @dataclass(frozen=True)
-class Frontier:
-    """Plans in order of rising cost, and so of fewer late."""
+class _Judge:
+    """Of one queue's plans."""
 
-    lanes: np.ndarray  # [plan, block]
-    costs: np.ndarray
-    late_shares: np.ndarray
+    problem: Problem
+    unavoidable: Losses
+    missed_allowed: float
 
-    def cheapest(self, late_share: float) -> int:
-        """The first plan with at most this share late, or else the last."""
-        return min(int((self.late_shares > late_share).sum()), len(self.costs) - 1)
-
-
-@dataclass(frozen=True)
-class _Plans:
-    """Partial plans."""
-
-    lanes: np.ndarray  # [plan, block so far], after a first column for the night before
-    costs: np.ndarray
-    late: np.ndarray  # people, as a mean over the draws
-    queues: np.ndarray  # [plan, draw]
-
-    def __getitem__(self, chosen: np.ndarray) -> Self:
-        return type(self)(self.lanes[chosen], self.costs[chosen], self.late[chosen], self.queues[chosen])
+    def __call__(self, servers: np.ndarray) -> _Plan | None:
+        problem = self.problem
+        if (
+            (servers < np.maximum(problem.fewest, problem.still_bound(servers))) | (servers > problem.most)
+        ).any():
+            return None
+        losses, (in_hour, in_day) = fluid_losses(problem, servers), problem.allowance
+        late = np.maximum(losses.late - self.unavoidable.late - _ROUNDING, 0)
+        missed = max((losses.missed - self.unavoidable.missed).sum() - _ROUNDING, 0)
+        if (late > in_hour).any() or late.sum() > in_day:
+            return None
+        used = late / (in_hour + _ROUNDING)
+        strain = missed / (self.missed_allowed + _ROUNDING) + late.sum() / (in_day + _ROUNDING)
+        return _Plan(servers, problem.cost_min(servers), missed, strain + _LATE_WEIGHT * used @ used)
 
 
-def search(problem: Problem) -> Frontier:
-    """Whoever is still queueing when the day ends, and has been for the limit, is late."""
-    draws, people = problem.inflow.arriving.shape[1], max(float(problem.inflow.due.mean(axis=1).sum()), 1e-9)
-    plans = _Plans(np.zeros((1, 1), np.int32), np.zeros(1), np.zeros(1), np.zeros((1, draws), np.float32))
-    for block in range(len(problem.most)):
-        plans = _extended(problem, _promising(plans, people), block)
-    plans = plans[np.lexsort((plans.late, plans.costs.round(6)))]
-    best_before = np.minimum.accumulate(np.append(np.inf, plans.late[:-1]))
-    plans = plans[plans.late < best_before - 1e-6 * people]
-    return Frontier(plans.lanes[:, 1:], plans.costs, plans.late / people)
+def search(problems: Sequence[Problem], missed_allowed: float) -> list[np.ndarray]:
+    """Each queue's servers, with which at most so many more miss a flight than with all open."""
+    judges = [_Judge(each, fluid_losses(each, each.most), missed_allowed) for each in problems]
+    plans, cost_min = [_ample(judge) for judge in judges], np.inf
+    while cost_min > (cost_min := sum(plan.cost_min for plan in plans)):  # one closure may free another
+        plans = _descend(judges, plans)
+    return [plan.servers for plan in plans]
 
 
-def _extended(problem: Problem, plans: _Plans, block: int) -> _Plans:
-    """Each plan with every number of lanes that it may have next, up to those that leave no queue at all."""
-    steps, per_step = problem.block_steps, problem.per_lane_hour * STEP_MIN / 60
-    inflow, before = problem.inflow.during(block * steps, (block + 1) * steps), plans.lanes[:, -1]
-    lately_opened = np.diff(plans.lanes[:, -problem.least_open_blocks :], axis=1).clip(0).sum(axis=1)
-    fewest = np.minimum(np.maximum(problem.fewest[block], lately_opened), problem.most[block])
-    ample = np.ceil((inflow.arriving.max() + plans.queues.max(axis=1)) / per_step).astype(int)
-    most = np.clip(np.maximum(ample, before), fewest, problem.most[block])
-
-    choices = most - fewest + 1
-    parents = np.repeat(np.arange(len(choices)), choices)
-    lanes = np.arange(len(parents)) - (choices.cumsum() - choices - fewest)[parents]
-    plans, late = plans[parents], np.zeros((len(parents), plans.queues.shape[1]), np.float32)
-    serve_block(inflow, (per_step * lanes).astype(np.float32), plans.queues, late)
-    costs = (
-        plans.costs + lanes * steps * STEP_MIN / 60 + problem.opening_cost * (lanes - before[parents]).clip(0)
-    )
-    return _Plans(np.column_stack([plans.lanes, lanes]), costs, plans.late + late.mean(axis=1), plans.queues)
+def _ample(judge: _Judge) -> _Plan:
+    """As good as all open."""
+    problem = judge.problem
+    servers = np.maximum(servers_in_use(problem), problem.fewest)
+    for period in range(len(servers)):
+        servers[period] = max(servers[period], problem.still_bound(servers)[period])
+    return judge(servers) or _Plan(problem.most, problem.cost_min(problem.most), 0, 0)
 
 
-def _promising(plans: _Plans, people: float) -> _Plans:
-    """At each cost, the best few, with as many different numbers of open lanes as can be."""
-    if len(plans.costs) <= _MOST_PLANS:
-        return plans
-    scores = plans.late + _QUEUE_WEIGHT * plans.queues.mean(axis=1)
-    enough = plans.costs[scores <= scores.min() + 1e-4 * people].min()
-    useful = (plans.late <= plans.late.min() + _WORST_SHARE * people) & (plans.costs <= enough)
-    plans, scores = plans[useful], scores[useful]
-    bands = ((plans.costs - plans.costs.min()) / (np.ptp(plans.costs) + 1e-9) * _COST_BANDS).astype(int)
-    among_alike = _ranks(bands * (plans.lanes.max() + 1) + plans.lanes[:, -1], scores)
-    ranks = _ranks(bands, scores + np.minimum(among_alike // 2, 1) * people)
-    return plans[np.argsort(ranks, kind="stable")[:_MOST_PLANS]]
+def _descend(judges: list[_Judge], plans: list[_Plan]) -> list[_Plan]:
+    """Close servers, always where that adds the least strain for the cost saved.
+
+    That price rises as other servers close, so it is worked out anew only where it was lowest.
+    """
+    plans = list(plans)
+    prices = [
+        (-np.inf, queue, period) for queue, plan in enumerate(plans) for period in range(len(plan.servers))
+    ]
+    while prices:
+        _, queue, period = heapq.heappop(prices)
+        others_missed = sum(plan.missed for plan in plans) - plans[queue].missed
+        if found := _best_closure(judges[queue], plans[queue], period, others_missed):
+            price, leaner = found
+            if not prices or price <= max(prices[0][0], 0):
+                plans[queue] = leaner
+            heapq.heappush(prices, (price, queue, period))
+    return plans
 
 
-def _ranks(groups: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """Each score's place within its group, from 0."""
-    order = np.lexsort((scores, groups))
-    ranks = np.empty(len(order), int)
-    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
-    return ranks
+def _best_closure(
+    judge: _Judge, plan: _Plan, period: int, others_missed: float
+) -> tuple[float, _Plan] | None:
+    """Its price and plan. A server closes for one period or, failing that, for all around it with as many."""
+    servers = plan.servers
+    if servers[period] <= judge.problem.fewest[period]:
+        return None
+    level = np.cumsum(np.append(0, servers[1:] != servers[:-1]))
+    alone, plateau = np.arange(len(servers)) == period, level == level[period]
+    for span in (alone, plateau) if plateau.sum() > 1 else (alone,):
+        leaner = servers - span * max(int(_FINEST_SHARE * servers[period]), 1)
+        saving_min = plan.cost_min - judge.problem.cost_min(leaner)
+        if (
+            saving_min > 0
+            and (found := judge(leaner))
+            and others_missed + found.missed <= judge.missed_allowed
+        ):
+            return (found.strain - plan.strain) / saving_min, found
+    return None

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-EVERY_DAY = 0b1111111  # Monday is the lowest bit
+from wayworks.common.tables.weekdays import EVERY_DAY
 
 # Why a row is left out of a forecast.
 ARRIVAL = "arrival"

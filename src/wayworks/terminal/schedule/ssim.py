@@ -10,10 +10,10 @@ from wayworks.common.tables import Table
 from wayworks.common.tables.dates import parse_date
 from wayworks.common.tables.moments import parse_clock, parse_offset
 from wayworks.common.tables.table import ROW
+from wayworks.common.tables.weekdays import parse_weekdays
 from wayworks.terminal.schedule.identity import read_identity
 from wayworks.terminal.schedule.legs import SERVICES_LEFT_OUT, LegFile, make_legs
 from wayworks.terminal.schedule.seats import stated_seats
-from wayworks.terminal.schedule.weekdays import parse_weekdays
 
 _OPEN = "00XXX00"
 _RECORD_LENGTH = 200

@@ -10,8 +10,8 @@ from wayworks.common.errors import InputError, quoted
 from wayworks.common.tables import Reading, Table, holds_date, read_dates, read_moments
 from wayworks.common.tables.moments import DAY_MIN
 from wayworks.common.tables.table import ROW
+from wayworks.common.tables.weekdays import parse_weekdays
 from wayworks.terminal.schedule.columns import DATES, TIMES
-from wayworks.terminal.schedule.weekdays import parse_weekdays
 
 _OPEN_END = r"(?i)^(?:00xxx00|open|ufn|-+)$|9999|2999"
 _UTC_NOTE = re.compile(r"^(?!.*local).*\btimes\b\D{0,25}\b(?:utc|gmt|zulu)\b(?! ?[+-])", re.IGNORECASE)

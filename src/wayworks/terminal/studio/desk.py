@@ -24,8 +24,8 @@ from wayworks.terminal.workflow import (
     with_rosters,
     with_scenario,
 )
-from wayworks.terminal.workflow.plans import plan_queues
-from wayworks.terminal.workflow.staffing import installed
+from wayworks.terminal.workflow.plans import SHARE_IN_TIME, plan_tables
+from wayworks.terminal.workflow.staffing import facilities
 
 Role = Literal["schedule", "counts", "terminal"]
 Hours = Annotated[list[Annotated[int, Field(ge=0, le=10_000)]], Field(min_length=24, max_length=24)]
@@ -80,21 +80,16 @@ class Desk:
         """The cheapest hourly lanes for the what-if, and the share of passengers that each serves in time."""
         options, (study, _) = PlanOptions.given(**question.target), self._baseline(question.choices)
         study = _changed(study, question.model_copy(update={"lanes": {}}))
-        plans = plan_queues(study, SECURITY, options.model_copy(update={"block": 60}))
-        late = sum(plan.late_share * plan.passengers for plan in plans) / max(
-            sum(plan.passengers for plan in plans), 1
-        )
+        plan = plan_tables(study, (SECURITY,), options.model_copy(update={"block": 60}))
+        lanes = {name: [0] * 24 for name in plan.servers["place"]}
+        for row in plan.servers.filter(pl.col("servers") > 0).iter_rows(named=True):
+            own, hour = lanes[row["place"]], row["start"].hour
+            own[hour] = max(own[hour], row["servers"] + row["closed_by_scenario"])  # the page takes them off
         return {
-            # The page takes its closures from the roster, so they are added back.
-            "lanes": {
-                plan.queue.name: (
-                    plan.open + (plan.queue.installed - plan.queue.problem.most) * (plan.open > 0)
-                ).tolist()
-                for plan in plans
-            },
-            "hours": sum(int(plan.open.sum()) for plan in plans),
-            "share": 1 - late,
-            "met": all(plan.late_share <= 1 - options.share for plan in plans),
+            "lanes": lanes,
+            "hours": round(plan.servers["hours"].sum()),
+            "share": plan.hours.select(SHARE_IN_TIME).item(),
+            "met": plan.hours["met"].all(),
         }
 
     def roster(self, question: Question) -> pl.DataFrame:
@@ -105,7 +100,7 @@ class Desk:
     def describe(self, choices: Choices) -> dict[str, Any]:
         """What the controls need to know."""
         study, _ = self._baseline(choices)
-        schedule, most = study.schedule, installed(study.model, SECURITY)
+        schedule, most = study.schedule, facilities(study.model, SECURITY)
         return {
             "date": study.dates[0],
             "first_day": schedule.first_day,
@@ -113,7 +108,7 @@ class Desk:
             "airlines": study.departing["carrier"].drop_nulls().unique().sort().to_list(),
             "wait_min": study.model.terminal.service_levels.security_wait_min,
             "checkpoints": [
-                {"name": name, "most": None if study.assumed_layout else most[name], "lanes": lanes}
+                {"name": name, "most": None if study.assumed_layout else most[name].installed, "lanes": lanes}
                 for name, lanes in _usual_lanes(study).items()
             ],
         }

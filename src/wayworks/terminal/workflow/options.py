@@ -109,11 +109,12 @@ class LearnOptions(InputOptions):
         return name.lower()
 
 
-class PlanOptions(InputOptions):
+class PlanOptions(RunOptions):
     """See `wayworks.terminal.plan`."""
 
     wait: Annotated[float, Field(ge=1, le=120)] | None = None
     share: Annotated[float, Field(ge=0.7, le=0.999)] = 0.95
+    per: Literal["hour", "day"] = "hour"
     block: int = 60
     min_open: Annotated[int, Field(ge=0, le=1440)] = 60
     opening_cost: Annotated[float, Field(ge=0, le=600)] = 5

@@ -1,102 +1,171 @@
-"""Each checkpoint's or check-in group's day, as a problem for the search."""
+"""A day's queues as problems for the search, and their losses as the engine measures them."""
 
 import datetime as dt
 from dataclasses import dataclass, replace
-from math import ceil
 
 import numpy as np
 
-from wayworks.common.days import midnight
-from wayworks.terminal.engine import Day, Outcome
-from wayworks.terminal.engine.day import minute_of_day
-from wayworks.terminal.layout.kinds import CHECKIN
-from wayworks.terminal.planning import Problem
-from wayworks.terminal.planning.fluid import make_inflow
-from wayworks.terminal.workflow.daily import ready_days
+from wayworks.terminal.demand import draw_parties
+from wayworks.terminal.engine import Day, Model, Outcome, simulate_with_log
+from wayworks.terminal.layout.kinds import CHECKIN, SECURITY
+from wayworks.terminal.planning import STEP_MIN, Allowance, Losses, Problem
+from wayworks.terminal.workflow.daily import draws_of, ready_days
 from wayworks.terminal.workflow.options import PlanOptions
+from wayworks.terminal.workflow.periods import Periods
 from wayworks.terminal.workflow.runs import run_day
-from wayworks.terminal.workflow.staffing import all_day, installed, regular_places
 from wayworks.terminal.workflow.study import Study
 
-INTERVAL_MIN = 5
+MISSED_SHARE = 1e-4  # of passengers, who may miss a flight beyond those who would with everything open
 
-_LEAST_WORKLOAD = 0.7  # no block has fewer lanes than this share of its work, so that no hour is given up
+_FEWEST_PEOPLE = 0.5
+_NEAR_BEST = 0.05  # where the target is out of reach, a plan may make this share more late than it must
+_LONGEST_WAIT_MIN = 180
 _MOST_DRAWS = 200
+
+
+@dataclass(frozen=True)
+class Measured:
+    """What the engine found at one place, by the hour, with any fast track included."""
+
+    people: np.ndarray
+    losses: Losses  # its missed flights are estimated from its waits
 
 
 @dataclass(frozen=True, kw_only=True)
 class Queue:
     """One place on one day."""
 
-    date: dt.date
-    name: str
-    place: int
-    installed: int
+    periods: Periods
     problem: Problem
-    current: np.ndarray  # [block]: the mean number open without a plan
-    workload: np.ndarray  # [block]: the mean number that would keep up
-    planned: np.ndarray  # [interval]: whether it is still to be planned. Only those who come then count.
+    all_open: Measured
 
-    def passengers(self, runs: Outcome) -> float:
-        return runs.arrived[:, self.planned, self.place].sum() / len(runs.arrived)
+    @property
+    def workload(self) -> np.ndarray:
+        """[period]: the mean number of servers that would keep up."""
+        problem = self.problem
+        arrived = np.append(0, problem.arrivals.mean(axis=0).cumsum())
+        people = np.diff(np.interp(problem.edges_min, STEP_MIN * np.arange(len(arrived)), arrived))
+        return people * problem.service_min / problem.lengths_min
 
-    def late_share(self, runs: Outcome) -> float:
-        late = runs.over_limit[:, self.planned, self.place].sum() / len(runs.arrived)
-        return late / max(self.passengers(runs), 1e-9)
+
+@dataclass(frozen=True, kw_only=True)
+class QueueDay:
+    """All of a day's queues."""
+
+    date: dt.date
+    queues: list[Queue]
+    missed_all_open: np.ndarray  # as `count_missed` gives them
+    missed_allowed: float  # beyond those
 
 
-def find_queues(study: Study, date: dt.date, kind: int, options: PlanOptions) -> tuple[list[Queue], Outcome]:
-    """Runs with every lane or desk open give their arrivals, and are returned too."""
-    places, most = regular_places(study.model, kind), installed(study.model, kind)
-    all_open = (all_day(place, date, most[name]) for name, place in places.items())
-    day, runs = run_day(replace(study, staffing=(*study.staffing, *all_open)), date)
-    rostered = next(ready_days(study, [date])).day.opened
-    return [_queue(study, day, runs, place, rostered[:, place], options) for place in places.values()], runs
+def find_queues(all_open: Study, date: dt.date, places: list[Periods], options: PlanOptions) -> QueueDay:
+    """Runs with every lane and desk open give their arrivals, and the best service that there can be."""
+    study = replace(all_open, options=all_open.options.model_copy(update={"interval": STEP_MIN}))
+    day, runs = run_day(study, date)
+    chances = _miss_chances(study, date)
+    queues = [_queue(study, day, runs, periods, chances[periods.kind], options) for periods in places]
+    departing = runs.boardings["passengers"][:, _departs(day) & day.flights["listed"].to_numpy()].sum()
+    screened = runs.served[..., study.model.numbers(SECURITY)].sum()
+    return QueueDay(
+        date=date,
+        queues=queues,
+        missed_all_open=count_missed(day, runs),
+        missed_allowed=MISSED_SHARE * min(departing, screened) / len(runs.served),
+    )
+
+
+def count_missed(day: Day, runs: Outcome) -> np.ndarray:
+    """Those who miss the day's flights: the schedule's, and then all, with any that stand in for counts."""
+    missed = runs.boardings["missed"].mean(axis=0) * _departs(day)
+    return np.array([missed @ day.flights["listed"].to_numpy(), missed.sum()])
+
+
+def measure(model: Model, day: Day, runs: Outcome, periods: Periods, miss_chances: np.ndarray) -> Measured:
+    """One place's share of some runs."""
+    members = [number for number in model.numbers(periods.kind) if model.places[number].name == periods.name]
+    hours, waits = np.arange(len(day.times)) * day.interval_s // 3600, runs.waits[:, members].sum(axis=1)
+    waits_min = (np.arange(waits.shape[1]) + 0.5) ** 2 // 60
+    people, late, missed = (
+        np.bincount(hours, each) / len(runs.arrived)
+        for each in (
+            runs.arrived[..., members].sum(axis=(0, 2)),
+            runs.over_limit[..., members].sum(axis=(0, 2)),
+            waits @ miss_chances.take(waits_min.astype(int), mode="clip"),
+        )
+    )
+    return Measured(people, Losses(late, missed))
+
+
+def has_target(periods: Periods, people: np.ndarray) -> np.ndarray:
+    """[hour]: whether it is still to come, the place may open, and anyone is expected."""
+    return periods.to_plan & (people >= _FEWEST_PEOPLE)
+
+
+def allowance(periods: Periods, people: np.ndarray, all_open: Measured, options: PlanOptions) -> Allowance:
+    """How many more may be late than with all open, if so many `people` come in each hour."""
+    counts, least = has_target(periods, people), all_open.losses.late
+
+    def beyond(least: np.ndarray, people: np.ndarray) -> np.ndarray:
+        spare = (1 - options.share) * people - least
+        return np.where(spare >= 0, spare, _NEAR_BEST * least)
+
+    if options.per == "hour":
+        return Allowance(np.where(counts, beyond(least, people), np.inf), np.inf)
+    return Allowance(np.full(len(people), np.inf), float(beyond(least @ counts, people @ counts)))
+
+
+def _departs(day: Day) -> np.ndarray:
+    return (day.flights["departure"].dt.date() == day.date).to_numpy()
 
 
 def _queue(
-    study: Study, day: Day, runs: Outcome, place: int, rostered: np.ndarray, options: PlanOptions
+    study: Study, day: Day, runs: Outcome, periods: Periods, miss_chances: np.ndarray, options: PlanOptions
 ) -> Queue:
-    """The search keeps to the wall clock, on which every day has 24 hours."""
-    own, levels = study.model.places[place], study.model.terminal.service_levels
-    minutes, blocks = minute_of_day(day.times), 1440 // options.block
-    block = minutes // options.block
-    arrivals = np.zeros((1440 // INTERVAL_MIN, min(len(runs.arrived), _MOST_DRAWS)))
-    draws = np.linspace(0, len(runs.arrived) - 1, arrivals.shape[1]).astype(int)
-    np.add.at(arrivals, minutes // INTERVAL_MIN, runs.arrived[draws, :, place].T)
-
-    people = arrivals.mean(axis=1).reshape(blocks, -1).sum(axis=1)
-    workload = people * own.service_s / (60 * options.block)
-    current = np.bincount(block, rostered, blocks) / np.maximum(np.bincount(block, minlength=blocks), 1)
-    usable = np.zeros(blocks, int)  # those installed, less any that a scenario closes for the whole block
-    np.maximum.at(usable, block, day.opened[:, place].astype(int))
-    fewest = np.maximum((_LEAST_WORKLOAD * workload).astype(int), people >= 0.5).clip(0, usable)
-
-    first = _first_free_block(study, day.date, options)
-    past, kept = np.arange(blocks) < first, current.round().astype(int)
-    wait_min = levels.checkin_wait_min if own.kind == CHECKIN else levels.security_wait_min
+    model, levels = study.model, study.model.terminal.service_levels
+    draws = np.linspace(0, len(runs.arrived) - 1, min(len(runs.arrived), _MOST_DRAWS)).astype(int)
+    arrivals = runs.arrived[draws, :, periods.place].astype(float)
+    service_min = model.places[periods.place].service_s / 60
+    most = periods.most
+    if study.assumed_layout:  # it has as many as could ever be of use
+        most = np.where(
+            periods.begun, most, most.clip(0, int(2 * arrivals.max() * service_min / STEP_MIN) + 2)
+        )
+    all_open = measure(model, day, runs, periods, miss_chances)
     problem = Problem(
-        inflow=make_inflow(arrivals.T, INTERVAL_MIN, wait_min, first * options.block),
-        per_lane_hour=3600 / own.service_s,
-        fewest=np.where(past, kept, fewest),
-        most=np.where(past, kept, usable),
-        least_open_blocks=max(ceil(options.min_open / options.block), 1),
-        opening_cost=options.opening_cost / 60,
+        arrivals=arrivals,
+        edges_min=periods.edges_min,
+        fewest=most * periods.begun,
+        most=most,
+        service_min=service_min,
+        wait_min=levels.checkin_wait_min if periods.kind == CHECKIN else levels.security_wait_min,
+        miss_chances=miss_chances,
+        allowance=allowance(periods, all_open.people, all_open, options),
+        least_open_min=options.min_open,
+        opening_cost_min=options.opening_cost,
     )
-    return Queue(
-        date=day.date,
-        name=own.name,
-        place=place,
-        installed=installed(study.model, own.kind)[own.name],
-        problem=problem,
-        current=current,
-        workload=workload,
-        planned=block >= first,
-    )
+    return Queue(periods=periods, problem=problem, all_open=all_open)
 
 
-def _first_free_block(study: Study, date: dt.date, options: PlanOptions) -> int:
-    """Blocks that have begun by `--as-of` stay as they are."""
-    if study.fitted is None:
-        return 0
-    return max(ceil((study.fitted.as_of - midnight(date)) / dt.timedelta(minutes=options.block)), 0)
+def _miss_chances(study: Study, date: dt.date) -> dict[int, np.ndarray]:
+    """For each kind of queue, the share whom a wait of so many minutes would cost their flight.
+
+    One run shows how long parties have to spare as they join, if they then go straight to the gate.
+    """
+    model, ready, draws = study.model, next(ready_days(study, [date])), draws_of(study)
+    parties = draw_parties(ready.demand, draws[len(draws) // 2])
+    _, log = simulate_with_log(model, ready.day, parties)
+    log = log[(log["place"] < model.site.processes) & (log["arrived_s"] >= 0)]
+    parties, places = parties[log["party"]], model.stations[log["place"]]
+    flights, lanes = ready.day.plan.flights[parties["flight"]], model.numbers(SECURITY)
+    metres, at_desk = model.site.metres, places["kind"] == CHECKIN
+    by_lanes = metres[log["place"][:, None], lanes] + metres[lanes][:, flights["gate"]].T
+    walk_m = np.where(at_desk, by_lanes.min(axis=1), metres[log["place"], flights["gate"]])
+    spare_s = flights["closes_s"] - log["arrived_s"] - parties["size"] * places["service_s"]
+    spare_min = (spare_s - walk_m * parties["pace_s_m"]) / 60
+    spare_min -= at_desk * model.terminal.service_levels.security_wait_min / 2
+
+    def chances(spare_min: np.ndarray) -> np.ndarray:
+        out_of_time = np.searchsorted(np.sort(spare_min), np.arange(_LONGEST_WAIT_MIN + 1))
+        return (out_of_time - out_of_time[0]) / max(len(spare_min), 1)
+
+    return {CHECKIN: chances(spare_min[at_desk]), SECURITY: chances(spare_min[~at_desk])}

@@ -1,13 +1,14 @@
 """A forecast's tables and its summary."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from wayworks.terminal.engine import Day, Outcome
 from wayworks.terminal.layout import Terminal
 from wayworks.terminal.workflow.assumptions import list_assumptions, seat_sources
 from wayworks.terminal.workflow.conflicts import find_conflicts
@@ -38,9 +39,14 @@ class Result:
 
 
 def run_forecast(study: Study) -> Result:
-    """Run every day, keeping only its rows of the tables."""
+    """Run every day."""
+    return collect_result(study, run_days(study))
+
+
+def collect_result(study: Study, days: Iterable[tuple[Day, Outcome]]) -> Result:
+    """From each day's runs, of which only the rows of the tables are kept."""
     parts, totals, unlisted = defaultdict(list), np.zeros(study.options.runs), 0.0
-    for day, runs in run_days(study):
+    for day, runs in days:
         totals += security_totals(study.model, runs)
         unlisted += missed_unlisted(day, runs)
         for name, table in tabulate(study.model, day, runs).items():

@@ -3,7 +3,8 @@
 import re
 
 from wayworks.common.tables.values import without_number_format
-from wayworks.terminal.schedule.legs import EVERY_DAY
+
+EVERY_DAY = 0b1111111  # Monday is the lowest bit
 
 _NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _WORDS = {"daily": EVERY_DAY, "dly": EVERY_DAY, "d": EVERY_DAY, "weekdays": 0b0011111, "weekends": 0b1100000}
