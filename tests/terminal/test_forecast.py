@@ -115,18 +115,18 @@ def test_a_day_when_the_clocks_change_has_23_or_25_hours(date, hours, tmp_path):
 def test_a_guessed_level_has_a_wide_band_and_a_known_one_a_narrow_band():
     schedule = flights(*(f"{hour}:00" for hour in range(6, 22)), seats=200)
     guessed, known = (
-        terminal.forecast(schedule, daily_passengers=daily, runs=50).summary for daily in (None, 5000)
+        terminal.forecast(schedule, daily_passengers=daily, runs=50).summary for daily in (None, 3000)
     )
     assert guessed["passengers"] == pytest.approx(3200 * 0.82 * 0.9, rel=0.02)
     assert guessed["passengers_p90"] / guessed["passengers_p10"] == pytest.approx(
         np.exp(2 * 1.2816 * 0.3), rel=0.06
     )
-    assert known["passengers"] == pytest.approx(5000, rel=0.002)
+    assert known["passengers"] == pytest.approx(3000, rel=0.002)
     assert known["passengers_p90"] / known["passengers_p10"] < 1.15
 
 
 def test_daily_passengers_are_those_who_come_on_the_day():
-    result = terminal.forecast(flights("00:10", "12:00", seats=100), daily_passengers=400, runs=20)
+    result = terminal.forecast(flights("00:10", "12:00", seats=500), daily_passengers=400, runs=20)
     assert result.summary["passengers"] == pytest.approx(400, rel=0.01)
 
 

@@ -88,6 +88,14 @@ def test_the_forecast_has_the_usual_shares_as_with_no_terminal_file(plan):
     assert with_file[0] / with_file.sum() == pytest.approx(USUAL_EAST, abs=0.01)
 
 
+def test_a_counted_total_holds_where_one_pier_has_too_few_lanes():
+    plan = two_piers(lanes=1, passengers_per_lane_hour=30)
+    result = terminal.forecast(
+        FLIGHTS, counts=AIRPORT.counts(), terminal=plan, date=day(8), as_of=day(9), runs=10
+    )
+    assert result.summary["passengers"] == pytest.approx(result.counted["counted"].sum(), rel=0.015)
+
+
 def test_those_who_fit_no_flight_behind_their_checkpoint_take_unlisted_ones():
     result = forecast(terminal=two_piers(), as_of=day(9))
     assert (result.flights["passengers"] <= 1.05 * result.flights["seats"]).all()

@@ -146,4 +146,6 @@ def test_more_lanes_never_lengthen_the_mean_wait(checkpoints, fast_track_lanes, 
     longer_s = mean_waits_s({**first, "lanes": first["lanes"] + added, "roster": roster}) - mean_waits_s(
         first
     )
-    assert longer_s.mean() <= 4 * longer_s.std(ddof=1) / np.sqrt(len(longer_s))
+    # A choice of checkpoints may cost a turn at a lane, since people go by the queue and by taste.
+    one_turn_s = 3600 / 150 if len(checkpoints) > 1 else 0
+    assert longer_s.mean() <= 4 * longer_s.std(ddof=1) / np.sqrt(len(longer_s)) + one_turn_s

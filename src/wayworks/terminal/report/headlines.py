@@ -94,7 +94,7 @@ def _peak(result: Result) -> Headline:
 def _lanes(result: Result) -> Headline:
     start, rush = _busiest(result, "lanes_needed", _LANE_WINDOW_MIN)
     usual, busy = (ceil(rush[name].to_numpy().mean()) for name in ("lanes_needed", "lanes_needed_p90"))
-    lanes = f"{counted(usual, 'lane')}, or {busy} on a busy day (one in ten)"
+    lanes = f"{counted(usual, 'lane')}, {f'or {busy}' if busy > usual else 'even'} on a busy day (one in ten)"
     length = rush.height * result.summary["interval_min"]
     return Headline("Lanes needed", f"Keeping up with the {length} minutes from {start} takes {lanes}.")
 

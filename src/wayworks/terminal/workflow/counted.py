@@ -1,6 +1,8 @@
 """Making the counts hold in a terminal: at each of its checkpoints, and whatever it has open."""
 
 import datetime as dt
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,11 +15,14 @@ from wayworks.terminal.layout.kinds import ENTRANCE, GATE, SECURITY
 from wayworks.terminal.observations.counts import HOUR_SLOTS, SLOT_MIN, by_hour
 from wayworks.terminal.workflow.fitted import FittedDemand
 
+Flows = list[tuple[list[int], np.ndarray]]  # some places, and the people through them in each slot
+
 
 def allocate_flow(fitted: FittedDemand, model: Model, flights: pl.DataFrame) -> Allocation:
     """Share the fitted flow among flights that have their gates."""
     flow, gates = _flow(fitted, model), model.numbers(GATE)
-    reach = np.isfinite(model.site.metres[np.ix_(_regular_lanes(model), gates)]).T
+    regular = [number for number in model.numbers(SECURITY) if not model.places[number].fast_track]
+    reach = np.isfinite(model.site.metres[np.ix_(regular, gates)]).T
     return allocate(
         flights,
         flow,
@@ -36,7 +41,7 @@ def find_past(fitted: FittedDemand, model: Model, allocation: Allocation) -> Pas
     flows = [
         *(([door], share * total) for door, share in zip(model.numbers(ENTRANCE), door_shares, strict=True)),
         *_at_desks(model, allocation, len(total)),
-        *_at_lanes(model, _flow(fitted, model)),
+        *_at_lanes(model, allocation, _flow(fitted, model)),
     ]
     start = midnight(fitted.first)
     minutes = (fitted.as_of - start) // dt.timedelta(minutes=1)
@@ -53,36 +58,41 @@ def _flow(fitted: FittedDemand, model: Model) -> np.ndarray:
     return fitted.flow_at([checkpoint.name for checkpoint in model.terminal.checkpoints])
 
 
-def _regular_lanes(model: Model) -> list[int]:
-    return [number for number in model.numbers(SECURITY) if not model.places[number].fast_track]
-
-
-def _at_lanes(model: Model, flow: np.ndarray) -> list[tuple[list[int], np.ndarray]]:
+def _at_lanes(model: Model, allocation: Allocation, flow: np.ndarray) -> Flows:
     """Those without fast track must fit the regular lanes, and everyone must fit all lanes together."""
-    regular, lanes = _regular_lanes(model), model.numbers(SECURITY)
-    pools = [(regular, lanes)]
+    lanes = np.array(model.numbers(SECURITY))
     if flow.shape[1] > 1:
-        pools = [
-            ([own], [each for each in lanes if model.places[each].name == model.places[own].name])
-            for own in regular
+        names = np.array([model.places[each].name for each in lanes])
+        flows = [
+            (lanes[names == checkpoint.name].tolist(), own)
+            for checkpoint, own in zip(model.terminal.checkpoints, flow.T, strict=True)
         ]
+    else:
+        leads_to = np.isfinite(model.site.metres[lanes]).T
+        by_gate = _pooled(allocation, len(flow), "gate_place", lambda gate: lanes[leads_to[gate]])
+        flows = [*by_gate, (lanes.tolist(), flow[:, 0])]
     without = 1 - model.terminal.passengers.fast_track_share
-    return [
-        (places, share * own)
-        for pool, own in zip(pools, flow.T, strict=True)
-        for places, share in zip(pool, (without, 1), strict=True)
+    regular = [
+        ([each for each in places if not model.places[each].fast_track], without * own)
+        for places, own in flows
     ]
+    return [*regular, *flows]
 
 
-def _at_desks(model: Model, allocation: Allocation, slots: int) -> list[tuple[list[int], np.ndarray]]:
-    """Airlines that use the same groups of desks are taken together."""
-    listed, flows = [group.airlines for group in model.terminal.checkin], {}
-    if not listed:
+def _at_desks(model: Model, allocation: Allocation, slots: int) -> Flows:
+    if not (listed := [group.airlines for group in model.terminal.checkin]):
         return []
     needs_desk = 1 - model.terminal.passengers.online_checkin_share
-    for (carrier,), flights in allocation.flights.group_by("carrier", maintain_order=True):
-        rows, groups = flights["row"].to_numpy(), tuple(np.flatnonzero(serving(listed, carrier)).tolist())
+    flows = _pooled(allocation, slots, "carrier", lambda carrier: np.flatnonzero(serving(listed, carrier)))
+    return [(groups, needs_desk * flow) for groups, flow in flows]
+
+
+def _pooled(allocation: Allocation, slots: int, column: str, places_of: Callable[[Any], np.ndarray]) -> Flows:
+    """Add up the flights that may use the same places, which follow from one of their columns."""
+    flows = {}
+    for (value,), flights in allocation.flights.group_by(column, maintain_order=True):
+        rows, places = flights["row"].to_numpy(), tuple(places_of(value).tolist())
         at = allocation.last_slots[rows, None] - np.arange(allocation.expected.shape[1])
         flow = np.bincount(at.clip(0, slots - 1).ravel(), allocation.expected[rows].ravel(), slots)
-        flows[groups] = flows.get(groups, 0) + needs_desk * flow
-    return [(list(groups), flow) for groups, flow in flows.items()]
+        flows[places] = flows.get(places, 0) + flow
+    return [(list(places), flow) for places, flow in flows.items()]

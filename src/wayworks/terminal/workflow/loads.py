@@ -41,11 +41,11 @@ def describe_overloads(study: Study) -> list[str]:
     flights = study.departing
     if study.fitted:
         stand_ins = study.flights.filter(leaves_on(study.dates), ~pl.col("listed"), pl.col("growth") > 0)
-        unlisted = stand_ins["originating"].sum()
-        if unlisted <= _MANY_UNLISTED * (unlisted + flights["originating"].sum()):
+        unlisted = float(stand_ins["originating"].sum())
+        if unlisted <= _MANY_UNLISTED * (unlisted + float(flights["originating"].sum())):
             return []
         return [
-            f"By the counts, {counted(float(unlisted), 'passenger')} fit on no flight that their checkpoint "
+            f"By the counts, {counted(unlisted, 'passenger')} fit on no flight that their checkpoint "
             "leads to. They are screened all the same. Check that the schedule has every flight, and the "
             "gates of each airline."
         ]
