@@ -66,7 +66,7 @@ def hourly(result):
         {"terminal": two_piers(joined=True, lanes=1)},
         {"terminal": two_piers(joined=True, roster=[{"start": "10:00", "end": "12:00"}])},
         {"terminal": two_piers(desks=1)},
-        {"terminal": two_piers(), "flights": FLIGHTS.with_columns(seats=pl.col("seats") // 5)},
+        {"terminal": two_piers(), "flights": FLIGHTS.with_columns(seats=pl.col("seats") // 3)},
     ],
     ids=["no layout", "piers apart", "too few lanes", "closed", "too few desks", "too few seats"],
 )
