@@ -66,7 +66,7 @@ def hourly(result):
         {"terminal": two_piers(joined=True, lanes=1)},
         {"terminal": two_piers(joined=True, roster=[{"start": "10:00", "end": "12:00"}])},
         {"terminal": two_piers(desks=1)},
-        {"terminal": two_piers(), "flights": FLIGHTS.with_columns(seats=pl.col("seats") // 5)},
+        {"terminal": two_piers(), "flights": FLIGHTS.with_columns(seats=pl.col("seats") // 3)},
     ],
     ids=["no layout", "piers apart", "too few lanes", "closed", "too few desks", "too few seats"],
 )
@@ -86,6 +86,14 @@ def test_the_forecast_has_the_usual_shares_as_with_no_terminal_file(plan):
     )
     assert with_file.to_list() == pytest.approx(without.to_list(), rel=0.02)
     assert with_file[0] / with_file.sum() == pytest.approx(USUAL_EAST, abs=0.01)
+
+
+def test_a_counted_total_holds_where_one_pier_has_too_few_lanes():
+    plan = two_piers(lanes=1, passengers_per_lane_hour=30)
+    result = terminal.forecast(
+        FLIGHTS, counts=AIRPORT.counts(), terminal=plan, date=day(8), as_of=day(9), runs=10
+    )
+    assert result.summary["passengers"] == pytest.approx(result.counted["counted"].sum(), rel=0.015)
 
 
 def test_those_who_fit_no_flight_behind_their_checkpoint_take_unlisted_ones():
