@@ -74,20 +74,19 @@ def _roster_chart(periods: pl.DataFrame, timeline: Timeline, unit: str) -> Spec:
 
 
 def _grids(periods: pl.DataFrame, dates: pl.Series, place: str, unit: str) -> list[dict[str, Any]]:
-    """For each day, the times at which anything changes, and each place's servers from then."""
+    """For each day, the times at which anything is open or closes, and each place's servers from then."""
     grids = []
     for date in dates if periods.height else ():
         own = periods.filter(pl.col("start").dt.date() == date).select("start", place=place, servers=unit)
         starts, places = own.select("start").unique(maintain_order=True), own.partition_by("place")
         servers = np.column_stack([starts.join_asof(each, on="start")["servers"] for each in places])
-        changes = np.flatnonzero(np.diff(servers, axis=0, prepend=0).any(axis=1))
+        in_use = servers.any(axis=1)
+        shown = np.flatnonzero(in_use | np.append(False, in_use[:-1]))
         grids.append(
             {
                 "day": day_name(date),
-                "starts": [f"{time:%H:%M}" for time in starts["start"][changes]],
-                "places": {
-                    each["place"][0]: row for each, row in zip(places, servers[changes].T, strict=True)
-                },
+                "starts": [f"{time:%H:%M}" for time in starts["start"][shown]],
+                "places": {each["place"][0]: row for each, row in zip(places, servers[shown].T, strict=True)},
             }
         )
     return grids

@@ -94,7 +94,7 @@ def _shortfall(result: PlanResult, hours: pl.DataFrame) -> str:
 
 def _while_closed(result: PlanResult) -> list[Headline]:
     closed = result.hours.filter(~pl.col("open")).sort("over_limit", descending=True, maintain_order=True)
-    if (people := closed["over_limit"].sum()) < result.summary["days"]:
+    if (people := float(closed["over_limit"].sum())) < result.summary["days"]:
         return []
     worst = closed.row(0, named=True)
     text = (

@@ -52,15 +52,15 @@ class _Check:
     @property
     def full_hours(self) -> np.ndarray:
         """[hour]: whether no more can open."""
-        return ~(_overlaps(self.queue.problem, 0) & (self.servers < self.queue.problem.most)).any(axis=1)
+        return ~(_overlaps(self.queue.problem, 0) @ (self.servers < self.queue.problem.most))
 
 
 def draft(day: QueueDay) -> DayPlan:
     """The search's plan, with some of each allowance in hand."""
-    problems = [
-        replace(queue.problem, allowance=Allowance(*(_AIM * each for each in queue.problem.allowance)))
-        for queue in day.queues
-    ]
+    problems = []
+    for queue in day.queues:
+        in_hour, in_day = queue.problem.allowance
+        problems.append(replace(queue.problem, allowance=Allowance(_AIM * in_hour, _AIM * in_day)))
     return DayPlan(day, problems, _AIM * day.missed_allowed, search(problems, _AIM * day.missed_allowed))
 
 
