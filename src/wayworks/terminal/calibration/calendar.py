@@ -1,7 +1,6 @@
 """What kind of day each one is: its weekday, its place around a holiday, and any name that recurs."""
 
 import datetime as dt
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
@@ -9,14 +8,15 @@ from typing import TYPE_CHECKING
 
 from wayworks.common.days import DAY
 from wayworks.common.errors import InputError, quoted
+from wayworks.terminal.calibration.regions import infer_region
 
 if TYPE_CHECKING:
     from holidays import HolidayBase
 
 BEFORE, DURING, AFTER = range(3)
 
+_MONDAY, _FRIDAY = 0, 4
 _NEAR_DAYS = 3
-_DOMESTIC_SHARE = 0.6
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,10 @@ class Calendar:
     def _part_in_break(self, date: dt.date) -> tuple[int, int | None]:
         """The weekday that a date plays, and its phase."""
         if not (off := self._break_near(date)):
-            return date.weekday(), None
+            return self._ordinary_part(date), None
         from_first, from_last = (date - off[0]).days, (date - off[-1]).days
         if len(off) < 3:
-            return date.weekday(), {-2: None, -1: BEFORE, len(off): AFTER}.get(from_first, DURING)
+            return self._ordinary_part(date), {-2: None, -1: BEFORE, len(off): AFTER}.get(from_first, DURING)
         weekend = self.holidays.weekend
         sunday = max(weekend, key=lambda day: (day + 1) % 7 not in weekend)  # or whichever day ends it here
         if from_first < 0:
@@ -62,6 +62,12 @@ class Calendar:
         if from_last < 0:
             return (sunday - 1) % 7, DURING
         return (sunday + from_last) % 7, AFTER
+
+    def _ordinary_part(self, date: dt.date) -> int:
+        """A weekend day that is worked, to make up for a holiday, ends the working week or starts it."""
+        if date not in self.holidays.weekend_workdays:
+            return date.weekday()
+        return _FRIDAY if self._is_off(date + DAY) else _MONDAY
 
     def _break_near(self, date: dt.date) -> list[dt.date]:
         """Days off in a row, with a holiday among them, that start within two days or ended yesterday."""
@@ -73,12 +79,9 @@ class Calendar:
         return []
 
     def _is_off(self, date: dt.date) -> bool:
-        """Many take a lone working day between two days off."""
-        before, on, after = (
-            day in self.holidays or day.weekday() in self.holidays.weekend
-            for day in (date - DAY, date, date + DAY)
-        )
-        return on or (before and after)
+        """Many take a lone working day between two days off, unless it makes up for a holiday."""
+        before, on, after = (not self.holidays.is_working_day(day) for day in (date - DAY, date, date + DAY))
+        return on or (before and after and date not in self.holidays.weekend_workdays)
 
 
 def make_calendar(
@@ -93,7 +96,7 @@ def make_calendar(
     """`country` is a code such as `US` or `DE-BY`, or `none`. Without one, the other facts may tell it."""
     import holidays
 
-    code = country.upper() if country else _infer_country(airport, timezone, destinations)
+    code = country.upper() if country else infer_region(airport, timezone, destinations, years)
     if code in (None, "NONE"):
         return Calendar(None, holidays.HolidayBase(expand=False), special_days)
     nation, _, region = code.partition("-")
@@ -108,18 +111,3 @@ def make_calendar(
             f"--country: no holidays are known for {quoted(country)}. Write a code like US, "
             "GB-SCT or DE-BY, or none."
         ) from None
-
-
-def _infer_country(airport: str | None, timezone: str | None, destinations: Iterable[str]) -> str | None:
-    """The airport's own, or its time zone's, or the one where most flights go."""
-    import airportsdata
-
-    known = airportsdata.load("IATA")
-    if airport in known:
-        return known[airport]["country"]
-    in_zone = Counter(each["country"] for each in known.values() if each["tz"] == timezone)
-    flown_to = Counter(known[code]["country"] for code in destinations if code in known)
-    for country, count in (in_zone or flown_to).most_common(1):
-        if count >= _DOMESTIC_SHARE * (in_zone or flown_to).total():
-            return country
-    return None

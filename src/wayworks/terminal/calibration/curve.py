@@ -56,6 +56,16 @@ class Curve:
         return np.maximum(flow, _LEAST_FLOW * self.usual_load / steps)
 
 
+USUAL_CURVE = Curve(
+    medians_min=_USUAL_MEDIANS_MIN,
+    spreads=np.full(len(SHOW_UP_HOURS), _USUAL_SPREAD),
+    loads=np.ones(len(LOAD_HOURS)),
+    gains=np.ones(24),
+    habit=np.zeros(24),
+    usual_load=1,
+)
+
+
 def _weekly_load(loads: np.ndarray) -> np.ndarray:
     """[day]: the median load of the seven flown days around it. It follows growth, but not odd days."""
     daily = loads[:, :DAY_SLOTS].sum(axis=1)
@@ -90,7 +100,16 @@ def fit_curve(loads: np.ndarray, hours: np.ndarray) -> Curve:
 
     lowest, highest = np.array([(-1, 1), (-1, 0.7), (-2, 2), (-6, 1), (0, 50)]).repeat(_SIZES, axis=0).T
     found = least_squares(misfits, 0.02 * (lowest == 0), bounds=(lowest, highest), ftol=1e-4)
-    return _with_quiet_nights(_curve(found.x, usual_load), loads, counted, weights**2)
+    curve = _with_unseen_hours(_curve(found.x, usual_load), known.any(axis=0))
+    return _with_quiet_nights(curve, loads, counted, weights**2)
+
+
+def _with_unseen_hours(curve: Curve, seen: np.ndarray) -> Curve:
+    """An hour that was never counted, between two that were, has as many unexplained passengers as they do."""
+    hours = np.flatnonzero(seen)
+    habit, between = curve.habit.copy(), np.arange(hours[0], hours[-1])
+    habit[between] = np.interp(between, hours, habit[hours])
+    return replace(curve, habit=habit)
 
 
 def _with_quiet_nights(curve: Curve, loads: np.ndarray, counted: np.ndarray, weights: np.ndarray) -> Curve:

@@ -59,7 +59,7 @@ def fit_counts(
     departures = Departures.of(
         history.flights, history.first, (max(until, as_of.date()) - history.first).days + 1
     )
-    loads, hours = departures.grid(), by_hour(history.slots)
+    loads, hours = departures.grid(), by_hour(history.estimated)
     if not np.nansum(hours):
         raise InputError(
             f"{counts.name}: no whole hour with passengers ends by {as_of:%Y-%m-%d %H:%M}. "
@@ -68,7 +68,7 @@ def fit_counts(
     latest = np.flatnonzero(np.nansum(hours, axis=1))[-1] + 1
     curve = fit_curve(loads[:latest], hours[:latest])
     terms = design(departures, curve, calendar)
-    counted = _by_day(history.slots, curve.flow(loads, HOUR_SLOTS)[: len(history.slots)])
+    counted = _by_day(history, curve.flow(loads, HOUR_SLOTS)[: len(history.slots)])
 
     judged = range(max(latest - _JUDGED_DAYS, 0), latest)
     trial = [surprise for _, _, surprise in _track(terms, counted, judged, 1) if surprise]
@@ -86,11 +86,12 @@ def fit_counts(
     return Fit(history, departures, curve, terms, today, noise_scale, band_scale)
 
 
-def _by_day(slots: np.ndarray, shape: np.ndarray) -> list[Counted]:
-    coverage = by_hour(shape * ~np.isnan(slots)) / by_hour(shape)
-    return list(
-        map(Counted, by_hour(np.nan_to_num(slots)), np.where(coverage < _LEAST_COVERAGE, 0, coverage))
-    )
+def _by_day(history: History, shape: np.ndarray) -> list[Counted]:
+    """An hour's total is estimated from the slots and the checkpoints that were counted."""
+    timed = by_hour(shape * (history.coverage > 0)) / by_hour(shape)
+    coverage = np.where(timed < _LEAST_COVERAGE, 0, by_hour(shape * history.coverage) / by_hour(shape))
+    totals = by_hour(np.nan_to_num(history.estimated)) / np.maximum(timed, _LEAST_COVERAGE)
+    return list(map(Counted, totals * coverage, coverage))
 
 
 def _track(

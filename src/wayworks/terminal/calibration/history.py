@@ -1,19 +1,23 @@
 """Counts and flights, side by side up to one moment. Nothing later gets past this module."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from wayworks.common.days import midnight
 from wayworks.common.errors import InputError
+from wayworks.terminal.calibration.curve import USUAL_CURVE
+from wayworks.terminal.calibration.departures import Departures
 from wayworks.terminal.observations import Counts
 from wayworks.terminal.observations.counts import DAY_SLOTS
 
 MOST_DAYS = 800  # two of each holiday. Older counts say nothing more.
 
 _ENOUGH_DAYS = 7
+_LEAST_COVERAGE = 0.1  # a minor checkpoint alone says little of the total
 _PAST_CANCELLED_LOAD = 0.5  # many come before they hear of it
 
 
@@ -23,39 +27,56 @@ class History:
 
     first: dt.date
     counts: Counts
-    slots: np.ndarray  # [day, slot], NaN where unknown
+    estimated: (
+        np.ndarray
+    )  # [day, slot]: with unknown checkpoints at their usual share; NaN if all are unknown
+    coverage: np.ndarray  # [day, slot]: the share of that which was counted
     flights: pl.DataFrame  # `load` allows for cancellations
     borrowed_days: int  # days with counts that the schedule lacks, for which it is taken to repeat
 
+    @cached_property
+    def slots(self) -> np.ndarray:
+        """[day, slot]: the counted total, and NaN where any checkpoint is unknown."""
+        return np.where(self.coverage == 1, self.estimated, np.nan)
+
     @property
     def counted_days(self) -> int:
-        return int((np.nansum(self.slots, axis=1) > 0).sum())
+        return int((np.nansum(self.estimated, axis=1) > 0).sum())
 
 
 def align_history(flights: pl.DataFrame, counts: Counts, as_of: dt.datetime, since: dt.date) -> History:
     """Use the days that the schedule covers or, if those are too few, the counts' own pattern on all days."""
     earliest = midnight(as_of.date()) - dt.timedelta(days=MOST_DAYS)
     past = counts.between(earliest, as_of)
-    if not past.rows["value"].sum():
+    if not past.readings["value"].sum():
         raise InputError(
             f"{counts.name} runs from {counts.first_day} to {counts.last_day}, and counts nobody in the "
             f"{MOST_DAYS} days before {as_of:%Y-%m-%d %H:%M}. Give other counts, "
             "or another --date or --as-of."
         )
-    first = min(past.first_day, since)
-    slots = np.full(((as_of.date() - first).days + 1, DAY_SLOTS), np.nan)
-    slots[(past.first_day - first).days :][: len(past.slots)] = past.slots
-
     scheduled = set(flights["departure"].dt.date().unique())
-    counted = {first + dt.timedelta(days=int(day)) for day in np.flatnonzero(np.nansum(slots, axis=1))}
+    counted = set(past.readings.filter(pl.col("value") > 0)["start"].dt.date().unique())
     unscheduled = sorted(counted - scheduled)
-    if len(counted & scheduled) >= _ENOUGH_DAYS:
-        slots[[(date - first).days for date in unscheduled]] = np.nan
-        unscheduled = []
-    flights = pl.concat([flights, *(_borrowed(flights, date, scheduled) for date in unscheduled)])
+    borrowed = unscheduled if len(counted & scheduled) < _ENOUGH_DAYS else []
     past_share = pl.when(pl.col("departure") < as_of).then(_PAST_CANCELLED_LOAD).otherwise(0)
-    load = pl.col("load") * pl.when("cancelled").then(past_share).otherwise(1)
-    return History(first, past, slots, flights.with_columns(load), len(unscheduled))
+    flights = pl.concat([flights, *(_borrowed(flights, date, scheduled) for date in borrowed)]).with_columns(
+        pl.col("load") * pl.when("cancelled").then(past_share).otherwise(1)
+    )
+
+    past, first = beside_flights(past, flights), min(past.first_day, since)
+    estimated, coverage = np.zeros((2, (as_of.date() - first).days + 1, DAY_SLOTS))
+    days = slice((past.first_day - first).days, (past.last_day - first).days + 1)
+    estimated[days], coverage[days] = past.estimated, past.coverage * (past.coverage >= _LEAST_COVERAGE)
+    coverage[[(date - first).days for date in unscheduled if not borrowed]] = 0
+    return History(first, past, np.where(coverage > 0, estimated, np.nan), coverage, flights, len(borrowed))
+
+
+def beside_flights(counts: Counts, flights: pl.DataFrame) -> Counts:
+    """The same counts, with the flights as evidence of whether people came in their gaps."""
+    departures = Departures.of(flights, counts.first_day, (counts.last_day - counts.first_day).days + 1)
+    loads = departures.grid()
+    flows = zip(departures.dates, loads @ USUAL_CURVE.kernel(), loads[:, :DAY_SLOTS].any(axis=1), strict=True)
+    return replace(counts, scheduled={date: flow for date, flow, is_flown in flows if is_flown})
 
 
 def _borrowed(flights: pl.DataFrame, date: dt.date, scheduled: set[dt.date]) -> pl.DataFrame:

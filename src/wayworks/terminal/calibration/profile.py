@@ -12,14 +12,14 @@ _PATTERN_PRIOR = 200  # a time's own pattern counts as much as the schedule's af
 
 
 def fine_flow(fit: Fit, hourly: np.ndarray, days: slice) -> np.ndarray:
-    """[day, slot]: the flow of some of the fit's days. Where there are counts, it is the counts."""
+    """[day, slot]: the flow of some of the fit's days. Where there are counts, it follows from them."""
     block = max(
         size
         for size in (1, 2, 3, 4, 6, 12)
         if size == 1 or size * SLOT_MIN <= fit.history.counts.interval_min
     )
     flow = _scaled(_smooth(fit, hourly, days) * _pattern(fit, block), hourly, HOUR_SLOTS)
-    counted = fit.history.slots[days]
+    counted = fit.history.estimated[days]
     seen = _scaled(flow[: len(counted)] + 1e-9, _blocks(counted, block), block)
     flow[: len(counted)] = np.where(np.isnan(seen), flow[: len(counted)], seen)
     return flow
@@ -41,13 +41,20 @@ def _pattern(fit: Fit, block: int) -> np.ndarray:
     days = slice(max(len(fit.history.slots) - _PATTERN_DAYS, 0), len(fit.history.slots))
     counted = fit.history.slots[days]
     is_fine = np.ptp(counted.reshape(-1, 24, HOUR_SLOTS), axis=2) > 1e-3
-    hourly = np.nan_to_num(by_hour(counted))
+    hourly = _filled(by_hour(counted), fit.design.flow[days])
     shaped = _scaled(_smooth(fit, hourly, days), hourly, HOUR_SLOTS)
     seen, usual = (
         _blocks(np.where(np.repeat(is_fine, HOUR_SLOTS, axis=1), each, 0), block).sum(axis=0)
         for each in (counted, shaped)
     )
     return np.repeat((seen + _PATTERN_PRIOR) / (usual + _PATTERN_PRIOR), block)
+
+
+def _filled(hourly: np.ndarray, flow: np.ndarray) -> np.ndarray:
+    """Unknown hours follow the curve, since a zero would bend the shape of the hours beside it."""
+    known = ~np.isnan(hourly)
+    level = (np.nansum(hourly, axis=1, keepdims=True) + 1) / ((flow * known).sum(axis=1, keepdims=True) + 1)
+    return np.where(known, hourly, level * flow)
 
 
 def _blocks(slots: np.ndarray, size: int) -> np.ndarray:

@@ -4,7 +4,6 @@ import datetime as dt
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from wayworks.terminal.layout.facilities import plain_name
 from wayworks.terminal.observations import Counts
@@ -34,14 +33,17 @@ class Shares:
 
 
 def checkpoint_shares(counts: Counts) -> Shares:
-    """From recent days, and only from those since a major checkpoint opened, closed or changed its name."""
-    day = (pl.col("start").dt.date() - counts.last_day).dt.total_days() + _RECENT_DAYS - 1
-    rows = counts.rows.select("place", "value", day=day, hour=pl.col("start").dt.hour()).filter(
-        pl.col("day") >= 0
-    )
-    names, places = np.unique(rows["place"].to_numpy(), return_inverse=True)
+    """From recent days, and only from those since a major checkpoint opened, closed or changed its name.
+
+    One whose counter was out keeps its usual share of those hours.
+    """
+    grid, names = counts.grid, np.array(counts.grid.names)
+    days = grid.days - (counts.last_day - counts.first_day).days + _RECENT_DAYS - 1
+    recent = (days >= 0) & (days < _RECENT_DAYS)
     counted = np.zeros((_RECENT_DAYS, 24, len(names)))
-    np.add.at(counted, (rows["day"], rows["hour"], places), rows["value"].to_numpy())
+    counted[days[recent]] = (
+        counts.outages.completed[recent].reshape(-1, 24, grid.hour_steps, len(names)).sum(axis=2)
+    )
     counted[: _first_day_like_now(counted.sum(axis=1))] = 0
     in_use = counted[-_GONE_DAYS:].any(axis=(0, 1)) | ~counted[-_GONE_DAYS:].any()
 

@@ -14,6 +14,7 @@ LEVEL, TREND = 0, 1
 
 _OUTLIER_HOUR = 3.5  # standard deviations, beyond which an hour's weight falls
 _OUTLIER_DAY = 2.5
+_SHARE_NOISE = 0.2  # the relative error of an uncounted part that is put at its usual share
 _SLOW_DAYS = 60
 _FADING_DAYS = 7
 
@@ -110,6 +111,7 @@ class Today:
         expected, rows, coverage = self.expected()[seen], self.features[seen], counted.coverage[seen]
         links = rows @ self.joint.covariance
         unseen = POISSON_MULTIPLE * (1 / coverage - 1) / expected  # the rest of an hour seen in part
+        unseen += (_SHARE_NOISE * (1 - coverage)) ** 2
         errors = _relative_errors(counted.passengers[seen] / coverage, expected)
         return Surprise(expected, errors, links @ rows.T + np.diag(unseen + 1e-9), links)
 

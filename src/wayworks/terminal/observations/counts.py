@@ -1,6 +1,7 @@
 """Passengers counted at the checkpoints, on a grid of five minutes."""
 
 import datetime as dt
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -8,10 +9,18 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from wayworks.common.days import midnight
-from wayworks.common.errors import InputError
+from wayworks.common.errors import InputError, listed, quoted
 from wayworks.common.tables import Column, Reading, Source, any_order
-from wayworks.terminal.observations.places import Layout
+from wayworks.terminal.observations.checkpoints import (
+    first_pending,
+    named_as_measure,
+    refuse_likely_totals,
+    refuse_running_totals,
+    unlike_counts,
+)
+from wayworks.terminal.observations.grid import Grid
+from wayworks.terminal.observations.outages import Outages, find_outages
+from wayworks.terminal.observations.places import Layout, without_totals
 from wayworks.terminal.observations.series import read_series
 
 SLOT_MIN = 5
@@ -20,7 +29,6 @@ DAY_SLOTS = 24 * HOUR_SLOTS
 WHOLE = "Security"  # the checkpoint of a file that names none
 
 _MOST_DAYS = 20 * 366
-_QUIET = 0.2  # a time with less than this share of the mean flow may be left out of a file as closed
 _PEOPLE = "pax|passengers?|throughput|screened|people|persons|travell?ers"
 _FILLER = "total|count|no|number|of|actual|security|tsa|kcm|per|hour|hourly"
 _LAYOUT = Layout(
@@ -43,66 +51,89 @@ _LAYOUT = Layout(
     ),
     units="pax|passengers?",
     other_measures=frozenset({"wait", "lanes", "staff", "flights", "seats"}),
+    is_measure=named_as_measure,
 )
 COUNT_COLUMNS = _LAYOUT.columns
 
 
 @dataclass(frozen=True)
 class Counts:
-    """Rows of `start`, `end`, `place` and `value`, in order of time."""
+    """What a file says, and what follows from it about the times for which it has no true count."""
 
     name: str
-    rows: pl.DataFrame
+    readings: pl.DataFrame  # `start`, `end`, `place`, `value` and whether it says `closed`, in order of time
     note: str  # how the file was read
+    left_out: tuple[str, ...] = ()  # a sentence for each part of the file that holds no counts
+    scheduled: Mapping[dt.date, np.ndarray] | None = None  # [hour]: the flow that a day's flights would bring
 
     def between(self, start: dt.datetime, end: dt.datetime) -> Self:
-        """The intervals that lie wholly between two times."""
-        return replace(self, rows=self.rows.filter(pl.col("start") >= start, pl.col("end") <= end))
+        """The intervals that lie wholly between two times. Their gaps are judged by them alone."""
+        return replace(self, readings=self.readings.filter(pl.col("start") >= start, pl.col("end") <= end))
 
     @property
     def first_day(self) -> dt.date:
-        return self.rows["start"][0].date()
+        return self.readings["start"][0].date()
 
     @property
     def last_day(self) -> dt.date:
-        return self.rows["start"][-1].date()
+        return self.readings["start"][-1].date()
+
+    @property
+    def last_counted_day(self) -> dt.date:
+        """The last with any passengers, since the night's first rows do not make a day."""
+        starts = self.readings.filter(pl.col("value") > 0)["start"]
+        return starts[-1].date() if len(starts) else self.last_day
 
     @property
     def interval_min(self) -> int:
         """That of the latest rows."""
         return (
-            self.rows.tail(500)
+            self.readings.tail(500)
             .select((pl.col("end") - pl.col("start")).dt.total_minutes().mode().min())
             .item()
         )
 
     @cached_property
+    def grid(self) -> Grid:
+        return Grid.of(self.readings)
+
+    @cached_property
+    def outages(self) -> Outages:
+        if self.scheduled is None:
+            return find_outages(self.grid, None)
+        dates = map(self.grid.date, range(len(self.grid.days)))
+        hourly = np.array([self.scheduled.get(date, np.full(24, np.nan)) for date in dates])
+        return find_outages(self.grid, hourly.repeat(self.grid.hour_steps, axis=1))
+
+    @cached_property
+    def rows(self) -> pl.DataFrame:
+        """`start`, `end`, `place` and `value` of the real measurements: a failed counter's zeros are none."""
+        rows = self.readings.drop("closed")
+        if rows.is_empty():
+            return rows
+        return rows.filter((pl.col("value") > 0) | ~pl.Series(self.outages.unknown[self.grid.cells]))
+
+    @cached_property
+    def coverage(self) -> np.ndarray:
+        """[day, slot]: the share of the flow that was counted. Under 1, some checkpoint is unknown."""
+        return self._by_slot(self.outages.coverage)
+
+    @cached_property
+    def estimated(self) -> np.ndarray:
+        """[day, slot]: all checkpoints together, with any unknown ones at their usual share, or else NaN."""
+        people = self._by_slot(self.outages.completed.sum(axis=2)) * self.grid.hour_steps / HOUR_SLOTS
+        return np.where(self.coverage > 0, people.round(6), np.nan)
+
+    @cached_property
     def slots(self) -> np.ndarray:
-        """[day, slot]: all checkpoints together, and NaN where that is unknown.
+        """[day, slot]: all checkpoints together, and NaN where any of them is unknown."""
+        return np.where(self.coverage == 1, self.estimated, np.nan)
 
-        Files leave out the hours when security is closed, so a gap is a zero at a time that is normally
-        quiet. It is unknown at any other, on a day when nobody was counted, and beyond the file's ends.
-        """
-        totals = self.rows.group_by("start", "end").agg(pl.sum("value"))
-        minutes = 24 * 60 * ((self.last_day - self.first_day).days + 1)
-        start, end = (
-            (totals[edge] - midnight(self.first_day)).dt.total_minutes().to_numpy()
-            for edge in ("start", "end")
-        )
-
-        def by_slot(per_minute: np.ndarray) -> np.ndarray:
-            changes = np.bincount(start, per_minute, minutes + 61) - np.bincount(
-                end, per_minute, minutes + 61
-            )
-            return changes.cumsum()[:minutes].reshape(-1, DAY_SLOTS, SLOT_MIN).sum(axis=2).round(6)
-
-        passengers = by_slot(totals["value"].to_numpy() / (end - start))
-        listed = by_slot(np.ones(totals.height)) > 0
-        open_days = passengers.sum(axis=1) > 0
-        unknown = ~listed & _normally_busy(passengers, listed, open_days)
-        unknown[~open_days] = True
-        unknown.flat[: start.min() // SLOT_MIN] = unknown.flat[-(-end.max() // SLOT_MIN) :] = True
-        return np.where(unknown, np.nan, passengers)
+    def _by_slot(self, by_step: np.ndarray) -> np.ndarray:
+        days = (self.last_day - self.first_day).days + 1
+        slots = np.zeros((days + 1, DAY_SLOTS))  # the last row may run past midnight
+        slots[self.grid.days] = by_step.repeat(HOUR_SLOTS // self.grid.hour_steps, axis=1)
+        return slots[:days]
 
     def hours(self) -> np.ndarray:
         """[day, hour]: as `slots`. An hour is unknown if any of it is."""
@@ -126,24 +157,29 @@ def read_counts(
     found = read_series(
         source, _LAYOUT, reading=reading or Reading(), labels=labels, timezone=timezone, airport=airport
     )
-    counts = Counts(found.name, found.rows.with_columns(pl.col("place").fill_null(WHOLE)), found.note)
+    rows = found.rows.with_columns(pl.col("place").fill_null(WHOLE))
+    left_out = []
+    if found.left_out:
+        left_out.append(
+            f"Left out of the counts, as no checkpoint's: {listed(map(quoted, found.left_out), 12)}."
+        )
+    if odd := unlike_counts(rows):
+        rows = without_totals(rows.filter(~pl.col("place").is_in(list(odd))), "place", "start")
+        left_out += [
+            f"{quoted(name)} is left out of the counts, as {reason}. If it is a checkpoint, say so in its name."
+            for name, reason in odd.items()
+        ]
+    refuse_running_totals(found.name, rows)
+    refuse_likely_totals(found.name, rows)
+    if pending := first_pending(rows):
+        rows = rows.filter(pl.col("start") < pending)
+        left_out.append(
+            f"The zeros from {pending:%Y-%m-%d %H:%M} on are taken as counts that are not yet in."
+        )
+    counts = Counts(found.name, rows, found.note, tuple(left_out))
     if (counts.last_day - counts.first_day).days > _MOST_DAYS:
         raise InputError(
             f"{counts.name}: the counts run from {counts.first_day} to {counts.last_day}, over the limit of "
             f"{_MOST_DAYS // 366} years. Check the first and last dates."
         )
     return counts
-
-
-def _normally_busy(passengers: np.ndarray, listed: np.ndarray, open_days: np.ndarray) -> np.ndarray:
-    """By the same time on the days around or, for short files, by the counts on both sides of the gap."""
-    busy = np.zeros(passengers.shape, bool)
-    for first in range(0, len(passengers), 7):
-        around = slice(max(first - 14, 0), first + 21)
-        if len(days := passengers[around][open_days[around]]):
-            busy[first : first + 7] = np.median(days, axis=0) > _QUIET * days.mean()
-    slots = np.arange(DAY_SLOTS)
-    before = np.maximum.accumulate(np.where(listed, slots, 0), axis=1)
-    after = np.minimum.accumulate(np.where(listed, slots, DAY_SLOTS - 1)[:, ::-1], axis=1)[:, ::-1]
-    sides = np.minimum(*(np.take_along_axis(passengers, side, axis=1) for side in (before, after)))
-    return busy | (sides > passengers.mean(axis=1, keepdims=True) / 2)

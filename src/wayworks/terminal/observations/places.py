@@ -1,6 +1,7 @@
 """Which columns and rows of a table of measurements are places, and which are totals or something else."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -52,6 +53,7 @@ class Layout:
     place: Column
     units: str
     other_measures: frozenset[str]  # words in the headers of numbers that are no place's value
+    is_measure: Callable[[str, list[str]], bool] | None = None  # the same, of a name among all the names
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -67,11 +69,13 @@ class Layout:
 def place_columns(table: Table, layout: Layout) -> list[str]:
     """The columns of a wide table. Beside a value column, they count only if that is their total."""
     others = {column: _words(header) for column, header in table.headers.items() if column.startswith(OTHER)}
+    measures = measures_among([table.headers[column] for column in others], layout)
     places = [
         column
         for column, words in others.items()
         if _holds_numbers(table[column], layout)
         and not _is_another_measure(words, list(others.values()), layout)
+        and table.headers[column] not in measures
     ]
     if layout.value.name in table:
         has_parts = len(places) > 1 and layout.place.name not in table
@@ -83,6 +87,22 @@ def place_columns(table: Table, layout: Layout) -> list[str]:
             f"Name it with --column {layout.value.name}=HEADER."
         )
     return places
+
+
+def measures_among(names: list[str], layout: Layout) -> list[str]:
+    """The names that say that their numbers are something else, such as a forecast."""
+    return [name for name in names if layout.is_measure and layout.is_measure(name, names)]
+
+
+def could_be_place(table: Table, column: str, layout: Layout) -> bool:
+    """Whether someone might expect a column to be read: it holds numbers or nothing, and is no date or total."""
+    header, texts = table.headers[column], table[column].str.strip_suffix("%")
+    is_plain = _words(header) <= _CALENDAR_WORDS or "unnamed" in _words(header) or is_total(header)
+    return not is_plain and (_holds_numbers(texts, layout) or texts.is_null().all())
+
+
+def says_closed(texts: pl.Series) -> pl.Series:
+    return texts.str.contains(_CLOSED).fill_null(False)
 
 
 def read_values(table: Table, column: str, layout: Layout, *, most: int, whole: bool) -> pl.Series:
@@ -113,8 +133,12 @@ def without_totals(rows: pl.DataFrame, label: str, *within: str) -> pl.DataFrame
     return rows.filter(~name.is_in(found[label].implode()).fill_null(False))
 
 
+def words_of(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", folded(name))
+
+
 def _words(header: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", folded(header)))
+    return set(words_of(header))
 
 
 def _holds_numbers(texts: pl.Series, layout: Layout) -> bool:

@@ -10,7 +10,15 @@ from wayworks.common.tables import Reading, Source, Table, read_table
 from wayworks.common.tables.headers import squashed
 from wayworks.common.tables.reader import OTHER
 from wayworks.common.tables.table import ROW
-from wayworks.terminal.observations.places import Layout, place_columns, read_values, without_totals
+from wayworks.terminal.observations.places import (
+    Layout,
+    could_be_place,
+    measures_among,
+    place_columns,
+    read_values,
+    says_closed,
+    without_totals,
+)
 from wayworks.terminal.observations.times import label_of, read_intervals, time_columns
 
 MAX_PLACES = 200
@@ -20,12 +28,13 @@ _MOST = 1_000_000
 
 @dataclass(frozen=True)
 class Measurements:
-    """`rows` has `start`, `end`, `place` and `value`. The place is null where the file names none."""
+    """`rows` has `start`, `end`, `place`, `value` and `closed`. The place is null where the file names none."""
 
     name: str
     rows: pl.DataFrame
     value_header: str  # empty for a wide table
     note: str  # how the file was read
+    left_out: list[str]  # the columns of numbers, or the names among the places, that are something else
 
 
 def read_series(
@@ -41,6 +50,7 @@ def read_series(
     keys = [column.name for column in time_columns(layout.prefix)[:-1]]
     table = read_table(source, layout.columns, keys=keys, reading=reading, wide=True)
     table = _of_airport(table, f"{layout.prefix}_airport", airport)
+    table, left_out = _without_measures(table, layout)
     labelled = labels or label_of(table, layout.prefix)
     common = read_intervals(table, layout.prefix, labels=labels, timezone=timezone).with_columns(
         table.cells[ROW], sensor=table[f"{layout.prefix}_sensor"]
@@ -50,7 +60,10 @@ def read_series(
     else:
         places = [(pl.lit(_place_names(table, layout.place.name)), layout.value.name)]
     rows = pl.concat(
-        common.with_columns(place=place, value=_values(table, column, layout)) for place, column in places
+        common.with_columns(
+            place=place, value=_values(table, column, layout), closed=says_closed(table[column])
+        )
+        for place, column in places
     )
     rows = rows.drop_nulls("value").unique(
         ["start", "place", "sensor", "value"], keep="first", maintain_order=True
@@ -66,13 +79,12 @@ def read_series(
     read = [column for _, column in places]
     columns = listed((quoted(table.headers[column]) for column in read), 12)
     note = f"{Path(table.name).name}: read from {columns}. Times label the {labelled} of each interval."
-    if unused := [
-        header for column, header in table.headers.items() if column.startswith(OTHER) and column not in read
-    ]:
-        note += f" Columns not used: {listed(map(quoted, unused), 12)}."
-    return Measurements(
-        table.name, _without_repeats(table.name, rows), "" if wide else table.headers[layout.value.name], note
-    )
+    if unused := [column for column in table.headers if column.startswith(OTHER) and column not in read]:
+        note += f" Columns not used: {listed((quoted(table.headers[column]) for column in unused), 12)}."
+    if wide:
+        left_out += [table.headers[column] for column in unused if could_be_place(table, column, layout)]
+    value_header = "" if wide else table.headers[layout.value.name]
+    return Measurements(table.name, _without_repeats(table.name, rows), value_header, note, left_out)
 
 
 def _of_airport(table: Table, column: str, airport: str | None) -> Table:
@@ -85,6 +97,16 @@ def _of_airport(table: Table, column: str, airport: str | None) -> Table:
             f"{table.name} is for {found[0]}, but the flights leave from {airport}. Check the files."
         )
     return replace(table, cells=table.cells.filter(airports == airport)) if len(found) > 1 else table
+
+
+def _without_measures(table: Table, layout: Layout) -> tuple[Table, list[str]]:
+    """A long table may list a forecast, or the length of the queue, among its places."""
+    places = table[layout.place.name]
+    names = places.drop_nulls().unique(maintain_order=True).to_list()
+    measures = measures_among(names, layout) if len(names) <= MAX_PLACES else []
+    if not 0 < len(measures) < len(names):
+        return table, []
+    return replace(table, cells=table.cells.filter(~places.is_in(measures).fill_null(False))), measures
 
 
 def _place_names(table: Table, column: str) -> pl.Series:
@@ -118,4 +140,8 @@ def _without_repeats(name: str, rows: pl.DataFrame) -> pl.DataFrame:
             f"with {value:g} and {rival:g}. Remove one, "
             "or name the column that tells them apart with --column."
         )
-    return rows.group_by("start", "end", "place").agg(pl.sum("value")).sort("start", "place")
+    return (
+        rows.group_by("start", "end", "place")
+        .agg(pl.sum("value"), pl.col("closed").all())
+        .sort("start", "place")
+    )

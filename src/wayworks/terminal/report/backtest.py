@@ -62,6 +62,8 @@ def backtest_headlines(result: BacktestResult) -> list[Headline]:
         headlines.append(
             Headline("Bands", f"The 80% band held the count in {ours['coverage']:.0f}% of busy hours.", tone)
         )
+    if summary["notes"]:
+        headlines.append(Headline("Counts", " ".join(summary["notes"]), "caution"))
     if summary["origins"] < 5:
         text = (
             f"This rests on only {counted(summary['origins'], 'forecast')}. Give more counts, "

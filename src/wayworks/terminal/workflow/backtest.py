@@ -15,8 +15,10 @@ from wayworks.common.errors import InputError, counted
 from wayworks.common.parallel import parallel_map
 from wayworks.terminal.calibration import Calendar, Curve, Outlook, fit_counts, look_ahead, look_hours_ahead
 from wayworks.terminal.calibration.baselines import BASELINES, Known
+from wayworks.terminal.calibration.history import beside_flights
 from wayworks.terminal.observations import Counts
 from wayworks.terminal.observations.counts import by_hour
+from wayworks.terminal.observations.notes import describe_counts
 from wayworks.terminal.workflow.assumptions import describe_calendar
 from wayworks.terminal.workflow.fitted import calendar_for, flights_to_fit
 from wayworks.terminal.workflow.inputs import Inputs
@@ -52,7 +54,8 @@ def run_backtest(inputs: Inputs, counts: Counts, options: BacktestOptions) -> Ba
     """Score the hourly total of all checkpoints."""
     schedule = inputs.schedule(counts.first_day)
     flights = flights_to_fit(schedule, inputs.terminal, counts.first_day, counts.last_day)
-    calendar, actual = calendar_for(inputs, counts, schedule), counts.hours()
+    calendar, whole = calendar_for(inputs, counts, schedule), beside_flights(counts, flights)
+    actual = whole.hours()
     scheduled = set(flights["departure"].dt.date().unique())
     actual[[counts.first_day + day * DAY not in scheduled for day in range(len(actual))]] = np.nan
 
@@ -68,7 +71,7 @@ def run_backtest(inputs: Inputs, counts: Counts, options: BacktestOptions) -> Ba
     for day in range(first, len(actual) - days + 1, options.every) if days > 0 else ():
         date = counts.first_day + day * DAY
         past = counts.between(midnight(date - history * DAY), midnight(date))
-        if past.rows["value"].sum() and np.nansum(actual[day : day + days]):
+        if past.readings["value"].sum() and np.nansum(actual[day : day + days]):
             origins.append(
                 Origin(
                     date, _as_known(flights, date, history, days), past, calendar, actual[day : day + days]
@@ -95,6 +98,7 @@ def run_backtest(inputs: Inputs, counts: Counts, options: BacktestOptions) -> Ba
         "every_days": options.every,
         "scores": scores.rows_by_key("method", named=True, unique=True),
         "country": calendar.country,
+        "notes": describe_counts(whole),
         "seed": options.seed,
         "assumptions": {
             "Protocol": _protocol(len(origins), history, days, options.every),
@@ -115,7 +119,7 @@ def forecast_from(origin: Origin) -> tuple[pl.DataFrame, Curve]:
         since=date,
         until=date + (days - 1) * DAY,
     )
-    past = by_hour(fit.history.slots[:-1])
+    past = by_hour(fit.history.estimated[:-1])
     known = Known(
         np.vstack([past, np.full((days, 24), np.nan)]), fit.departures.grid(), fit.design.kinds, len(past)
     )
@@ -160,7 +164,7 @@ def _protocol(origins: int, history: int, days: int, every: int) -> list[str]:
         "The same-day update alone sees the counts up to "
         "two hours before an hour ends.",
         "The hourly total of all checkpoints is scored, "
-        "except where it is unknown or the schedule has no flights that day.",
+        "except where any is unknown or the schedule has no flights that day.",
         "WAPE is the sum of the errors over the sum of the counts. MAPE and coverage are for busy hours: "
         "from 05:00 "
         "to 19:59, with at least 50 passengers.",

@@ -20,7 +20,7 @@ def first_date(options: ForecastOptions, counts: Counts | None) -> tuple[dt.date
     return (
         (counts.last_day, "the last day of the counts")
         if options.as_of is not None
-        else (counts.last_day + DAY, "the day after the counts end")
+        else (counts.last_counted_day + DAY, "the day after the counts end")
     )
 
 

@@ -8,6 +8,7 @@ import polars as pl
 from wayworks.common.days import DAY, midnight
 from wayworks.terminal.calibration.curve import SHOW_UP_HOURS
 from wayworks.terminal.observations.counts import SLOT_MIN
+from wayworks.terminal.observations.notes import describe_counts
 from wayworks.terminal.workflow.fitted import FittedDemand
 from wayworks.terminal.workflow.study import Study
 
@@ -53,6 +54,7 @@ def describe_fit(study: Study, fitted: FittedDemand) -> dict[str, Any]:
         "interval_min": history.counts.interval_min,
         "checkpoints": fitted.shares.names,
         "names_differ": min(len(own), len(fitted.shares.names)) > 1 and not fitted.shares.among(own).size,
+        "notes": describe_counts(history.counts),
         "country": fitted.calendar.country,
         "show_up_hours": list(SHOW_UP_HOURS),
         "median_at_security_min": fitted.fit.curve.medians_min.round(1).tolist(),

@@ -4,9 +4,13 @@ import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import polars as pl
+
+from wayworks.common.days import DAY, midnight
 from wayworks.common.errors import InputError
 from wayworks.common.files import File
 from wayworks.common.tables import Column, Reading, Source, check_names
+from wayworks.terminal.calibration.agreement import check_clocks, check_seats
 from wayworks.terminal.layout import Terminal
 from wayworks.terminal.observations import (
     COUNT_COLUMNS,
@@ -19,9 +23,11 @@ from wayworks.terminal.observations import (
 from wayworks.terminal.observations.roster import ROSTER_COLUMNS
 from wayworks.terminal.schedule import Schedule, read_schedule
 from wayworks.terminal.schedule.columns import COLUMNS
+from wayworks.terminal.schedule.legs import CANCELLED
 from wayworks.terminal.schedule.schedule import as_list
 from wayworks.terminal.workflow.options import InputOptions
 
+_CHECKED_DAYS = 56
 _ALL_COLUMNS = (*COLUMNS, *COUNT_COLUMNS, *ROSTER_COLUMNS, *OCCUPANCY_COLUMNS, *SPECIAL_DAY_COLUMNS)
 
 
@@ -36,10 +42,28 @@ class Inputs:
     options: InputOptions
 
     def schedule(self, date: dt.date | None = None) -> Schedule:
+        """It is refused if the counts contradict it."""
         terminal, reading = self.terminal, reading_of(COLUMNS, self.options)
-        return read_schedule(
+        schedule = read_schedule(
             self.sources, airport=terminal.airport, date=date, timezone=terminal.timezone, reading=reading
         )
+        if self.counts:
+            _check_agreement(self.counts, schedule, date)
+        return schedule
+
+
+def _check_agreement(counts: Counts, schedule: Schedule, date: dt.date | None) -> None:
+    """On the latest counts before the date, beside their own days' flights or else the date's week's."""
+    last = min(counts.last_day, date - DAY) if date and date > counts.first_day else counts.last_day
+    first = max(counts.first_day, last - (_CHECKED_DAYS - 1) * DAY)
+    recent = counts.between(midnight(first), midnight(last + DAY))
+    flown = pl.col("left_out").is_null() | (pl.col("left_out") == CANCELLED)
+    flights = schedule.departures(first, last).filter(flown)
+    if flights.is_empty() and date:
+        flights = schedule.departures(date, date + 6 * DAY).filter(flown)
+    if flights.height and recent.readings["value"].sum():
+        check_seats(recent, flights)
+        check_clocks(recent, flights)
 
 
 def open_inputs(
