@@ -45,8 +45,9 @@ def check_clocks(counts: Counts, flights: pl.DataFrame) -> None:
         return
     raise InputError(
         f"{counts.name} and the schedule are about {abs(shift)} hours apart: people are counted "
-        f"{'later' if shift > 0 else 'earlier'} than their flights allow. If one is in UTC, add --timezone, like --timezone Europe/Oslo, and mark it: "
-        'the schedule with --column departure_utc=HEADER, or the counts with "UTC" in their time\'s header.'
+        f"{'later' if shift > 0 else 'earlier'} than their flights allow. If the flights are in UTC, add "
+        "--column departure_utc=HEADER and --timezone, like --timezone Europe/Oslo. "
+        'If the counts are, add --timezone and put "UTC" in the header of their times.'
     )
 
 

@@ -100,12 +100,12 @@ def fit_curve(loads: np.ndarray, hours: np.ndarray) -> Curve:
 
     lowest, highest = np.array([(-1, 1), (-1, 0.7), (-2, 2), (-6, 1), (0, 50)]).repeat(_SIZES, axis=0).T
     found = least_squares(misfits, 0.02 * (lowest == 0), bounds=(lowest, highest), ftol=1e-4)
-    curve = _with_unseen_hours(_curve(found.x, usual_load), known.any(axis=0))
+    curve = _with_unseen_hours(_curve(found.x, usual_load), known.sum(axis=0) > 0)
     return _with_quiet_nights(curve, loads, counted, weights**2)
 
 
 def _with_unseen_hours(curve: Curve, seen: np.ndarray) -> Curve:
-    """An hour that was never counted, between two that were, has as many unexplained passengers as they do."""
+    """An hour that was never counted, between two that were, takes its habit from them."""
     hours = np.flatnonzero(seen)
     habit, between = curve.habit.copy(), np.arange(hours[0], hours[-1])
     habit[between] = np.interp(between, hours, habit[hours])

@@ -75,8 +75,8 @@ def beside_flights(counts: Counts, flights: pl.DataFrame) -> Counts:
     """The same counts, with the flights as evidence of whether people came in their gaps."""
     departures = Departures.of(flights, counts.first_day, (counts.last_day - counts.first_day).days + 1)
     loads = departures.grid()
-    flows = zip(departures.dates, loads @ USUAL_CURVE.kernel(), loads[:, :DAY_SLOTS].any(axis=1), strict=True)
-    return replace(counts, scheduled={date: flow for date, flow, is_flown in flows if is_flown})
+    flows = zip(departures.dates, loads @ USUAL_CURVE.kernel(), loads[:, :DAY_SLOTS].sum(axis=1), strict=True)
+    return replace(counts, scheduled={date: flow for date, flow, load in flows if load})
 
 
 def _borrowed(flights: pl.DataFrame, date: dt.date, scheduled: set[dt.date]) -> pl.DataFrame:

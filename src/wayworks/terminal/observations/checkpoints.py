@@ -102,7 +102,7 @@ def refuse_likely_totals(file: str, rows: pl.DataFrame) -> None:
         if not _named_as_place(name):
             raise InputError(
                 f"{file}: {quoted(name)} keeps close to the sum of the other checkpoints, as a forecast or "
-                f"a total would. Remove it or, if it is a checkpoint, rename it {quoted(f'{name} checkpoint')}."
+                f"a total would. Remove it or, if it is one, rename it {quoted(f'{name} checkpoint')}."
             )
 
 

@@ -166,7 +166,8 @@ def read_counts(
     if odd := unlike_counts(rows):
         rows = without_totals(rows.filter(~pl.col("place").is_in(list(odd))), "place", "start")
         left_out += [
-            f"{quoted(name)} is left out of the counts, as {reason}. If it is a checkpoint, say so in its name."
+            f"{quoted(name)} is left out of the counts, as {reason}. "
+            "If it is a checkpoint, put that word in its name."
             for name, reason in odd.items()
         ]
     refuse_running_totals(found.name, rows)

@@ -17,7 +17,8 @@ _LEAST_MISSING, _LEAST_ZEROED = 10, 50  # passengers expected in a gap: with few
 _OFTEN_SHUT = 0.08  # beyond the rate at which this file's counters fail
 _RELIABLE = 0.03  # a rate of failure below which a late opening or an early closing is believed
 _PRESUMPTION, _PRESUMPTION_OF_ZEROS = 2.0, 0.3  # log odds that it was closed
-_BRIEF_H, _LONG_WEEKS = 2, 2
+_BRIEF_H = 2
+_DOUBT_WEEKS = 3
 _LEAST_NOISE = 0.04
 _WAIT_H = 2  # so far from any count, a flight's passengers cannot have just come earlier or later
 
@@ -72,12 +73,12 @@ def _busyness(flights: np.ndarray) -> np.ndarray:
 
 
 def _unknown_everywhere(grid: Grid, flights: np.ndarray) -> np.ndarray:
-    """[day, step]: beyond the file's ends, on a day when nobody was counted, or in a gap that cannot be empty.
+    """[day, step]: beyond the file's ends, on a day with nobody, or in a gap that cannot be empty.
 
     That is one between two busy times, or far from any count, unless the flights say that it is quiet.
     """
     people, listed = grid.people.sum(axis=2), grid.listed.any(axis=2)
-    steps = np.arange(listed.shape[1])
+    steps = np.arange(24 * grid.hour_steps)
     before = np.maximum.accumulate(np.where(listed, steps, 0), axis=1)
     after = np.minimum.accumulate(np.where(listed, steps, steps[-1])[:, ::-1], axis=1)[:, ::-1]
     sides = np.minimum(*(np.take_along_axis(people, side, axis=1) for side in (before, after)))
@@ -109,9 +110,7 @@ def _outages_at(grid: Grid, usual: Usual, place: int, completed: np.ndarray) -> 
         -_PRESUMPTION,
     )
     weeks = np.bincount(gaps.numbers.ravel()) / empty.shape[1] / 7
-    prior = np.where(
-        weeks >= _LONG_WEEKS, weeks, prior
-    )  # the longer, the likelier that it has closed for good
+    prior = np.maximum(prior, weeks / _DOUBT_WEEKS - _PRESUMPTION)  # in time it is likely shut for good
     others = grid.people.sum(axis=2) - people
     noise = _noise(completed.sum(axis=2) - completed[..., place], usual.rest[..., place], people > 0)
     is_closed = (gaps.total(others) > 0) & (prior + _taken_up(others, usual, place, gaps, noise) > 0)
@@ -133,7 +132,7 @@ def _is_irregular(grid: Grid, usual: Usual, place: int, gaps: _Gaps) -> np.ndarr
 def _taken_up(
     others: np.ndarray, usual: Usual, place: int, gaps: _Gaps, noise: tuple[float, float]
 ) -> np.ndarray:
-    """[gap]: the log likelihood ratio that the others rose by this checkpoint's passengers, against not at all.
+    """[gap]: the log likelihood ratio that the others rose by its passengers, against not at all.
 
     Times near its own counts weigh most, since the level drifts.
     """
@@ -143,7 +142,11 @@ def _taken_up(
     rise, full_rise = np.log(seen) - np.log(normal), np.log(normal + displaced) - np.log(normal)
     busy_steps = gaps.total(rest) * rest.sum() / ((rest**2).sum() + TINY)
     by_day, by_step = noise
-    return (rise - full_rise / 2) * full_rise / (by_day**2 + by_step**2 / (busy_steps + 1e-6))
+    days = np.maximum(gaps.total(1 / np.maximum(gaps.suspect.sum(axis=1, keepdims=True), 1)), 1)
+    variance = by_day**2 * (1 + 1 / days) / 2 + by_step**2 / (
+        busy_steps + 1e-6
+    )  # half of a day's error lasts
+    return (rise - full_rise / 2) * full_rise / variance
 
 
 def _in_service(grid: Grid, place: int) -> np.ndarray:
@@ -162,7 +165,7 @@ def _in_service(grid: Grid, place: int) -> np.ndarray:
 
 def _share_of_days_off(grid: Grid, place: int) -> float:
     """Apart from its longest absence, which may be the one in question."""
-    absent = ~grid.people[grid.people.any(axis=(1, 2)), :, place].any(axis=1)
+    absent = grid.people[grid.people.any(axis=(1, 2)), :, place].sum(axis=1) == 0
     longest = spell_lengths(absent).max()
     return (absent.sum() - longest) / max(len(absent) - longest, 1)
 
@@ -175,7 +178,7 @@ def _failure_rate(grid: Grid) -> float:
 
 
 def _noise(seen: np.ndarray, usual: np.ndarray, is_open: np.ndarray) -> tuple[float, float]:
-    """How far the other checkpoints stray from their usual flow while this one is open: by day, and by step."""
+    """How far the other checkpoints stray from their usual flow while it is open: by day, and by step."""
     compared = is_open & (seen > 0) & (usual > usual.mean() / 2)
     days = compared.any(axis=1)
     if days.sum() < 3:

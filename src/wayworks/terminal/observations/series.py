@@ -28,7 +28,7 @@ _MOST = 1_000_000
 
 @dataclass(frozen=True)
 class Measurements:
-    """`rows` has `start`, `end`, `place`, `value` and `closed`. The place is null where the file names none."""
+    """`rows` has `start`, `end`, `place`, `value` and `closed`. The place is null if the file has none."""
 
     name: str
     rows: pl.DataFrame

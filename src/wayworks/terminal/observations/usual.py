@@ -9,8 +9,9 @@ from wayworks.terminal.observations.grid import Grid
 
 TINY = 1e-300
 
-_MEMORY_DAYS = 14
-_WEEKDAY_MEMORY_DAYS = 28
+_FLOW_DAYS, _WEEKDAY_FLOW_DAYS = 5, 14  # the distance at which a day's weight has fallen by a factor of e
+_OPENING_DAYS, _WEEKDAY_OPENING_DAYS = 14, 28
+_SAME_WEEKDAY = 6  # such days count this many times as much
 _TWO_WEEKS = 1.0  # more than the weight of any one other day of that weekday
 _MAJOR_SHARE = 0.25
 
@@ -30,10 +31,12 @@ class Usual:
         is_open, scale = grid.people > 0, busyness[..., None]
         others = completed.sum(axis=2, keepdims=True) - completed
         evidence = np.stack([is_open, grid.people / scale, is_open * others / scale], axis=1)
-        weight, own, rest = _around(evidence, grid.days, same_weekday=2).swapaxes(0, 1)
+        sums = _fading_sums(evidence, grid.days, _FLOW_DAYS)
+        sums += _SAME_WEEKDAY * _same_weekdays(evidence, grid.days, _WEEKDAY_FLOW_DAYS)
+        weight, own, rest = sums.swapaxes(0, 1)
         own, rest = (scale * each / (weight + TINY) for each in (own, rest))
 
-        # A checkpoint's only day has nothing around it. A major one is taken to be open while the rest are busy.
+        # On its only day, a major checkpoint is taken to be open while the rest are busy.
         only_day = is_open.any(axis=1, keepdims=True) & (is_open.any(axis=1).sum(axis=0) == 1)
         odds = grid.people.sum(axis=(0, 1)) / ((is_open * others).sum(axis=(0, 1)) + 1)
         is_busy = others > others.mean(axis=1, keepdims=True) / 2
@@ -60,19 +63,14 @@ def spell_lengths(flags: np.ndarray) -> np.ndarray:
 
 def _open_share(is_open: np.ndarray, days: np.ndarray) -> np.ndarray:
     """On the days when it opens at all, or 0 at a time when it is shut on that weekday, week after week."""
-    active = is_open.any(axis=1, keepdims=True)
-    share = _around(1.0 * is_open, days) / (_around(1.0 * active, days) + TINY)
+    active = is_open.sum(axis=1, keepdims=True) > 0
+    times, out_of = (_fading_sums(each, days, _OPENING_DAYS) for each in (is_open, active))
     telling = is_open.any(axis=(1, 2), keepdims=True) & (spell_lengths(~active) < 7)
-    opened, weeks = (_same_weekdays(1.0 * each, days) for each in (is_open, telling))
-    return np.where((weeks > _TWO_WEEKS) & (opened < 0.25 * weeks), 0, share)
+    opened, weeks = (_same_weekdays(each, days, _WEEKDAY_OPENING_DAYS) for each in (is_open, telling))
+    return np.where((weeks > _TWO_WEEKS) & (opened < 0.25 * weeks), 0, times / (out_of + TINY))
 
 
-def _around(values: np.ndarray, days: np.ndarray, same_weekday: float = 0) -> np.ndarray:
-    sums = _fading_sums(values, days, _MEMORY_DAYS)
-    return sums + same_weekday * _same_weekdays(values, days, _MEMORY_DAYS) if same_weekday else sums
-
-
-def _same_weekdays(values: np.ndarray, days: np.ndarray, memory: int = _WEEKDAY_MEMORY_DAYS) -> np.ndarray:
+def _same_weekdays(values: np.ndarray, days: np.ndarray, memory: int) -> np.ndarray:
     sums = np.zeros(values.shape)
     for weekday in range(7):
         same = days % 7 == weekday
@@ -84,7 +82,7 @@ def _fading_sums(values: np.ndarray, days: np.ndarray, memory: int) -> np.ndarra
     """For each day, the sum over all other days, with weights that fall exponentially with distance."""
     kept, sums = np.exp(-np.diff(days) / memory), np.zeros(values.shape)
     for way in (slice(None), slice(None, None, -1)):
-        carried = 0
+        carried = 0.0
         for value, share, following in zip(values[way], kept[way], sums[way][1:], strict=False):
             carried = (carried + value) * share
             following += carried
