@@ -48,7 +48,9 @@ def test_another_measure_is_left_out_and_named(name, layout):
     assert f'"{name}"' in found.left_out[0]
 
 
-@pytest.mark.parametrize("name", ["Budget terminal", "Priority queue", "Temp checkpoint", "Crew"])
+@pytest.mark.parametrize(
+    "name", ["Budget terminal", "Priority queue", "Poste n°2", "Temp checkpoint", "Crew"]
+)
 def test_a_checkpoint_with_an_odd_name_is_kept(name):
     assert read_counts(with_series(name, SMALL, "wide")).rows["place"].n_unique() == 3
 

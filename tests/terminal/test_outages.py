@@ -91,6 +91,17 @@ def test_a_checkpoint_is_closed_when_it_is_regularly_shut(when):
     assert unknown_hours(COUNTS.filter(~(SOUTH & when))) == 0
 
 
+def test_a_small_checkpoint_that_often_takes_days_off_is_closed_on_them():
+    extra = COUNTS.filter(SOUTH, TIME.dt.day() % 3 == 0, HOUR < 9).with_columns(checkpoint=pl.lit("Extra"))
+    assert unknown_hours(pl.concat([COUNTS, extra])) == 0
+
+
+def test_a_name_that_is_misspelt_once_adds_no_passengers():
+    slip = pl.when(SOUTH & TIME.eq(day(26, 9))).then(pl.lit("Suoth")).otherwise("checkpoint")
+    found = read_counts(COUNTS.with_columns(checkpoint=slip))
+    assert np.nansum(found.estimated) == pytest.approx(COUNTS["passengers"].sum())
+
+
 def test_the_word_closed_is_believed():
     table = emptied(COUNTS.cast({"passengers": pl.String}), SOUTH & since(26), pl.lit("closed"))
     assert unknown_hours(table) == 0

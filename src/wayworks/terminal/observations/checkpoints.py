@@ -9,14 +9,15 @@ from wayworks.common.errors import InputError, quoted
 from wayworks.terminal.observations.places import words_of
 
 _NEVER_PLACES = re.compile(
-    r"%|°|\b(?:forecasts?|forecasted|fcst|predicted|prediction|projected|projection|expected|estimated?|"
-    r"budgeted|planned|scheduled|baseline|capacity|percent|percentage|pct|ratio|utili[sz]ation|variance|"
+    r"\b(?:forecasts?|forecasted|fcst|predicted|prediction|projected|projection|expected|estimated?|"
+    r"budgeted|planned|baseline|capacity|percent|percentage|pct|ratio|utili[sz]ation|variance|"
     r"difference|deviation|temperature|cumulative|ytd|mtd|yoy|prognose|prevision|kapazitat|temperatur|"
     r"vorjahr|(?:last|prior|previous|prev) (?:year|yr|month|week|day)|yesterday|year ago|load factor|"
     r"(?:queue|line) (?:length|size|time)|running (?:total|sum))\b|预测"
 )
+_UNITS = re.compile(r"(?i)%|° ?[cf]\b")
 _MEASURES = re.compile(
-    r"budget|plan|target|goal|ly|py|(?:fy)?(?:19|20)\d\d|share|rate|diff|delta|change|growth|error|average|avg|"
+    r"budget|plan|scheduled|target|goal|ly|py|(?:fy)?(?:19|20)\d\d|share|rate|diff|delta|change|growth|error|average|avg|"
     r"mean|max|min|peak|temp|rain|queues?|queuing|queueing|waiting|occupancy|alarms?|bags?|trays?|sla|soll"
 )
 _FILLER = {
@@ -45,7 +46,7 @@ _VALUE = pl.col("value")
 def named_as_measure(name: str, names: list[str]) -> bool:
     """Such as `Forecast`, or `North budget` beside `North`. `Budget terminal` alone is a place."""
     words = words_of(name)
-    if _NEVER_PLACES.search(" ".join(words) + "".join(set(name) & set("%°"))):
+    if _NEVER_PLACES.search(" ".join(words)) or _UNITS.search(name):
         return True
     rest = {word for word in words if not _MEASURES.fullmatch(word)}
     places = [set(each) for each in map(words_of, names) if not any(map(_MEASURES.fullmatch, each))]

@@ -14,7 +14,8 @@ from wayworks.terminal.observations.usual import TINY, Usual, spell_lengths
 _USUALLY = 0.55  # of days
 _QUIET = 0.3  # of the mean flow
 _LEAST_MISSING, _LEAST_ZEROED = 10, 50  # passengers expected in a gap: with fewer, nobody may have come
-_OFTEN_SHUT = 0.08  # beyond the rate at which this file's counters fail
+_OFTEN_SHUT, _FAILURE_MARGIN = 0.08, 2.5  # a share of the time, beyond so many times the rate of failure
+_MINOR_SHARE = 0.1
 _RELIABLE = 0.03  # a rate of failure below which a late opening or an early closing is believed
 _PRESUMPTION, _PRESUMPTION_OF_ZEROS = 2.0, 0.3  # log odds that it was closed
 _BRIEF_H = 2
@@ -99,8 +100,8 @@ def _outages_at(grid: Grid, usual: Usual, place: int, completed: np.ndarray) -> 
     empty = (people == 0) & ~grid.closed[..., place] & _in_service(grid, place)
     is_busy = own > _QUIET * (own * open_share).mean(axis=1, keepdims=True)
     suspect = empty & (open_share > _USUALLY) & is_busy
-    if not suspect.any():
-        return suspect
+    if not suspect.any() or _is_overflow(grid, place):
+        return np.zeros(suspect.shape, bool)
     gaps = _Gaps(np.cumsum(~empty).reshape(empty.shape), suspect)
     expected = gaps.total(own) + TINY
     zeroed = gaps.total(own * grid.listed[..., place]) > expected / 2
@@ -118,11 +119,19 @@ def _outages_at(grid: Grid, usual: Usual, place: int, completed: np.ndarray) -> 
     return is_out[gaps.numbers] & empty & (open_share > _USUALLY)
 
 
+def _is_overflow(grid: Grid, place: int) -> bool:
+    """A minor checkpoint that often takes days off. Those are quiet ones, so the others do not rise then."""
+    is_minor = grid.people[..., place].sum() < _MINOR_SHARE * grid.people.sum()
+    return is_minor and _share_of_days_off(grid, place) > _OFTEN_SHUT + _FAILURE_MARGIN * _failure_rate(grid)
+
+
 def _is_irregular(grid: Grid, usual: Usual, place: int, gaps: _Gaps) -> np.ndarray:
     """[gap]: whether the checkpoint is often shut at such times, or only opened late or closed early."""
     own, open_share, failure_rate = usual.own[..., place], usual.open_share[..., place], _failure_rate(grid)
     open_then = gaps.total(own * open_share) / (gaps.total(own) + TINY)
-    often_shut = 1 - open_then * (1 - _share_of_days_off(grid, place)) > _OFTEN_SHUT + 2.5 * failure_rate
+    often_shut = (
+        1 - open_then * (1 - _share_of_days_off(grid, place)) > _OFTEN_SHUT + _FAILURE_MARGIN * failure_rate
+    )
     is_night = (grid.people[..., place] == 0) & (open_share <= _USUALLY)
     beside_night = np.bincount(gaps.numbers.ravel(), is_night.ravel()) > 0
     is_brief = gaps.total(1) <= _BRIEF_H * grid.hour_steps

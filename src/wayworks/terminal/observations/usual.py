@@ -14,6 +14,7 @@ _OPENING_DAYS, _WEEKDAY_OPENING_DAYS = 14, 28
 _SAME_WEEKDAY = 6  # such days count this many times as much
 _TWO_WEEKS = 1.0  # more than the weight of any one other day of that weekday
 _MAJOR_SHARE = 0.25
+_LEAST_HOURS = 3  # fewer counts show no habit, and may be a misspelt name
 
 
 @dataclass(frozen=True)
@@ -36,17 +37,15 @@ class Usual:
         weight, own, rest = sums.swapaxes(0, 1)
         own, rest = (scale * each / (weight + TINY) for each in (own, rest))
 
-        # On its only day, a major checkpoint is taken to be open while the rest are busy.
-        only_day = is_open.any(axis=1, keepdims=True) & (is_open.any(axis=1).sum(axis=0) == 1)
+        # In a file of one day, a major checkpoint is taken to be open while the rest are busy.
+        only_day = np.count_nonzero(is_open.any(axis=(1, 2))) == 1
+        is_known = is_open.sum(axis=(0, 1)) >= _LEAST_HOURS * grid.hour_steps
         odds = grid.people.sum(axis=(0, 1)) / ((is_open * others).sum(axis=(0, 1)) + 1)
         is_busy = others > others.mean(axis=1, keepdims=True) / 2
         expected = is_busy & (odds > _MAJOR_SHARE / (1 - _MAJOR_SHARE))
-        return cls(
-            np.where(only_day, odds * others, own),
-            np.where(only_day, others, rest),
-            np.where(only_day, 1, weight),
-            np.where(only_day, expected, _open_share(is_open, grid.days)),
-        )
+        if only_day:
+            return cls(odds * others, others, np.ones(own.shape), 1.0 * (expected & is_known))
+        return cls(own, rest, weight, _open_share(is_open, grid.days) * is_known)
 
     @property
     def share(self) -> np.ndarray:
