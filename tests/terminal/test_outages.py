@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.terminal.synthetic import day
 from tests.terminal.two_checkpoints import DAILY, FLIGHTS, TIME, counts, emptied, forecast, moved
-from wayworks import terminal
+from wayworks import InputError, terminal
 from wayworks.terminal.calibration import checkpoint_shares
 from wayworks.terminal.observations import read_counts
 
@@ -100,6 +100,22 @@ def test_a_name_that_is_misspelt_once_adds_no_passengers():
     slip = pl.when(SOUTH & TIME.eq(day(26, 9))).then(pl.lit("Suoth")).otherwise("checkpoint")
     found = read_counts(COUNTS.with_columns(checkpoint=slip))
     assert np.nansum(found.estimated) == pytest.approx(COUNTS["passengers"].sum())
+
+
+@pytest.mark.parametrize("mean", [0.5, 2, 5])
+def test_rows_left_out_because_nobody_came_are_zeros(mean):
+    table = counts(minutes=5)
+    table = table.with_columns(passengers=2 * np.random.default_rng(0).poisson(mean / 2, table.height))
+    found = read_counts(table.filter(pl.col("passengers") > 0))
+    assert np.nanmean(found.estimated[:, 4 * 12 : 21 * 12]) == pytest.approx(2 * mean, rel=0.04)
+
+
+def test_a_checkpoint_without_any_count_is_a_question_and_one_with_only_zeros_is_named():
+    blank = emptied(COUNTS, SOUTH, None)
+    for table in (blank, blank.pivot("checkpoint", index="time")):
+        with pytest.raises(InputError, match='"South" has no count at all'):
+            read_counts(table)
+    assert '"South"' in forecast(emptied(COUNTS, SOUTH, 0)).summary["counts"]["notes"][0]
 
 
 def test_the_word_closed_is_believed():

@@ -6,7 +6,7 @@ import re
 import polars as pl
 
 from wayworks.common.errors import InputError, quoted
-from wayworks.terminal.observations.places import words_of
+from wayworks.terminal.observations.places import is_total, words_of
 
 _NEVER_PLACES = re.compile(
     r"\b(?:forecasts?|forecasted|fcst|predicted|prediction|projected|projection|expected|estimated?|"
@@ -77,6 +77,16 @@ def unlike_counts(rows: pl.DataFrame) -> dict[str, str]:
         return {}
     odd = traits.drop_nulls("reason").select("place", "reason").iter_rows()
     return {name: reason for name, reason in odd if not _named_as_place(name)}
+
+
+def refuse_blank_checkpoints(file: str, blank: list[str]) -> None:
+    """With no count at all, nothing tells whether it is closed, or how large its share is."""
+    for name in filter(_named_as_place, blank):
+        if not is_total(name) and not named_as_measure(name, []):
+            raise InputError(
+                f"{file}: {quoted(name)} has no count at all. Give some of its counts, "
+                "or remove it if it is closed."
+            )
 
 
 def refuse_running_totals(file: str, rows: pl.DataFrame) -> None:

@@ -14,6 +14,7 @@ from wayworks.common.tables import Column, Reading, Source, any_order
 from wayworks.terminal.observations.checkpoints import (
     first_pending,
     named_as_measure,
+    refuse_blank_checkpoints,
     refuse_likely_totals,
     refuse_running_totals,
     unlike_counts,
@@ -158,11 +159,10 @@ def read_counts(
         source, _LAYOUT, reading=reading or Reading(), labels=labels, timezone=timezone, airport=airport
     )
     rows = found.rows.with_columns(pl.col("place").fill_null(WHOLE))
+    refuse_blank_checkpoints(found.name, found.blank)
     left_out = []
-    if found.left_out:
-        left_out.append(
-            f"Left out of the counts, as no checkpoint's: {listed(map(quoted, found.left_out), 12)}."
-        )
+    if names := found.left_out + found.blank:
+        left_out.append(f"Left out of the counts, as no checkpoint's: {listed(map(quoted, names), 12)}.")
     if odd := unlike_counts(rows):
         rows = without_totals(rows.filter(~pl.col("place").is_in(list(odd))), "place", "start")
         left_out += [

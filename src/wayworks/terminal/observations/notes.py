@@ -11,7 +11,18 @@ _LAST_DAYS = 2
 
 def describe_counts(counts: Counts) -> list[str]:
     """A sentence or two for each thing."""
-    return [*counts.left_out, *_gaps_everywhere(counts), *_gaps_at_checkpoints(counts)]
+    return [
+        *counts.left_out,
+        *_never_passed(counts),
+        *_gaps_everywhere(counts),
+        *_gaps_at_checkpoints(counts),
+    ]
+
+
+def _never_passed(counts: Counts) -> list[str]:
+    totals = zip(counts.grid.names, counts.grid.people.sum(axis=(0, 1)), strict=True)
+    names = [quoted(name) for name, people in totals if not people]
+    return [f"Nobody is ever counted at {listed(names)}, which is taken to mean closed."] if names else []
 
 
 def _gaps_everywhere(counts: Counts) -> list[str]:

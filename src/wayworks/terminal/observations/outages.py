@@ -13,7 +13,7 @@ from wayworks.terminal.observations.usual import TINY, Usual, spell_lengths
 
 _USUALLY = 0.55  # of days
 _QUIET = 0.3  # of the mean flow
-_LEAST_MISSING, _LEAST_ZEROED = 10, 50  # passengers expected in a gap: with fewer, nobody may have come
+_LEAST_MISSING, _LEAST_ZEROED = 15, 50  # passengers expected in a gap: with fewer, nobody may have come
 _OFTEN_SHUT, _FAILURE_MARGIN = 0.08, 2.5  # a share of the time, beyond so many times the rate of failure
 _MINOR_SHARE = 0.1
 _RELIABLE = 0.03  # a rate of failure below which a late opening or an early closing is believed
@@ -85,6 +85,7 @@ def _unknown_everywhere(grid: Grid, flights: np.ndarray) -> np.ndarray:
     sides = np.minimum(*(np.take_along_axis(people, side, axis=1) for side in (before, after)))
     load = flights / (flights.mean(axis=1, keepdims=True) + TINY)
     unknown = ~listed & (sides > people.mean(axis=1, keepdims=True) / 2) & ~(load < _QUIET)
+    unknown &= (after - before - 1) * people.mean(axis=1, keepdims=True) > _LEAST_MISSING
 
     flown = (~listed & (load > 0.5)).T
     unknown |= (spell_lengths(flown) > _WAIT_H * grid.hour_steps).T
@@ -103,8 +104,8 @@ def _outages_at(grid: Grid, usual: Usual, place: int, completed: np.ndarray) -> 
     if not suspect.any() or _is_overflow(grid, place):
         return np.zeros(suspect.shape, bool)
     gaps = _Gaps(np.cumsum(~empty).reshape(empty.shape), suspect)
-    expected = gaps.total(own) + TINY
-    zeroed = gaps.total(own * grid.listed[..., place]) > expected / 2
+    expected = gaps.total(own * open_share)
+    zeroed = gaps.total(own * grid.listed[..., place]) > gaps.total(own) / 2
     prior = np.select(
         [_is_irregular(grid, usual, place, gaps), zeroed],
         [_PRESUMPTION, _PRESUMPTION_OF_ZEROS],

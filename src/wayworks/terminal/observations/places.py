@@ -95,10 +95,10 @@ def measures_among(names: list[str], layout: Layout) -> list[str]:
 
 
 def could_be_place(table: Table, column: str, layout: Layout) -> bool:
-    """Whether a user might expect it to be read: it holds numbers or nothing, and is no date or total."""
+    """Whether a user might expect it to be read: it holds numbers, and is no date or total."""
     header, texts = table.headers[column], table[column].str.strip_suffix("%")
     is_plain = _words(header) <= _CALENDAR_WORDS or "unnamed" in _words(header) or is_total(header)
-    return not is_plain and (_holds_numbers(texts, layout) or texts.is_null().all())
+    return not is_plain and _holds_numbers(texts, layout)
 
 
 def says_closed(texts: pl.Series) -> pl.Series:

@@ -35,6 +35,7 @@ class Measurements:
     value_header: str  # empty for a wide table
     note: str  # how the file was read
     left_out: list[str]  # the columns of numbers, or the names among the places, that are something else
+    blank: list[str]  # the places, or columns, without a single value
 
 
 def read_series(
@@ -59,13 +60,13 @@ def read_series(
         places = [(pl.lit(table.headers[column]), column) for column in wide]
     else:
         places = [(pl.lit(_place_names(table, layout.place.name)), layout.value.name)]
-    rows = pl.concat(
+    rows_given = pl.concat(
         common.with_columns(
             place=place, value=_values(table, column, layout), closed=says_closed(table[column])
         )
         for place, column in places
     )
-    rows = rows.drop_nulls("value").unique(
+    rows = rows_given.drop_nulls("value").unique(
         ["start", "place", "sensor", "value"], keep="first", maintain_order=True
     )
     rows = without_totals(without_totals(rows, "sensor", "start", "place"), "place", "start")
@@ -83,8 +84,11 @@ def read_series(
         note += f" Columns not used: {listed((quoted(table.headers[column]) for column in unused), 12)}."
     if wide:
         left_out += [table.headers[column] for column in unused if could_be_place(table, column, layout)]
+    names = rows_given["place"].drop_nulls().unique(maintain_order=True)
+    blank = names.filter(~names.is_in(rows_given.drop_nulls("value")["place"].unique().implode())).to_list()
+    blank += [table.headers[column] for column in unused if wide and table[column].is_null().all()]
     value_header = "" if wide else table.headers[layout.value.name]
-    return Measurements(table.name, _without_repeats(table.name, rows), value_header, note, left_out)
+    return Measurements(table.name, _without_repeats(table.name, rows), value_header, note, left_out, blank)
 
 
 def _of_airport(table: Table, column: str, airport: str | None) -> Table:
