@@ -122,8 +122,12 @@ class Counts:
     @cached_property
     def estimated(self) -> np.ndarray:
         """[day, slot]: all checkpoints together, with any unknown ones at their usual share, or else NaN."""
-        people = self._by_slot(self.outages.completed.sum(axis=2)) * self.grid.hour_steps / HOUR_SLOTS
-        return np.where(self.coverage > 0, people.round(6), np.nan)
+        return self.estimated_at(self.grid.names)
+
+    def estimated_at(self, checkpoints: list[str]) -> np.ndarray:
+        """The same, for some of them."""
+        people = self._by_slot(self.outages.completed @ np.isin(self.grid.names, checkpoints))
+        return np.where(self.coverage > 0, (people * self.grid.hour_steps / HOUR_SLOTS).round(6), np.nan)
 
     @cached_property
     def slots(self) -> np.ndarray:

@@ -5,8 +5,7 @@ import numpy as np
 from wayworks.common.errors import counted, listed, quoted
 from wayworks.terminal.observations.counts import HOUR_SLOTS, Counts
 
-_LEAST_SHARE, _LEAST_LATE_SHARE = 0.005, 0.02  # of the passengers, in all and on the last days
-_LAST_DAYS = 2
+_LEAST_SHARE = 0.005  # of the passengers, in all or on the last day
 
 
 def describe_counts(counts: Counts) -> list[str]:
@@ -63,11 +62,7 @@ def _gaps_at_checkpoints(counts: Counts) -> list[str]:
 
 def _matters(missed: np.ndarray, people: np.ndarray) -> bool:
     """Both are by day."""
-    late = slice(-_LAST_DAYS, None)
-    return (
-        missed.sum() > _LEAST_SHARE * people.sum()
-        or missed[late].sum() > _LEAST_LATE_SHARE * people[late].sum()
-    )
+    return missed.sum() > _LEAST_SHARE * people.sum() or missed[-1] > _LEAST_SHARE * people[-1]
 
 
 def _duration(hours: float) -> str:

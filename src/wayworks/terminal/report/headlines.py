@@ -216,7 +216,7 @@ def _evidence(result: Result) -> list[Headline]:
     text = (
         f"Demand is fitted to {counted(counts['days'], 'day')} of counts, up to {moment(last, dated=True)}."
     )
-    doubts = list(counts.get("notes", []))
+    doubts = list(counts["notes"])
     if counts["borrowed_days"]:
         doubts.append("The schedule does not cover them, so the forecast follows the counts' own pattern.")
     if counts["days"] < 7:

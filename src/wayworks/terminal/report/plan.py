@@ -80,7 +80,7 @@ def _grids(periods: pl.DataFrame, dates: pl.Series, place: str, unit: str) -> li
         own = periods.filter(pl.col("start").dt.date() == date).select("start", place=place, servers=unit)
         starts, places = own.select("start").unique(maintain_order=True), own.partition_by("place")
         servers = np.column_stack([starts.join_asof(each, on="start")["servers"] for each in places])
-        in_use = servers.any(axis=1)
+        in_use = servers.sum(axis=1) > 0
         shown = np.flatnonzero(in_use | np.append(False, in_use[:-1]))
         grids.append(
             {

@@ -42,10 +42,9 @@ def counted_table(study: Study, times: pl.Series) -> pl.DataFrame:
     return pl.DataFrame({"time": times, "counted": counted.round(1)}, nan_to_null=True).drop_nulls()
 
 
-def describe_fit(study: Study, fitted: FittedDemand) -> dict[str, Any]:
+def describe_fit(fitted: FittedDemand) -> dict[str, Any]:
     """For the summary."""
     history = fitted.fit.history
-    own = [checkpoint.name for checkpoint in study.model.terminal.checkpoints]
     return {
         "as_of": f"{fitted.as_of:%Y-%m-%d %H:%M}",
         "until": f"{history.counts.rows['end'][-1]:%Y-%m-%d %H:%M}",
@@ -53,7 +52,6 @@ def describe_fit(study: Study, fitted: FittedDemand) -> dict[str, Any]:
         "borrowed_days": history.borrowed_days,
         "interval_min": history.counts.interval_min,
         "checkpoints": fitted.shares.names,
-        "names_differ": min(len(own), len(fitted.shares.names)) > 1 and not fitted.shares.among(own).size,
         "notes": describe_counts(history.counts),
         "country": fitted.calendar.country,
         "show_up_hours": list(SHOW_UP_HOURS),

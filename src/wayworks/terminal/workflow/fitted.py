@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from wayworks.common.days import DAY, midnight
+from wayworks.common.days import DAY
 from wayworks.terminal.calibration import (
     Calendar,
     Fit,
@@ -25,7 +25,7 @@ from wayworks.terminal.demand import expect_loads
 from wayworks.terminal.layout import Terminal
 from wayworks.terminal.layout.facilities import plain_name
 from wayworks.terminal.observations import Counts
-from wayworks.terminal.observations.counts import DAY_SLOTS, HOUR_SLOTS, SLOT_MIN, by_hour
+from wayworks.terminal.observations.counts import DAY_SLOTS, HOUR_SLOTS, by_hour
 from wayworks.terminal.schedule import Schedule
 from wayworks.terminal.schedule.legs import CANCELLED
 from wayworks.terminal.workflow.inputs import Inputs
@@ -48,7 +48,7 @@ class FittedDemand:
     @property
     def is_counted(self) -> np.ndarray:
         """[slot from the first midnight]: whether its flow is known."""
-        return ~np.isnan(self._counted_total())
+        return ~np.isnan(self._on_slots(self.fit.history.estimated, self.fit.history.first))
 
     def flow_at(self, checkpoints: list[str]) -> np.ndarray:
         """[slot from the first midnight, checkpoint]: each one's own counts, or else its usual share.
@@ -60,29 +60,9 @@ class FittedDemand:
             return flow
         weekdays = (self.first.weekday() + np.arange(len(self.flow))) % 7
         usual = np.repeat(usual[weekdays].reshape(-1, len(checkpoints)), HOUR_SLOTS, axis=0)
-        own = np.column_stack([self.counted_at(name) for name in checkpoints])
-        total = self._counted_total()[:, None]
-        # Counts are even over their interval, and the flow has a shape within it.
-        shaped = np.where(np.isnan(total), own, own * flow / np.maximum(total, 1e-9))
-        uncounted = usual * np.isnan(own)
-        rest = (flow - np.nansum(shaped, axis=1, keepdims=True)).clip(0)
-        of_rest = rest * uncounted / np.maximum(uncounted.sum(axis=1, keepdims=True), 1e-300)
-        return np.where(np.isnan(own), np.where(np.isnan(total), flow * usual, of_rest), shaped)
-
-    def counted_at(self, checkpoint: str) -> np.ndarray:
-        """[slot from the first midnight]: a checkpoint's counts before `as_of`, or NaN."""
-        rows, zero = self.fit.history.counts.rows, midnight(self.first)
-        names = [name for name in rows["place"].unique() if plain_name(name) == plain_name(checkpoint)]
-        rows = rows.filter(pl.col("place").is_in(names), pl.col("end") > zero).drop_nulls("value")
-        start, end = ((rows[edge] - zero).dt.total_minutes().to_numpy() for edge in ("start", "end"))
-        minutes = self.flow.size * SLOT_MIN
-
-        def by_slot(per_minute: np.ndarray) -> np.ndarray:
-            on, off = (np.bincount(at.clip(0, minutes), per_minute, minutes + 1) for at in (start, end))
-            return (on - off).cumsum()[:minutes].reshape(-1, SLOT_MIN).sum(axis=1).round(6)
-
-        passengers = by_slot(rows["value"].to_numpy() / (end - start))
-        return np.where(by_slot(np.ones(rows.height)) > 0, passengers, np.nan)
+        own = np.column_stack([self._counted_at(name) for name in checkpoints])
+        total = own.sum(axis=1, keepdims=True)
+        return flow * np.where(total > 0, own / np.maximum(total, 1e-9), usual)
 
     def peaks_per_hour(self, dates: list[dt.date]) -> dict[str, float]:
         """Each checkpoint's busiest 20 minutes at the top of the band, as a rate."""
@@ -93,9 +73,15 @@ class FittedDemand:
             zip(names, np.resize(3 * flow[days].sum(axis=2).max(axis=(0, 1)), len(names)), strict=True)
         )
 
-    def _counted_total(self) -> np.ndarray:
-        counted = self.fit.history.slots[self.fit.number(self.first) :].ravel()[: self.flow.size]
-        return np.pad(counted, (0, self.flow.size - len(counted)), constant_values=np.nan)
+    def _counted_at(self, checkpoint: str) -> np.ndarray:
+        counts = self.fit.history.counts
+        names = [name for name in counts.grid.names if plain_name(name) == plain_name(checkpoint)]
+        return self._on_slots(counts.estimated_at(names), counts.first_day)
+
+    def _on_slots(self, by_day: np.ndarray, first: dt.date) -> np.ndarray:
+        """[slot from the first midnight], from [day since `first`, slot]. It is NaN beyond those days."""
+        slots = np.arange(self.flow.size) + (self.first - first).days * DAY_SLOTS
+        return np.pad(by_day.ravel(), 1, constant_values=np.nan).take(slots + 1, mode="clip")
 
 
 def flights_to_fit(schedule: Schedule, terminal: Terminal, first: dt.date, last: dt.date) -> pl.DataFrame:

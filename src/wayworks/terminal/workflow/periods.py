@@ -105,11 +105,7 @@ def _counted_hours(study: Study, name: str) -> np.ndarray:
     """[hour of the day]: whether anyone was counted lately, or else nothing is known of that hour."""
     if study.fitted is None:
         return np.ones(24, bool)
-    history = study.fitted.fit.history
-    rows = history.counts.rows.filter(
-        pl.col("start").dt.date() > history.counts.last_day - _RECENT_DAYS * DAY, pl.col("value") > 0
-    )
-    own = [place for place in rows["place"].unique() if plain_name(place) == plain_name(name)]
-    rows = rows.filter(pl.col("place").is_in(own)) if own else rows
-    touched = pl.concat([rows["start"], rows["end"].dt.offset_by("-1m")]).dt.hour()
-    return np.isin(np.arange(24), touched) | np.isnan(by_hour(history.slots)).all(axis=0)
+    counts = study.fitted.fit.history.counts
+    own = [place for place in counts.grid.names if plain_name(place) == plain_name(name)]
+    people = by_hour(counts.estimated_at(own or counts.grid.names)[-_RECENT_DAYS:])
+    return (people > 0).any(axis=0) | np.isnan(people).all(axis=0)

@@ -116,7 +116,7 @@ def _summarise(study: Study, tables: Mapping[str, pl.DataFrame], totals: np.ndar
         "level_guessed": not study.departing["known"].all(),
         "layout_assumed": study.assumed_layout,
         "date_chosen_as": study.date_reason,
-        "counts": study.fitted and describe_fit(study, study.fitted),
+        "counts": study.fitted and describe_fit(study.fitted),
         "left_out": study.left_out,
         "seats_from": seat_sources(study),
         "interval_min": study.options.interval,
