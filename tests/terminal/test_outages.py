@@ -13,6 +13,7 @@ from tests.terminal.two_checkpoints import DAILY, FLIGHTS, TIME, counts, emptied
 from wayworks import InputError, terminal
 from wayworks.terminal.calibration import checkpoint_shares
 from wayworks.terminal.observations import read_counts
+from wayworks.terminal.report.backtest import _daily
 
 COUNTS = counts()
 SOUTH = pl.col("checkpoint") == "South"
@@ -181,6 +182,7 @@ def test_a_backtest_scores_no_hour_with_an_unknown_checkpoint():
     result = terminal.backtest(FLIGHTS, counts=emptied(COUNTS, SOUTH & since(24), None), history=21)
     assert result.forecasts.filter(pl.col("actual") > 0)["time"].max() < day(24)
     assert '"South"' in result.summary["notes"][0]
+    assert _daily(result)["actual"].to_list() == pytest.approx([DAILY] * 3, rel=0.05)
 
 
 def test_guangzhous_missing_noon_is_unknown(real_data):

@@ -108,15 +108,16 @@ def _best_rival(result: BacktestResult) -> str:
 
 
 def _daily(result: BacktestResult) -> pl.DataFrame:
-    """Each day's totals over its known hours, from the earliest origin that covers it."""
-    known = (
-        result.forecasts.filter(method=OURS)
-        .drop_nulls("actual")
-        .unique("time", keep="first", maintain_order=True)
+    """Each day's totals over its known hours, from the earliest origin that covers it.
+
+    A day that is mostly unknown is left out, as it would look empty.
+    """
+    hours = result.forecasts.filter(method=OURS).unique("time", keep="first", maintain_order=True)
+    known = pl.col("forecast").filter(pl.col("actual").is_not_null()).sum()
+    days = hours.group_by(date=pl.col("time").dt.date(), maintain_order=True).agg(
+        forecast=known.round(), actual=pl.sum("actual").round(), share=known / (pl.sum("forecast") + 1)
     )
-    return known.group_by(date=pl.col("time").dt.date(), maintain_order=True).agg(
-        pl.sum("forecast", "actual").round()
-    )
+    return days.filter(pl.col("share") >= pl.max("share") / 2).drop("share")
 
 
 def _hourly_chart(rows: pl.DataFrame) -> Spec:
