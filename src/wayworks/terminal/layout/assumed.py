@@ -21,7 +21,8 @@ def assume_layout(terminal: Terminal, *, peaks_per_hour: Mapping[str, float]) ->
     """Add one hall, two piers, and a checkpoint for each name, sized to its peak of people per hour."""
     peak = max(sum(peaks_per_hour.values()), 100)
     scale = peak / terminal.passengers.originating_share / 1000
-    at_desks = peak * (1 - terminal.passengers.online_checkin_share)
+    desks, steps = terminal.check_in, [step for journey in terminal.journeys for step in journey.steps]
+    at_desks = peak * max((step.share for step in steps if desks and step.process == desks.name), default=0)
 
     def zone(
         name: str, kind: str, corner: tuple[int, int], size: tuple[int, int], share: float = 1
@@ -29,6 +30,7 @@ def assume_layout(terminal: Terminal, *, peaks_per_hour: Mapping[str, float]) ->
         return {
             "name": name,
             "kind": kind,
+            "area": "airside" if kind in ("concourse", "gates") else "landside",
             "corner": corner,
             "size": size,
             "area_m2": ceil(_FLOOR_M2[kind] * scale * share),
@@ -42,6 +44,18 @@ def assume_layout(terminal: Terminal, *, peaks_per_hour: Mapping[str, float]) ->
         }
 
     piers = {"West gates": 0, "East gates": 200}
+    servers = _DESK_RESERVE * max(ceil(at_desks / _DESK_PER_HOUR), 1)
+    counters = {"name": "Check-in", "zone": "Check-in", "servers": servers, "service_s": 90, "variation": 0.6}
+    checkpoints = [
+        {
+            "name": name[:100],
+            "zone": "Security",
+            "position": (150 + 50 * (number + 0.5) / len(peaks_per_hour), 52),
+            "servers": max(ceil(own_peak / LANE_PER_HOUR), 1),
+            "service_s": 3600 / LANE_PER_HOUR,
+        }
+        for number, (name, own_peak) in enumerate(peaks_per_hour.items())
+    ]
     layout = {
         "zones": [
             zone("Departure hall", "hall", (100, 0), (100, 25)),
@@ -51,20 +65,12 @@ def assume_layout(terminal: Terminal, *, peaks_per_hour: Mapping[str, float]) ->
             *(zone(name, "gates", (x, 60), (100, 30), share=0.5) for name, x in piers.items()),
         ],
         "walkways": [{"between": ("Departure hall", name)} for name in ("Check-in", "Security")]
-        + [{"between": ("Concourse", name)} for name in ("Security", *piers)],
+        + [{"between": ("Security", "Concourse"), "one_way": True}]
+        + [{"between": ("Concourse", name)} for name in piers],
         "entrances": [{"name": "Entrance", "zone": "Departure hall", "position": (150, 0)}],
-        "checkin": [
-            {"name": "Check-in", "zone": "Check-in", "desks": _DESK_RESERVE * ceil(at_desks / _DESK_PER_HOUR)}
-        ],
-        "checkpoints": [
-            {
-                "name": name[:100],
-                "zone": "Security",
-                "position": (150 + 50 * (number + 0.5) / len(peaks_per_hour), 52),
-                "lanes": max(ceil(own_peak / LANE_PER_HOUR), 1),
-                "passengers_per_lane_hour": LANE_PER_HOUR,
-            }
-            for number, (name, own_peak) in enumerate(peaks_per_hour.items())
+        "processes": [
+            {**dict(each), "facilities": [counters] if each is desks else checkpoints}
+            for each in terminal.processes
         ],
         "gates": [
             {"name": f"{name[0]}{i + 1}", "zone": name, "position": (x + 10 + 16 * i, 90)}

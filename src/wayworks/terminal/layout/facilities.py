@@ -1,9 +1,9 @@
-"""The entries of a terminal file: zones, walkways, and the facilities that stand in the zones."""
+"""The facilities that stand in a terminal's zones, and their rosters."""
 
 import datetime as dt
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
@@ -30,50 +30,14 @@ def _clock_minutes(given: Any) -> int:
 
 Name = Annotated[str, Field(min_length=1, max_length=100)]
 Metres = Annotated[float, Field(ge=-20_000, le=20_000)]
-Length = Annotated[float, Field(gt=0, le=20_000)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Limit = Annotated[float, Field(gt=0, le=600)]
 Count = Annotated[int, Field(ge=0, le=UNLIMITED)]
 Capacity = Annotated[int, Field(ge=1, le=UNLIMITED)]
 Seconds = Annotated[float, Field(ge=1, le=3600)]
 Variation = Annotated[float, Field(ge=0, le=2)]  # standard deviation over the mean
 Clock = Annotated[int, BeforeValidator(_clock_minutes)]
 Point = tuple[Metres, Metres]
-
-
-class Zone(Settings):
-    """A rectangle of floor, in which people walk straight."""
-
-    name: Name
-    kind: Literal["hall", "checkin", "security", "concourse", "gates"]
-    corner: Point
-    size: tuple[Length, Length]
-    area_m2: Annotated[float, Field(ge=1)] | None = None
-
-    @property
-    def airside(self) -> bool:
-        return self.kind in ("concourse", "gates")
-
-    @property
-    def floor_m2(self) -> float:
-        """The floor that people can use."""
-        return self.area_m2 or self.size[0] * self.size[1]
-
-    @property
-    def centre(self) -> Point:
-        return self.corner[0] + self.size[0] / 2, self.corner[1] + self.size[1] / 2
-
-    def holds(self, point: Point) -> bool:
-        return all(
-            -0.01 <= at - low <= size + 0.01
-            for at, low, size in zip(point, self.corner, self.size, strict=True)
-        )
-
-
-class Walkway(Settings):
-    """A way between two zones. With no position, it is where they are nearest."""
-
-    between: tuple[Name, Name]
-    position: Point | None = None
-    extra_m: Annotated[float, Field(ge=0, le=5000)] = 0
 
 
 class Shift(Settings):
@@ -89,8 +53,15 @@ class Shift(Settings):
         return np.arange(self.start, self.end + DAY_MIN * (self.end <= self.start)) % DAY_MIN
 
 
-class LaneShift(Shift):
+class ServerShift(Shift):
     fast_track_open: Count | None = None
+
+
+def check_fast_track(roster: Sequence[ServerShift] | None, installed: int, key: str) -> None:
+    """Raise a `ValueError` for a shift that opens more than there are."""
+    for number, shift in enumerate(roster or (), 1):
+        if (shift.fast_track_open or 0) > installed:
+            raise ValueError(f"shift {number} opens more than {installed} {key}. Open fewer.")
 
 
 class Facility(Settings):
@@ -129,9 +100,9 @@ class Facility(Settings):
 
 
 class Entrance(Facility):
-    """With a capacity, people queue here for a check at the door."""
+    """With a capacity, people queue here for a check at the door. With no share, it is only a way out."""
 
-    share: Annotated[float, Field(gt=0, le=UNLIMITED)] = 1
+    share: Annotated[float, Field(ge=0, le=UNLIMITED)] = 1
     capacity: Capacity | None = None
     service_s: Seconds = 5
     variation: Variation = 0.5
@@ -139,42 +110,6 @@ class Entrance(Facility):
     @property
     def installed(self) -> int:
         return self.capacity or UNLIMITED
-
-
-class CheckIn(Facility):
-    """Desks behind one queue. With no airlines listed, they serve those that have no desks of their own."""
-
-    desks: Capacity
-    airlines: tuple[Name, ...] = ()
-    service_s: Seconds = 90
-    variation: Variation = 0.6
-
-    @property
-    def installed(self) -> int:
-        return self.desks
-
-
-class Checkpoint(Facility):
-    """Regular lanes behind one queue, and fast-track lanes behind another."""
-
-    lanes: Capacity
-    fast_track_lanes: Count = 0
-    passengers_per_lane_hour: Annotated[float, Field(ge=10, le=3600)] = 150
-    variation: Variation = 0.5
-    roster: Sequence[LaneShift] | None = None  # pyright: ignore[reportIncompatibleVariableOverride]
-
-    @property
-    def installed(self) -> int:
-        return self.lanes
-
-    @model_validator(mode="after")
-    def _check_fast_track(self) -> Self:
-        for number, shift in enumerate(self.roster or (), 1):
-            if (shift.fast_track_open or 0) > self.fast_track_lanes:
-                raise ValueError(
-                    f"shift {number} opens more than {self.fast_track_lanes} fast_track_lanes. Open fewer."
-                )
-        return self
 
 
 class Amenity(Facility):

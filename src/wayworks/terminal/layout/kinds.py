@@ -1,7 +1,6 @@
-"""The kinds of place. Their numbers are compiled into the engine by `wayworks.common.compiled`."""
+"""The kinds of place. An amenity's number is also that of the action of going to one."""
 
-# The first six are also a passenger's actions.
-CHECKIN, SECURITY, SHOP, REST, FOOD, TOILET, GATE, ENTRANCE, NOTHING = range(9)
+QUEUE, BELT, SHOP, REST, FOOD, TOILET, GATE, ENTRANCE, NOTHING = range(9)
 
 AMENITIES = (SHOP, REST, FOOD, TOILET)
-KIND_NAMES = ("check-in", "security", "shop", "rest", "food", "toilet", "gate", "entrance")
+KIND_NAMES = ("queue", "belt", "shop", "rest", "food", "toilet", "gate", "entrance")

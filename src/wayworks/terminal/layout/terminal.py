@@ -1,165 +1,214 @@
 """The terminal file as a whole, and the checks that span its entries."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
-from typing import Annotated, Self
-from zoneinfo import available_timezones
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from wayworks.common.errors import quoted, suggestion
-from wayworks.common.settings import Settings, format_version
-from wayworks.terminal.layout.assumptions import Passengers, ServiceLevels
-from wayworks.terminal.layout.facilities import (
-    Amenity,
-    CheckIn,
-    Checkpoint,
-    Entrance,
-    Facility,
-    Gate,
-    Name,
-    Walkway,
-    Zone,
-)
+from wayworks.common.settings import format_version
+from wayworks.common.tables.headers import squashed
+from wayworks.terminal.layout import geometry
+from wayworks.terminal.layout.assumptions import Arrivals, Passengers, ServiceLevels, Transfers
+from wayworks.terminal.layout.building import MAX_FACILITIES, MAX_ZONES, Building
+from wayworks.terminal.layout.facilities import Facility, Gate
+from wayworks.terminal.layout.format1 import CHECK_IN, SECURITY, Format1, upgraded
+from wayworks.terminal.layout.journeys import MAX_JOURNEYS, Direction, Journey
+from wayworks.terminal.layout.processes import Process
+from wayworks.terminal.layout.zones import Zone
 
-FORMAT = 1
-MAX_ZONES = 200
-MAX_FACILITIES = 1500
+FORMAT = 2
 
-_SECTIONS = ("entrances", "checkin", "checkpoints", "shops", "restaurants", "rest_areas", "toilets", "gates")
-_LANDSIDE = ("hall", "checkin", "security")
-_ZONE_KINDS = {
-    "entrances": _LANDSIDE,
-    "checkin": _LANDSIDE,
-    "checkpoints": ("security",),
-    "gates": ("gates", "concourse"),
-}
+_SECTIONS = ("entrances", "shops", "restaurants", "rest_areas", "toilets", "gates")
+_GATE_RANGE = re.compile(r"(\D*)(\d{1,4}) ?- ?\1(\d{1,4})")
+_CONNECTING = Journey(name="connecting airside", direction="transfer")
 
 
-def _known_timezone(name: str) -> str:
-    zones = {zone.lower(): zone for zone in available_timezones() if "/" in zone or zone == "UTC"}
-    if name.lower() not in zones:
-        cities = {zone.rpartition("/")[2]: zone for zone in sorted(zones)}
-        example = zones[cities.get(name.lower().rpartition("/")[2].replace(" ", "_"), "europe/oslo")]
-        raise ValueError(f'{quoted(name)} is not a time zone. Write a region and a city, like "{example}".')
-    return zones[name.lower()]
-
-
-TimeZone = Annotated[str, AfterValidator(_known_timezone)]
-
-
-class Terminal(Settings):
-    """A terminal file. One with no layout only changes the assumptions."""
+class Terminal(Building):
+    """A terminal file. One with no zones only changes the assumptions."""
 
     format: Annotated[int, format_version(FORMAT)] = FORMAT
-    name: Name | None = None
-    airport: Name | None = None
-    timezone: TimeZone | None = None
-    country: Name | None = None
     zones: tuple[Zone, ...] = Field(default=(), max_length=MAX_ZONES)
-    walkways: tuple[Walkway, ...] = Field(default=(), max_length=5 * MAX_ZONES)
-    entrances: tuple[Entrance, ...] = ()
-    checkin: tuple[CheckIn, ...] = ()
-    checkpoints: tuple[Checkpoint, ...] = ()
-    shops: tuple[Amenity, ...] = ()
-    restaurants: tuple[Amenity, ...] = ()
-    rest_areas: tuple[Amenity, ...] = ()
-    toilets: tuple[Amenity, ...] = ()
-    gates: tuple[Gate, ...] = ()
+    processes: tuple[Process, ...] = Field(default=(), max_length=50)
+    journeys: tuple[Journey, ...] = Field(default=(), max_length=MAX_JOURNEYS)
     passengers: Passengers = Field(default_factory=Passengers)
+    arrivals: Arrivals = Field(default_factory=Arrivals)
+    transfers: Transfers = Field(default_factory=Transfers)
     service_levels: ServiceLevels = Field(default_factory=ServiceLevels)
 
-    def facilities(self) -> Iterator[tuple[str, Facility]]:
-        """Every facility, with the name of its section."""
-        return ((section, facility) for section in _SECTIONS for facility in getattr(self, section))
+    @classmethod
+    def checked(cls, given: dict[str, Any], *, name: str) -> Self:
+        """A file that states no format is of the first, unless it has what only the second has."""
+        if given.get("format", FORMAT if {"processes", "journeys"} & set(given) else 1) in (1, "1"):
+            given = upgraded(Format1.checked(given, name=name))
+        elif not {"zones", "processes", "journeys"} & set(given):
+            usual = upgraded(Format1())
+            given = {"processes": usual["processes"], "journeys": usual["journeys"], **given}
+        else:
+            given = {**given, "gates": _spelled_out(given.get("gates", ()))}
+        return super().checked(given, name=name)
+
+    @property
+    def security(self) -> Process | None:
+        """The process that counts, lanes and `security.csv` are about."""
+        return self._called(SECURITY, "security check", "security screening", "screening")
+
+    @property
+    def check_in(self) -> Process | None:
+        """The one that desks and `checkin.csv` are about."""
+        return self._called(CHECK_IN, "bag drop")
+
+    @property
+    def all_journeys(self) -> tuple[Journey, ...]:
+        """With a last one, from gate to gate, for connecting passengers whom none of the file's fits."""
+        return *self.journeys, _CONNECTING
+
+    def goes(self, direction: Direction) -> bool:
+        """Whether any of the file's journeys does."""
+        return any(journey.direction == direction for journey in self.journeys)
+
+    def process(self, name: str) -> Process:
+        return next(each for each in self.processes if each.name == name)
+
+    def with_process(self, process: Process, **changes: Any) -> Self:
+        """With some keys of one process changed."""
+        changed = (each.model_copy(update=changes) if each is process else each for each in self.processes)
+        return self.model_copy(update={"processes": tuple(changed)})
+
+    def sections(self) -> Iterator[tuple[str, tuple[Facility, ...]]]:
+        """The facilities of each section or process, with its name."""
+        yield from ((section, getattr(self, section)) for section in _SECTIONS)
+        yield from ((process.name, process.facilities) for process in self.processes)
+
+    def _called(self, *names: str) -> Process | None:
+        queues = {squashed(each.name): each for each in self.processes if each.kind == "queue"}
+        return next((queues[name] for name in map(squashed, names) if name in queues), None)
+
+    @field_validator("gates")
+    @classmethod
+    def _limit_gates(cls, gates: tuple[Gate, ...]) -> tuple[Gate, ...]:
+        _check_count(len(gates))
+        return gates
 
     @model_validator(mode="after")
-    def _check_layout(self) -> Self:
-        count = sum(1 for _ in self.facilities())
-        if count > MAX_FACILITIES:
-            raise ValueError(
-                f"there are {count:,} facilities, over the limit of {MAX_FACILITIES:,}. Merge neighbours."
-            )
+    def _check(self) -> Self:
+        count = sum(len(facilities) for _, facilities in self.sections())
+        _check_count(count)
+        _check_names(self)
+        _check_journeys(self)
         if count or self.zones or self.walkways:
-            _check_names(self)
+            _check_complete(self)
             _check_facilities(self)
             _check_walkways(self)
-            _check_reach(self)
+        elif others := [each.name for each in self.processes if each not in (self.security, self.check_in)]:
+            raise ValueError(f"the process {quoted(others[0])} needs a layout. Add zones and its facilities.")
         return self
 
 
+def _spelled_out(gates: Any) -> Any:
+    """A gate called `B1-B27` stands for all of those, alike."""
+    if not isinstance(gates, list | tuple):
+        return gates
+    each_one = []
+    for gate in gates[: MAX_FACILITIES + 1]:
+        found = _GATE_RANGE.fullmatch(str(gate.get("name")).strip()) if isinstance(gate, dict) else None
+        numbers = range(int(found[2]), int(found[3]) + 1) if found and len(each_one) <= MAX_FACILITIES else ()
+        each_one += [{**gate, "name": f"{found[1]}{n:0{len(found[2])}}"} for n in numbers if found] or [gate]
+    return each_one
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_FACILITIES:
+        raise ValueError(
+            f"there are {count:,} facilities, over the limit of {MAX_FACILITIES:,}. Merge neighbours."
+        )
+
+
 def _check_names(terminal: Terminal) -> None:
-    for section in ("zones", "entrances", "checkpoints", "gates"):
-        if not getattr(terminal, section):
-            raise ValueError(
-                f"the layout has no {section}. Add at least one; `wayworks terminal init` writes an example."
-            )
-    for section in ("zones", *_SECTIONS):
-        for name, count in Counter(each.name for each in getattr(terminal, section)).items():
+    named = [(section, getattr(terminal, section)) for section in ("zones", "processes", "journeys")]
+    named += [
+        (name if name in _SECTIONS else f"{name} facilities", each) for name, each in terminal.sections()
+    ]
+    for section, entries in named:
+        for name, count in Counter(each.name for each in entries).items():
             if count > 1:
                 raise ValueError(f"{count} {section} are called {quoted(name)}. Give each its own name.")
 
 
-def _zone(terminal: Terminal, name: str, place: str) -> Zone:
-    zones = {zone.name: zone for zone in terminal.zones}
-    if name not in zones:
-        raise ValueError(f"{place}: there is no zone {quoted(name)}. {suggestion(name, zones)}")
-    return zones[name]
+def _check_known(names: Iterable[str | None], known: Iterable[str], noun: str, place: str) -> None:
+    known = list(known)
+    for name in names:
+        if name is not None and name not in known:
+            remedy = suggestion(name, known) if known else "Add it."
+            raise ValueError(f"{place}: there is no {noun} {quoted(name)}. {remedy}")
+
+
+def _check_journeys(terminal: Terminal) -> None:
+    processes, classes = {each.name: each for each in terminal.processes}, terminal.passengers.classes
+    if not terminal.journeys:
+        raise ValueError(
+            "there are no journeys. Add at least one; `wayworks terminal init --hub` writes some."
+        )
+    for journey in terminal.journeys:
+        place, names = f"journeys {quoted(journey.name)}", [step.process for step in journey.steps]
+        visited = [*names, *(step.on_fail for step in journey.steps if step.on_fail not in (None, *names))]
+        _check_known(visited, processes, "process", place)
+        _check_known((name for step in journey.steps for name in step.classes), classes, "class", place)
+        belts = [name for name in visited if name and processes[name].kind == "belt"]
+        if len(belts) > (journey.direction != "departure"):
+            raise ValueError(f"{place}: bags are reclaimed once, after landing. Remove {quoted(belts[-1])}.")
+    for process in terminal.processes:
+        for facility in process.facilities:
+            _check_known(facility.classes, classes, "class", f"{process.name} {quoted(facility.name)}")
+    for number, group in enumerate(terminal.passengers.groups, 1):
+        _check_known(group.classes or (), classes, "class", f"passengers, groups entry {number}")
+        _check_known(group.shares or (), processes, "process", f"passengers, groups entry {number}")
+
+
+def _check_complete(terminal: Terminal) -> None:
+    for section in ("zones", "entrances", "gates"):
+        if not getattr(terminal, section):
+            raise ValueError(
+                f"the layout has no {section}. Add at least one; `wayworks terminal init` writes an example."
+            )
+    if terminal.goes("departure") and not any(door.share for door in terminal.entrances):
+        raise ValueError("every entrance has a share of 0. Give one a share.")
+    for process in terminal.processes:
+        if not process.facilities:
+            raise ValueError(f"processes {quoted(process.name)}: it has no facilities. Add at least one.")
 
 
 def _check_facilities(terminal: Terminal) -> None:
-    for section, facility in terminal.facilities():
-        place = f"{section} {quoted(facility.name)}"
-        zone = _zone(terminal, facility.zone, place)
-        if zone.kind not in (kinds := _ZONE_KINDS.get(section, (zone.kind,))):
-            raise ValueError(
-                f"{place}: {quoted(zone.name)} is a {zone.kind} zone. Use one of kind {' or '.join(kinds)}."
-            )
-        if facility.position and not zone.holds(facility.position):
-            raise ValueError(
-                f"{place}: its position is outside {quoted(zone.name)}. Move it, or leave the position out."
-            )
+    zones = {zone.name: zone for zone in terminal.zones}
+    for section, facilities in terminal.sections():
+        for facility in facilities:
+            place = f"{section} {quoted(facility.name)}"
+            _check_known([facility.zone], zones, "zone", place)
+            if facility.position and not geometry.holds(zones[facility.zone].outline, facility.position):
+                raise ValueError(
+                    f"{place}: its position is outside {quoted(facility.zone)}. "
+                    "Move it, or leave the position out."
+                )
 
 
 def _check_walkways(terminal: Terminal) -> None:
+    names = [zone.name for zone in terminal.zones]
     for number, walkway in enumerate(terminal.walkways, 1):
-        place = f"walkways entry {number}"
-        one, other = sorted(
-            (_zone(terminal, name, place) for name in walkway.between), key=lambda zone: zone.airside
-        )
-        if one is other:
-            raise ValueError(f"{place}: it joins {quoted(one.name)} to itself. Name two zones.")
-        if one.airside != other.airside and one.kind != "security":
+        _check_known(walkway.between, names, "zone", f"walkways entry {number}")
+        if walkway.between[0] == walkway.between[1]:
             raise ValueError(
-                f"{place}: it leads from {quoted(one.name)} to airside past security. "
-                "Start it from a security zone."
+                f"walkways entry {number}: it joins {quoted(walkway.between[0])} to itself. Name two zones."
             )
-
-
-def _check_reach(terminal: Terminal) -> None:
-    landside = {zone.name for zone in terminal.zones if not zone.airside}
-    airside = {zone.name for zone in terminal.zones if zone.airside}
-    reached = reachable(terminal, {terminal.entrances[0].zone}, landside)
-    reached |= (
-        reachable(terminal, {checkpoint.zone for checkpoint in terminal.checkpoints}, airside) & airside
-    )
-    for zone in terminal.zones:
-        if zone.name not in reached and zone.kind == "security" and _follows_airside(terminal, zone, reached):
-            raise ValueError(
-                f"zones {quoted(zone.name)}: it is reached only from airside, but passengers can pass only "
-                "one checkpoint. Make it a concourse with no checkpoint, or add a walkway from the hall."
-            )
-        if zone.name not in reached:
-            start = "a checkpoint" if zone.airside else f"the entrance {quoted(terminal.entrances[0].name)}"
-            raise ValueError(f"zones {quoted(zone.name)}: nobody can walk there from {start}. Add a walkway.")
-
-
-def _follows_airside(terminal: Terminal, zone: Zone, reached: set[str]) -> bool:
-    return any(zone.name in each.between and reached & set(each.between) for each in terminal.walkways)
+    joined = reachable(terminal, {door.zone for door in terminal.entrances}, set(names))
+    for name in names:
+        if name not in joined:
+            raise ValueError(f"zones {quoted(name)}: nobody can walk there from an entrance. Add a walkway.")
 
 
 def reachable(terminal: Terminal, start: set[str], allowed: set[str]) -> set[str]:
-    """The zones that walkways lead to from `start`, through `allowed` ones."""
+    """The zones that walkways join to `start`, through `allowed` ones, whichever way they run."""
     reached, fresh = set(start), start
     while fresh:
         joined = {
