@@ -80,13 +80,19 @@ def allocate(
 
 
 def _stand_ins(flights: pl.DataFrame, first: dt.date, slots: int, gates: np.ndarray) -> pl.DataFrame:
-    """One leaves every half hour, with so small a claim that it takes only those whom no flight can."""
+    """One leaves every half hour, with so small a claim that it takes only those whom no flight can.
+
+    Its journey is the commonest at its gates.
+    """
     departures = [
         midnight(first) + dt.timedelta(minutes=SLOT_MIN * slot) for slot in range(0, slots + DAY_SLOTS, 6)
     ]
+    own = flights.filter(pl.col("gate_place").is_in(gates.tolist()))
+    own = own if own.height else flights
     return flights.clear(len(departures)).with_columns(
         departure=pl.Series(departures),
         gate_place=pl.Series(np.resize(gates, len(departures))),
+        journey=pl.lit(own["journey"].mode().min()),
         seats=0,
         passengers=_STAND_IN_LOAD,
         delay_min=0,

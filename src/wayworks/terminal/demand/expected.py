@@ -9,7 +9,8 @@ import polars as pl
 from scipy.special import ndtr, ndtri
 
 from wayworks.common.errors import InputError
-from wayworks.terminal.layout import Passengers
+from wayworks.terminal.demand.filters import airport_column, first_match, time_column
+from wayworks.terminal.layout import Passengers, Terminal
 
 _PEAK_WINDOW_MIN = 20
 _HIGH_LEVEL = float(ndtri(0.9))
@@ -23,30 +24,75 @@ def expect_loads(flights: pl.DataFrame, habits: Passengers) -> pl.DataFrame:
     column is used as it is: all of them pass security, less those in a connecting column.
     """
     known = pl.col("passengers").is_not_null()
-    total = pl.col("passengers").fill_null(pl.col("seats") * habits.load_factor)
-    usual = pl.when(known).then(0).otherwise(total * (1 - habits.originating_share))
+    total = pl.col("passengers").fill_null(pl.col("seats") * _by_group(flights, habits, "load_factor"))
+    usual = pl.when(known).then(0).otherwise(total * (1 - _by_group(flights, habits, "originating_share")))
     connecting = pl.min_horizontal(pl.col("connecting").fill_null(usual), total)
-    return flights.with_columns(originating=total - connecting, connecting=connecting, known=known)
+    return flights.with_columns(
+        originating=total - connecting,
+        connecting=connecting,
+        known=known,
+        connecting_known=pl.col("connecting").is_not_null(),
+    )
 
 
 def expect_passengers(flights: pl.DataFrame, habits: Passengers) -> pl.DataFrame:
-    """Add the loads, the median `show_up_min`, a `key`, and that each flight is `listed` in the schedule.
-
-    A scenario sets `growth`, which multiplies the passengers still to come, and `extra_delay_min`.
-    """
+    """Add the loads, the median `show_up_min`, and all that `_with_traits` does."""
     clock = flights["departure"].dt
     hours = (clock.hour() + clock.minute() / 60).to_numpy()
     medians = np.interp(hours, habits.show_up_hours, habits.show_up_median_min, period=24)
-    return expect_loads(flights, habits).with_columns(
-        show_up_min=pl.Series(medians), key=_keys(flights), listed=True, growth=1.0, extra_delay_min=0
+    show_up_min = _by_group(flights, habits, "show_up_median_min", medians)
+    return _with_traits(expect_loads(flights, habits).with_columns(show_up_min=show_up_min), habits)
+
+
+def expect_arrivals(arrivals: pl.DataFrame, habits: Passengers) -> pl.DataFrame:
+    """Add the passengers `aboard`, whether they are `known`, and all that `_with_traits` does."""
+    aboard = pl.col("passengers").fill_null(pl.col("seats") * _by_group(arrivals, habits, "load_factor"))
+    connecting = pl.col("connecting").cast(pl.Float64).clip(upper_bound=aboard)
+    loads = arrivals.with_columns(connecting, aboard=aboard, known=pl.col("passengers").is_not_null())
+    return _with_traits(loads, habits)
+
+
+def with_journeys(flights: pl.DataFrame, terminal: Terminal) -> pl.DataFrame:
+    """Add the number of the first `journey` that fits each flight, or null if none does."""
+    filters = [each.flights if each.direction == time_column(flights) else None for each in terminal.journeys]
+    return flights.with_columns(journey=pl.Series(first_match(filters, flights)).replace(len(filters), None))
+
+
+def _with_traits(flights: pl.DataFrame, habits: Passengers) -> pl.DataFrame:
+    """Add a `key`, its groups for classes and shares, and that each flight is `listed` in the schedule.
+
+    A scenario sets `growth`, which multiplies the passengers still to come, and `extra_delay_min`.
+    """
+    return flights.with_columns(
+        key=_keys(flights),
+        class_group=pl.Series(_groups(flights, habits, "classes")),
+        share_group=pl.Series(_groups(flights, habits, "shares")),
+        listed=True,
+        growth=1.0,
+        extra_delay_min=0,
     )
+
+
+def _groups(flights: pl.DataFrame, habits: Passengers, key: str) -> np.ndarray:
+    return first_match([each.flights if getattr(each, key) else None for each in habits.groups], flights)
+
+
+def _by_group(
+    flights: pl.DataFrame, habits: Passengers, key: str, usual: np.ndarray | None = None
+) -> pl.Series:
+    """Each flight's value of a key that groups may give."""
+    values = np.array([*(getattr(each, key) for each in habits.groups), None], float)[
+        _groups(flights, habits, key)
+    ]
+    return pl.Series(np.where(np.isnan(values), getattr(habits, key) if usual is None else usual, values))
 
 
 def _keys(flights: pl.DataFrame) -> pl.Series:
     """A number that names a flight whatever else is in the schedule, to seed its passengers."""
-    names = ("departure", "carrier", "flight", "destination")
+    names = (time_column(flights), "carrier", "flight", airport_column(flights))
     twin = pl.int_range(pl.len()).over(names)
-    labels = flights.select(pl.concat_str(*names, twin, separator="|", ignore_nulls=True)).to_series()
+    side = pl.lit("in" if "arrival" in names else None, pl.String)
+    labels = flights.select(pl.concat_str(*names, twin, side, separator="|", ignore_nulls=True)).to_series()
     digests = b"".join(hashlib.blake2b(label.encode(), digest_size=8).digest() for label in labels)
     return pl.Series(np.frombuffer(digests, "<u8"))
 

@@ -1,4 +1,4 @@
-"""One run's travelling parties.
+"""One run's departing parties.
 
 Each party's random stream depends only on the run, its flight and its number on that flight. Two scenarios
 therefore differ by what was changed, and not by noise.
@@ -13,25 +13,33 @@ from scipy.special import ndtri
 
 from wayworks.common.compiled import Record, Records, kernel, step
 from wayworks.common.streams import branch, fraction, pick, random_bits
+from wayworks.terminal.demand.filters import time_column
+from wayworks.terminal.demand.itineraries import Itineraries, draw_itinerary, list_itineraries
 from wayworks.terminal.demand.levels import Draw
 from wayworks.terminal.demand.timing import Timing, draw_passage
-from wayworks.terminal.layout import Passengers
+from wayworks.terminal.layout import Terminal
 
+NO_FLIGHT = -1
 PARTY = np.dtype(
     [
         ("stream", "u8"),
-        ("flight", "u4"),
+        ("flight", "u4"),  # the one that it leaves on or, if it only arrives, comes by
+        ("inbound", "i4"),  # the one that it comes by, or NO_FLIGHT
+        ("bags_s", "i4"),  # when its last bag reaches its `belt`
         ("enters_s", "i4"),
         ("pace_s_m", "f4"),
         ("checkpoint", "u2"),  # the one that it is bound for, counted from 1, or 0 for any
+        ("belt", "u2"),
+        ("steps", "u2"),  # a bit for each step of its journey that it takes
+        ("journey", "u1"),
+        ("kind", "u1"),  # its class of passengers
         ("size", "u1"),
         ("connecting", "?"),
-        ("checked_in", "?"),
         ("fast_track", "?"),
     ],
     align=True,
 )
-_LOAD = np.dtype(
+LOAD = np.dtype(
     [
         ("key", "u8"),
         ("hour", "i8"),
@@ -40,6 +48,9 @@ _LOAD = np.dtype(
         ("connecting", "f8"),
         ("growth", "f8"),
         ("show_up_min", "f8"),
+        ("journey", "u1"),
+        ("class_group", "u1"),
+        ("share_group", "u1"),
         ("known", "?"),
     ],
     align=True,
@@ -53,6 +64,7 @@ class Demand(NamedTuple):
 
     loads: Records
     timing: Timing
+    itineraries: Itineraries
     normal: np.ndarray  # these three are tables of quantiles
     earliness: np.ndarray  # as a multiple of the median
     party_sizes: np.ndarray
@@ -63,26 +75,34 @@ class Demand(NamedTuple):
     show_up_shift_spread: float
     latest_min: float
     earliest_min: float
-    online_share: float
     fast_track_share: float
     slowest_m_s: float
     fastest_m_s: float
 
 
+def load_records(flights: pl.DataFrame, times_s: np.ndarray) -> np.ndarray:
+    """`times_s` are the flights' scheduled times on the run's clock."""
+    loads = np.zeros(flights.height, LOAD)
+    for name in set(LOAD.names or ()) & set(flights.columns):
+        loads[name] = flights[name].to_numpy()
+    loads["departs_s"], loads["hour"] = (
+        times_s,
+        flights[time_column(flights)].dt.epoch("s").to_numpy() // 3600,
+    )
+    return loads
+
+
 def prepare_demand(
     flights: pl.DataFrame,
     departs_s: np.ndarray,
-    habits: Passengers,
+    terminal: Terminal,
     timing: Timing | None = None,
     *,
     as_of_s: int = 0,
     earlier_min: float = 0,
 ) -> Demand:
     """The demand for flights from `expect_passengers`, which leave at `departs_s` on the run's clock."""
-    loads = np.zeros(flights.height, _LOAD)
-    for name in ("key", "originating", "connecting", "growth", "show_up_min", "known"):
-        loads[name] = flights[name].to_numpy()
-    loads["departs_s"], loads["hour"] = departs_s, flights["departure"].dt.epoch("s").to_numpy() // 3600
+    habits, loads = terminal.passengers, load_records(flights, departs_s)
     sizes = 1 + np.searchsorted(
         np.cumsum(habits.party_size_shares) / sum(habits.party_size_shares), _QUANTILES
     )
@@ -92,32 +112,46 @@ def prepare_demand(
         habits.show_up_shift_spread,
         habits.latest_show_up_min,
         habits.earliest_show_up_min,
-        habits.online_checkin_share,
         habits.fast_track_share,
         *habits.walking_speed_m_s,
     )
     earliness = np.exp(habits.show_up_spread * _NORMAL)
     tables = (_NORMAL, earliness, sizes.astype(np.uint8))
-    return Demand(loads, timing or Timing(), *tables, as_of_s, round(60 * earlier_min), *map(float, numbers))
+    return Demand(
+        loads,
+        timing or Timing(),
+        list_itineraries(terminal),
+        *tables,
+        as_of_s,
+        round(60 * earlier_min),
+        *map(float, numbers),
+    )
 
 
-def draw_parties(demand: Demand, draw: Draw) -> np.ndarray:
+def draw_departing(demand: Demand, draw: Draw) -> np.ndarray:
     """The parties of one run, flight by flight."""
     passing = (demand.timing.expected * draw.hourly[demand.timing.hours]).cumsum(axis=1)
     if len(passing):
         demand = demand._replace(loads=demand.loads.copy())
         demand.loads["originating"] = passing[:, -1]
-    counts, seed = np.empty((len(demand.loads), 2, 2), np.int64), np.uint64(draw.seed)
-    _count_passengers(demand, seed, float(draw.guessed_level), float(draw.known_level), counts)
+    counts = count_passengers(demand, draw)
     parties = np.empty(counts.max(axis=2).sum(), PARTY)
-    return parties[: _form_parties(demand, seed, counts, passing, parties)]
+    return parties[: _form_parties(demand, np.uint64(draw.seed), counts, passing, parties)]
+
+
+def count_passengers(demand: Demand, draw: Draw) -> np.ndarray:
+    """[flight, whether connecting, whether with its growth]: passengers, rounded up or down by chance."""
+    counts = np.empty((len(demand.loads), 2, 2), np.int64)
+    _count_passengers(
+        demand, np.uint64(draw.seed), float(draw.guessed_level), float(draw.known_level), counts
+    )
+    return counts
 
 
 @kernel
 def _count_passengers(
     demand: Demand, seed: np.uint64, guessed: float, known: float, counts: np.ndarray
 ) -> None:
-    """[flight, whether connecting, whether with its growth]: passengers, rounded up or down by chance."""
     for flight, load in enumerate(demand.loads):
         bits = branch(seed, load.key)
         spread = demand.flight_load_spread
@@ -148,11 +182,13 @@ def _form_parties(
             while drawn < max(wanted[0], wanted[1]):
                 party = parties[formed]
                 party.stream = branch(stream, number)
-                party.flight = flight
+                party.flight, party.inbound = flight, NO_FLIGHT
                 party.connecting = connecting
                 bits = random_bits(party)
-                size, party.checkpoint = int(pick(demand.party_sizes, fraction(bits, 0))), 0
-                _draw_habits(demand, party)
+                size = int(pick(demand.party_sizes, fraction(bits, 0)))
+                draw_habits(
+                    demand, load, party, len(demand.itineraries.lengths) - 1 if connecting else load.journey
+                )
                 if len(passing) and not connecting:
                     early_s = draw_passage(demand.timing, passing[flight], party)
                 else:
@@ -195,8 +231,10 @@ def _share_later(demand: Demand, median_min: float, early_min: float) -> float:
 
 
 @step
-def _draw_habits(demand: Demand, party: Record) -> None:
+def draw_habits(demand: Demand, load: Record, party: Record, journey: int) -> None:
+    """All that a party is, but for its size, its flights and its times."""
     bits = random_bits(party)
-    party.checked_in = fraction(bits, 0) < demand.online_share
+    draw_itinerary(demand.itineraries, load, party, journey, bits)
+    party.checkpoint = party.belt = party.bags_s = 0
     party.fast_track = fraction(bits, 1) < demand.fast_track_share
     party.pace_s_m = 1 / (demand.slowest_m_s + fraction(bits, 2) * (demand.fastest_m_s - demand.slowest_m_s))

@@ -10,6 +10,8 @@ from wayworks.common.streams import first_above, fraction, random_bits
 from wayworks.terminal.demand.allocation import Allocation
 from wayworks.terminal.observations.counts import HOUR_SLOTS, SLOT_MIN
 
+ITINERARIES = 16  # they are told apart by which of their first four steps they take
+
 _SLOT_S = 60 * SLOT_MIN
 
 
@@ -22,7 +24,7 @@ class Timing(NamedTuple):
     areas: np.ndarray = np.zeros(0, np.int64)  # [flight]: these two find its entry in `checkpoints`
     last_slots: np.ndarray = np.zeros(0, np.int64)
     checkpoints: np.ndarray = np.zeros((0, 0, 0))  # [area, slot, checkpoint]: cumulative shares
-    landside_s: np.ndarray = np.zeros(2)  # from the door to the end of screening, with a desk and without
+    landside_s: np.ndarray = np.zeros((0, 0))  # [journey, itinerary]: from the door to the end of screening
 
 
 def time_flights(allocation: Allocation, flights: pl.DataFrame, landside_s: np.ndarray) -> Timing:
@@ -53,4 +55,4 @@ def draw_passage(timing: Timing, cumulative: np.ndarray, party: Record) -> int:
         shares = timing.checkpoints[timing.areas[party.flight], timing.last_slots[party.flight] - back]
         party.checkpoint = 1 + first_above(shares, fraction(bits, 1))
     passes_s = timing.last_early_s[party.flight] + _SLOT_S * (back + fraction(bits, 2))
-    return int(passes_s + timing.landside_s[int(party.checked_in)])
+    return int(passes_s + timing.landside_s[party.journey, party.steps % ITINERARIES])

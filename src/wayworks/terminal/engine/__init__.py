@@ -5,6 +5,7 @@ from wayworks.terminal.engine.gates import assign_gates
 from wayworks.terminal.engine.model import Model, build_model
 from wayworks.terminal.engine.past import Past, Throughput
 from wayworks.terminal.engine.run import Outcome, simulate, simulate_with_log
+from wayworks.terminal.engine.traffic import Traffic, prepare_traffic
 
 __all__ = [
     "Day",
@@ -13,9 +14,11 @@ __all__ = [
     "Past",
     "Staffing",
     "Throughput",
+    "Traffic",
     "assign_gates",
     "build_model",
     "prepare_day",
+    "prepare_traffic",
     "simulate",
     "simulate_with_log",
 ]

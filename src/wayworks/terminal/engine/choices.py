@@ -4,9 +4,10 @@ import numpy as np
 
 from wayworks.common.compiled import Record, step
 from wayworks.common.streams import fraction, random_bits
-from wayworks.terminal.behaviour.states import AIRSIDE, TO_CHECK_IN, state_number
-from wayworks.terminal.engine.minds import policy_row
+from wayworks.terminal.behaviour.states import AIRSIDE, state_number
+from wayworks.terminal.engine.policy_state import policy_row
 from wayworks.terminal.engine.records import (
+    CLOSED_S,
     NEVER,
     PATIENCE_S,
     SHORTLIST,
@@ -15,7 +16,7 @@ from wayworks.terminal.engine.records import (
     free_until_s,
 )
 from wayworks.terminal.engine.training import choose_action
-from wayworks.terminal.layout.kinds import REST, SHOP
+from wayworks.terminal.layout.kinds import BELT, GATE, REST, SHOP
 
 
 @step
@@ -23,8 +24,8 @@ def choose(run: Run, who: int, now: int) -> tuple[int, int, int]:
     """The policy's row, the action and the place. The row is -1 where there is no choice."""
     agent = run.agents[who]
     flight = run.plan.flights[agent.flight]
-    onward = int(flight.gate) if agent.stage == AIRSIDE else best_process(run, agent)
-    if now >= free_until_s(run, agent) or agent.joined_s != NEVER:
+    onward = int(flight.gate) if agent.stage == AIRSIDE else best_place(run, agent)
+    if now >= free_until_s(run, agent) or agent.joined_s != NEVER or onward == run.site.nowhere:
         return -1, int(run.stations[onward].kind), onward
     row = policy_row(run, agent, _observe(run, agent, onward, flight.departs_s - now), now)
     action = choose_action(run, run.training, who, row, now)
@@ -43,33 +44,35 @@ def _observe(run: Run, agent: Record, onward: int, left_s: int) -> int:
 
 
 @step
-def best_process(run: Run, agent: Record) -> int:
-    """The check-in group or the lanes that get a party on soonest, among those that it may use."""
-    site, flight = run.site, run.plan.flights[agent.flight]
-    at_desks = agent.stage == TO_CHECK_IN
+def best_place(run: Run, agent: Record) -> int:
+    """The place of its step that gets a party on soonest. It goes to another airline's only if it must."""
+    site, flight, step = run.site, run.plan.flights[agent.flight], run.site.steps[agent.step]
     best, least_s = site.nowhere, np.inf
-    for place in range(0, site.first_lane) if at_desks else range(site.first_lane, site.processes):
+    for place in range(step.first, step.last):
         station = run.stations[place]
-        allowed = (
-            run.plan.desks[flight.airline, place] if at_desks else agent.fast_track >= station.fast_track
+        metres = (
+            site.metres[agent.place, place]
+            + site.onward_m[agent.kind, step.onward_row + place, flight.target]
         )
-        metres = site.metres[agent.place, place] + (0 if at_desks else site.metres[place, flight.gate])
         cost_s = metres * agent.pace_s_m + station.delay_s + TASTE_S * fraction(random_bits(agent), 0)
         cost_s -= TASTE_S * station.fast_track  # those who have fast track use it, other things being equal
         if agent.checkpoint:
             cost_s -= station.loyalty_s * (agent.checkpoint == station.checkpoint)
-        if allowed & (cost_s < least_s):
-            best, least_s = place, cost_s
+        is_own = place == agent.belt if station.kind == BELT else run.plan.serves[flight.airline, place]
+        cost_s += 2 * CLOSED_S * (not is_own)
+        if (agent.fast_track >= station.fast_track) & (cost_s < least_s):
+            best, least_s = int(place), cost_s
     return best
 
 
 @step
 def _best_amenity(run: Run, agent: Record, kind: int) -> int:
     """The amenity with the least detour and wait, or nowhere if all nearby are closed or overrun."""
-    pier, tastes = run.plan.flights[agent.flight].pier, random_bits(agent)
+    step, tastes = run.site.steps[agent.step], random_bits(agent)
+    destination = step.destination + (step.kind == GATE) * run.plan.flights[agent.flight].pier
     best, least_s = run.site.nowhere, np.inf
     for rank in range(SHORTLIST):
-        choice = run.site.shortlists[agent.place, pier, kind - SHOP, rank]
+        choice = run.site.shortlists[agent.place, destination, kind - SHOP, rank]
         delay_s = run.stations[choice.place].delay_s
         cost_s = choice.detour_m * agent.pace_s_m + delay_s + TASTE_S * fraction(tastes, rank)
         cost_s -= run.stations[choice.place].appeal_s

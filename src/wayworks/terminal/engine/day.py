@@ -8,13 +8,14 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from wayworks.terminal.engine.gates import serving
+from wayworks.terminal.demand.arrivals import EARLIEST_MIN
+from wayworks.terminal.demand.filters import time_column
+from wayworks.terminal.engine.flights import NO_ARRIVALS, flight_records
 from wayworks.terminal.engine.model import Model
 from wayworks.terminal.engine.past import Past
 from wayworks.terminal.engine.records import (
     CONDITION,
     DIVERSION_S,
-    FLIGHT,
     LOYALTY_S,
     NEVER,
     ROSTER_CHANGE,
@@ -22,7 +23,7 @@ from wayworks.terminal.engine.records import (
 )
 
 _WARM_UP_S = 2 * 3600  # flights that left this long before midnight may still have shaped the queues
-_LONGEST_BOARDING_S = 45 * 60
+_STAY_S = 4 * 3600  # the same for flights that landed
 _RUN_OUT_S = 30 * 60  # after the last gate closes, for those who are still walking or being served
 
 
@@ -48,9 +49,11 @@ class Day:
     date: dt.date
     times: pl.Series  # the start of each interval
     interval_s: int
-    flights: pl.DataFrame
+    flights: pl.DataFrame  # the departures, which the plan has first
+    arrivals: pl.DataFrame
+    lands_s: np.ndarray  # [arrival]: on blocks, with any delay that is known
     plan: Plan
-    opened: np.ndarray  # [interval, process]: the mean number of desks or lanes
+    opened: np.ndarray  # [interval, process]: the mean number of servers
     service_s: np.ndarray  # [interval, process]: the mean time that they take for one passenger
 
 
@@ -60,36 +63,34 @@ def prepare_day(
     date: dt.date,
     *,
     interval_min: int,
+    arrivals: pl.DataFrame = NO_ARRIVALS,
     staffing: Sequence[Staffing] = (),
     past: Past | None = None,
 ) -> Day:
     """Pick the day's flights from those of `assign_gates`, and set the clock to the first possible entry."""
     timezone, habits, interval_s = model.terminal.timezone, model.terminal.passengers, 60 * interval_min
     start_s, end_s = _midnights_s(date, timezone)
-    flights = flights.filter((pl.col("departure").dt.date() - date).dt.total_days().is_between(-2, 1))
-    departs_s = _instants_s(flights["departure"], timezone)
-    delay_s = 60 * (flights["delay_min"] + flights["extra_delay_min"]).to_numpy()
     earliest_s = 60 * habits.earliest_show_up_min
-    present = (departs_s + delay_s >= start_s - _WARM_UP_S) & (departs_s - earliest_s < end_s)
-    flights, departs_s, delay_s = flights.filter(present), departs_s[present], delay_s[present]
-
-    zero_s = (departs_s.min() if present.any() else start_s) - earliest_s
-    records, desks = _flight_records(model, flights)
-    records["departs_s"] = departs_s - zero_s
-    records["closes_s"] = records["departs_s"] + delay_s - 60 * habits.gate_closes_min
-    records["planned_closes_s"] = records["closes_s"] - 60 * flights["extra_delay_min"].to_numpy()
-    minutes_s = zero_s + np.arange(0, records["closes_s"].max(initial=0) + _RUN_OUT_S, 60)
+    flights, departs_s, leaves_s = _around(flights, date, timezone, start_s - _WARM_UP_S, end_s + earliest_s)
+    feeding_s = departs_s.min(initial=start_s) - 60 * model.terminal.transfers.max_connect_min
+    arrivals, _, lands_s = _around(
+        arrivals, date, timezone, min(feeding_s, start_s - _STAY_S), departs_s.max(initial=end_s + 3600)
+    )
+    entries_s = [*departs_s - earliest_s, *lands_s + 60 * EARLIEST_MIN]
+    zero_s = min(entries_s, default=start_s - earliest_s) // 60 * 60
     as_of_s = max(int(_instants_s(pl.Series([past.end]), timezone)[0] - zero_s), 0) if past else 0
-    cancelled = flights["growth"].to_numpy() == 0  # its passengers leave, as they do when a gate closes
-    records["closes_s"][cancelled] = records["closes_s"][cancelled].clip(max=min(as_of_s, NEVER))
-    times_s = np.arange(start_s, end_s, interval_s)
+    records, serves = flight_records(
+        model, date, flights, arrivals, departs_s - zero_s, leaves_s - zero_s, lands_s - zero_s, as_of_s
+    )
+    last_s = max(records["closes_s"].max(initial=0), records["planned_closes_s"].max(initial=0))
+    minutes_s, times_s = zero_s + np.arange(0, last_s + _RUN_OUT_S, 60), np.arange(start_s, end_s, interval_s)
     in_day = (start_s <= minutes_s) & (minutes_s < end_s)
     slots = np.where(in_day, (minutes_s - start_s) // interval_s, len(times_s)).astype(np.uint16)
     minutes, whole_day = _local(minutes_s, timezone), minutes_of(date, timezone)
     in_use = count_open(model, minutes, staffing)
     plan = Plan(
         records,
-        desks,
+        serves,
         _roster(past.enough_open(in_use, _wall_clock(minutes)) if past else in_use),
         slots,
         minutes.dt.hour().to_numpy().astype(np.uint8),
@@ -97,10 +98,25 @@ def prepare_day(
         as_of_s,
     )
     opened, service_s = (
-        by_minute[:, : model.site.processes].reshape(len(times_s), interval_min, -1).mean(axis=1)
+        by_minute[:, : model.site.processes]
+        .reshape(len(times_s), interval_min, model.site.processes)
+        .mean(axis=1)
         for by_minute in (count_open(model, whole_day, staffing), _service_s(model, whole_day, past))
     )
-    return Day(date, _local(times_s, timezone), interval_s, flights, plan, opened, service_s)
+    times = _local(times_s, timezone)
+    return Day(date, times, interval_s, flights, arrivals, lands_s - zero_s, plan, opened, service_s)
+
+
+def _around(
+    flights: pl.DataFrame, date: dt.date, timezone: str | None, first_s: int, last_s: int
+) -> tuple[pl.DataFrame, np.ndarray, np.ndarray]:
+    """The flights that move between two instants, with their times as scheduled and with their delays."""
+    times = pl.col(time_column(flights))
+    flights = flights.filter((times.dt.date() - date).dt.total_days().is_between(-2, 1))
+    scheduled_s = _instants_s(flights[time_column(flights)], timezone)
+    delayed_s = scheduled_s + 60 * (flights["delay_min"].fill_null(0) + flights["extra_delay_min"]).to_numpy()
+    present = (delayed_s >= first_s) & (np.minimum(scheduled_s, delayed_s) < last_s)
+    return flights.filter(present), scheduled_s[present], delayed_s[present]
 
 
 def minute_of_day(times: pl.Series) -> np.ndarray:
@@ -132,23 +148,6 @@ def _instants_s(local: pl.Series, timezone: str | None) -> np.ndarray:
 def _local(instants_s: np.ndarray, timezone: str | None) -> pl.Series:
     times = pl.Series("time", instants_s * 10**6).cast(pl.Datetime("us"))
     return times.dt.replace_time_zone("UTC").dt.convert_time_zone(timezone) if timezone else times
-
-
-def _flight_records(model: Model, flights: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """The fields that need no clock, and the check-in groups of each airline."""
-    carriers, airlines = np.unique(flights["carrier"].fill_null("").to_numpy(), return_inverse=True)
-    listed = [group.airlines for group in model.terminal.checkin]
-    desks = np.array([serving(listed, carrier) for carrier in carriers], bool).reshape(
-        len(carriers), len(listed)
-    )
-    records = np.zeros(flights.height, FLIGHT)
-    records["gate"], records["airline"] = flights["gate_place"].to_numpy(), airlines
-    gates = model.stations[records["gate"]]
-    records["pier"] = np.searchsorted(model.piers, gates["zone"])
-    boarding_s = (flights["originating"] + flights["connecting"]).to_numpy() * gates["service_s"]
-    records["planned_boarding_s"] = np.minimum(boarding_s, _LONGEST_BOARDING_S)
-    records["boarding_s"] = np.minimum(boarding_s * flights["growth"].to_numpy(), _LONGEST_BOARDING_S)
-    return records, desks
 
 
 def _wall_clock(minutes: pl.Series) -> np.ndarray:

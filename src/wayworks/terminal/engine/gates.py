@@ -4,8 +4,10 @@ import numpy as np
 import polars as pl
 
 from wayworks.common.tables.headers import squashed
+from wayworks.terminal.demand.filters import time_column
 from wayworks.terminal.engine.model import Model
 from wayworks.terminal.layout.kinds import GATE
+from wayworks.terminal.schedule.airlines import airline_code
 
 TURN_MIN = 20  # two flights cannot leave one gate closer together than this
 _LAST_CALL_MIN = 30  # a gate's roster must cover the moment this long before departure
@@ -13,13 +15,13 @@ _LAST_CALL_MIN = 30  # a gate's roster must cover the moment this long before de
 
 def serving(airlines: list[tuple[str, ...]], carrier: str | None) -> np.ndarray:
     """Which facilities an airline uses: those that list it, or else those that list nobody, or else all."""
-    own = np.array([squashed(carrier or "") in map(squashed, listed) for listed in airlines], bool)
+    own = np.array([airline_code(carrier or "") in map(airline_code, listed) for listed in airlines], bool)
     common = np.array([not listed for listed in airlines], bool)
     return own if own.any() else common if common.any() else ~common
 
 
 def assign_gates(model: Model, flights: pl.DataFrame) -> pl.DataFrame:
-    """Add `gate_place`: the schedule's gate if the terminal has it, or a suitable one unused for longest.
+    """Add `gate_place`: the schedule's gate if its journey can use that, or a suitable one unused for longest.
 
     Among suitable gates, those that the schedule needs for another flight at that time come last.
     """
@@ -32,21 +34,25 @@ def assign_gates(model: Model, flights: pl.DataFrame) -> pl.DataFrame:
     }
     max_seats = np.array([gate.max_seats for gate in gates])
     closed = np.array([model.places[number].opening == 0 for number in numbers]).T
-    leaves_min = flights["departure"].dt.epoch("s").to_numpy() // 60
+    leaves_min = flights[time_column(flights)].dt.epoch("s").to_numpy() // 60
+    walkable = {number: model.routes[number].ravel() for number in flights["journey"].unique()}
     own = np.array([named.get(name, -1) for name in flights["gate"]], int)
+    own[[not walkable[journey][index] for journey, index in zip(flights["journey"], own, strict=True)]] = -1
     booked_min, booked = leaves_min[own >= 0], own[own >= 0]
     first, last = np.searchsorted(booked_min, [leaves_min - TURN_MIN + 1, leaves_min + TURN_MIN])
 
     last_use, chosen = np.zeros(len(gates), int), []
-    for row, (carrier, seats) in enumerate(flights.select("carrier", "seats").rows()):
+    for row, (carrier, seats, journey) in enumerate(flights.select("carrier", "seats", "journey").rows()):
         index = own[row]
         if index < 0:
             taken = np.bincount(booked[first[row] : last[row]], minlength=len(gates)) > 0
             shut = closed[(leaves_min[row] - _LAST_CALL_MIN) % len(closed)]
-            index = np.lexsort((last_use, taken, ~usual[carrier], max_seats < seats, shut))[0]
+            index = np.lexsort(
+                (last_use, taken, ~usual[carrier], max_seats < seats, shut, ~walkable[journey])
+            )[0]
         last_use[index] = row + 1
         chosen.append(index)
-    return flights.with_columns(gate_place=pl.Series(numbers[chosen]))
+    return flights.with_columns(gate_place=pl.Series(numbers[np.array(chosen, int)]))
 
 
 def gate_name(name: str) -> str:

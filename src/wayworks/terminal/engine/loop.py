@@ -3,15 +3,16 @@
 import numpy as np
 
 from wayworks.common.compiled import kernel
+from wayworks.terminal.engine.crowds import count_zones
 from wayworks.terminal.engine.journey import admit, arrive, finish
 from wayworks.terminal.engine.queues import change_conditions, change_rosters, review_queues
-from wayworks.terminal.engine.recording import count_queues, count_zones
+from wayworks.terminal.engine.recording import count_queues
 from wayworks.terminal.engine.records import CENSUS_S, NOBODY, Run, take
 
 
 @kernel
 def play(run: Run, parties: np.ndarray) -> None:
-    """Take every party from its entry to its flight."""
+    """Take every party from its entry to its flight, or the way out."""
     for who in range(len(parties)):
         admit(run, who, parties[who])
     changes_made = 0

@@ -8,33 +8,15 @@ from scipy.special import gammaincinv
 
 from wayworks.terminal.behaviour import Behaviour
 from wayworks.terminal.behaviour.states import ACTIONS
-from wayworks.terminal.engine.records import (
-    CHOICE,
-    CLOSED_S,
-    CROSSING,
-    NEVER,
-    NOBODY,
-    SHORTLIST,
-    STATION,
-    Policy,
-    Site,
-)
-from wayworks.terminal.layout import Place, Terminal, Walks, find_walks, list_places
+from wayworks.terminal.engine.amenities import find_shortlists, nearest_amenities
+from wayworks.terminal.engine.records import CLOSED_S, CROSSING, NEVER, NOBODY, STATION, ZONE, Policy, Site
+from wayworks.terminal.engine.routes import find_routes
+from wayworks.terminal.engine.steps import compile_steps
+from wayworks.terminal.layout import Place, Process, Terminal, Walks, find_walks, list_places
 from wayworks.terminal.layout.facilities import UNLIMITED
-from wayworks.terminal.layout.kinds import (
-    AMENITIES,
-    CHECKIN,
-    ENTRANCE,
-    FOOD,
-    GATE,
-    NOTHING,
-    SECURITY,
-    SHOP,
-    TOILET,
-)
+from wayworks.terminal.layout.kinds import AMENITIES, ENTRANCE, FOOD, GATE, NOTHING, SHOP, TOILET
 
 _QUANTILES = (np.arange(1024) + 0.5) / 1024
-_ONWARD_WEIGHT = 0.5  # in choosing an amenity, the walk on from it to the gate counts half
 
 
 @dataclass(frozen=True)
@@ -45,7 +27,9 @@ class Model:
     places: list[Place]
     piers: np.ndarray  # the zones that have gates
     site: Site
-    stations: np.ndarray  # closed and empty, as each run finds them
+    routes: list[np.ndarray]  # as `find_routes` gives them
+    stations: np.ndarray  # these two are closed and empty, as each run finds them
+    zones: np.ndarray
 
     def with_behaviour(self, behaviour: Behaviour) -> Self:
         """The same terminal, with other passengers."""
@@ -61,6 +45,13 @@ class Model:
         """The numbers of the places of one kind."""
         return [number for number, place in enumerate(self.places) if place.kind == kind]
 
+    def places_of(self, process: Process | None, *, fast_track: bool = True) -> list[int]:
+        """The numbers of a process's places, with or without those for fast track."""
+        own = [
+            number for number, place in enumerate(self.places) if process and place.process == process.name
+        ]
+        return [number for number in own if fast_track or not self.places[number].fast_track]
+
 
 def build_model(terminal: Terminal, behaviour: Behaviour) -> Model:
     """Work out everything that does not depend on the flights."""
@@ -68,32 +59,31 @@ def build_model(terminal: Terminal, behaviour: Behaviour) -> Model:
     walks = find_walks(terminal, places)
     kinds, zones = np.array([(place.kind, place.zone) for place in places]).T
     piers = np.unique(zones[kinds == GATE])
-    airside = np.array([terminal.zones[zone].airside for zone in zones])
     variations, shapes = np.unique([place.variation for place in places], return_inverse=True)
     door_shares = np.cumsum([entrance.share for entrance in terminal.entrances])
-    leaves_airside = airside | (kinds == SECURITY)  # whether one is airside when done with a place
-    nearby = np.where(leaves_airside[:, None] == airside, walks.metres, np.inf)
-    levels, habits = terminal.service_levels, terminal.passengers
+    steps = compile_steps(terminal, places, walks.metres)
+    routes = find_routes(terminal, places, walks.metres, steps)
     site = Site(
         metres=walks.metres.astype(np.float32),
-        shortlists=_shortlists(nearby, _metres_to_piers(walks, kinds, airside, piers), kinds),
+        shortlists=find_shortlists(terminal, places, walks, piers),
         crossings=_crossings(walks),
+        steps=steps.table,
+        first_steps=steps.firsts,
+        onward_m=steps.onward_m,
         entrances=np.flatnonzero(kinds == ENTRANCE)[
-            np.searchsorted(door_shares / door_shares[-1], _QUANTILES)
+            np.searchsorted(door_shares, door_shares[-1] * _QUANTILES)
         ],
         transfer_gates=np.array([_transfer_gates(walks, kinds, pier) for pier in piers]),
         service_shapes=np.array([_service_shape(variation) for variation in variations], np.float32),
         policy=_policy(behaviour),
-        wait_limits_s=60 * np.array([levels.checkin_wait_min, levels.security_wait_min], float),
-        first_lane=int((kinds == CHECKIN).sum()),
-        processes=int((kinds <= SECURITY).sum()),
+        processes=sum(place.process is not None for place in places),
         nowhere=len(places),
-        hurry_s=60 * habits.hurry_min,
-        go_to_gate_s=60 * habits.go_to_gate_min,
+        call_forward_s=60 * terminal.passengers.call_forward_min,
+        crowding=terminal.passengers.crowding,
     )
-    return Model(terminal, places, piers, site, _stations(places, shapes, nearby, kinds)).with_behaviour(
-        behaviour
-    )
+    floors = np.array([(zone.floor_m2, 1, 0, 0) for zone in terminal.zones], ZONE)
+    stations = _stations(terminal, places, walks, shapes)
+    return Model(terminal, places, piers, site, routes, stations, floors).with_behaviour(behaviour)
 
 
 def _policy(behaviour: Behaviour) -> Policy:
@@ -117,9 +107,9 @@ def _service_shape(variation: float) -> np.ndarray:
 
 
 def _crossings(walks: Walks) -> np.ndarray:
-    crossings = np.zeros(walks.next_node.T.shape, CROSSING)
-    crossings["walkway"], crossings["left_m"] = walks.next_node.T, walks.left_m.T
-    crossings["zone_sum"] = walks.zone_sums[walks.next_node.T]
+    crossings = np.zeros(walks.next_door.T.shape, CROSSING)
+    crossings["door"], crossings["left_m"] = walks.next_door.T, walks.left_m.T
+    crossings["zone"] = walks.zones[walks.next_door.T]
     return crossings
 
 
@@ -128,44 +118,41 @@ def _transfer_gates(walks: Walks, kinds: np.ndarray, pier: int) -> np.ndarray:
     return gates[(_QUANTILES * len(gates)).astype(int)].astype(np.uint16)
 
 
-def _metres_to_piers(walks: Walks, kinds: np.ndarray, airside: np.ndarray, piers: np.ndarray) -> np.ndarray:
-    """From each place to each pier, by way of the best checkpoint if it is landside."""
-    onward = np.where(airside[:, None], walks.to_zone[:, piers], np.inf)
-    for lanes in np.flatnonzero(kinds == SECURITY):
-        onward = np.minimum(onward, walks.metres[:, [lanes]] + walks.to_zone[lanes, piers])
-    return onward
-
-
-def _shortlists(nearby: np.ndarray, to_piers: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-    """The amenities that take a party least out of its way, padded with the place that is nowhere."""
-    nowhere = len(kinds)
-    shortlists = np.zeros((len(kinds), to_piers.shape[1], len(AMENITIES), SHORTLIST), CHOICE)
-    shortlists["place"] = nowhere
-    for kind in AMENITIES:
-        offered = np.flatnonzero(kinds == kind)
-        for pier, onward in enumerate(to_piers.T):
-            detours = nearby[:, offered] + _ONWARD_WEIGHT * onward[offered]
-            order = np.argsort(detours, axis=1, kind="stable")[:, :SHORTLIST]
-            least = np.take_along_axis(detours, order, axis=1)
-            chosen = shortlists[:, pier, kind - SHOP, : order.shape[1]]
-            chosen["place"] = np.where(np.isfinite(least), offered[order], nowhere)
-            chosen["detour_m"] = np.minimum(least, np.iinfo(np.uint16).max).round()
-    return shortlists
-
-
-def _stations(places: list[Place], shapes: np.ndarray, nearby: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-    def nearest(*wanted: int) -> np.ndarray:
-        """The nearest other place of some kinds, or nowhere."""
-        metres = np.where(np.isin(kinds, wanted) & ~np.eye(len(places), dtype=bool), nearby, np.inf)
-        return np.where(np.isfinite(metres.min(axis=1)), metres.argmin(axis=1), len(places))
-
+def _stations(terminal: Terminal, places: list[Place], walks: Walks, shapes: np.ndarray) -> np.ndarray:
     stations = np.zeros(len(places) + 1, STATION)
-    stations[["delay_s", "head", "first_give_up_s", "kind"]] = CLOSED_S, NOBODY, NEVER, NOTHING
+    stations[["delay_s", "head", "last_called", "review_s", "kind"]] = (
+        CLOSED_S,
+        NOBODY,
+        NOBODY,
+        NEVER,
+        NOTHING,
+    )
     real = stations[:-1]
     for field in ("service_s", "zone", "kind", "fast_track"):
         real[field] = [getattr(place, field) for place in places]
     real["shape"], real["walk_through"] = shapes, [place.opening.min() == UNLIMITED for place in places]
-    real["checkpoint"] = np.cumsum((kinds == SECURITY) & ~real["fast_track"]) * (kinds == SECURITY)
-    real["nearest_food"], real["nearest_toilet"] = nearest(FOOD), nearest(TOILET)
-    real["nearest_kind"] = np.append(kinds, SHOP)[nearest(*AMENITIES)] - SHOP
+    real["wait_limit_s"] = [60 * place.wait_min for place in places]
+    screens = np.array(
+        [bool(terminal.security and place.process == terminal.security.name) for place in places]
+    )
+    real["checkpoint"] = np.cumsum(screens & ~real["fast_track"]) * screens
+    real["zone_before"] = [_zone_before(terminal, places, walks, number) for number in range(len(places))]
+    for field, kinds in (("nearest_food", (FOOD,)), ("nearest_toilet", (TOILET,))):
+        real[field] = nearest_amenities(terminal, places, walks, *kinds)
+    nearest = nearest_amenities(terminal, places, walks, *AMENITIES)
+    real["nearest_kind"] = np.append(real["kind"], SHOP)[nearest] - SHOP
     return stations
+
+
+def _zone_before(terminal: Terminal, places: list[Place], walks: Walks, target: int) -> int:
+    """The last on the way to a process's place, from where the first journey that has it starts."""
+    own = places[target]
+    users = [each for each in terminal.journeys if any(own.process == step.process for step in each.steps)]
+    if not users:
+        return own.zone
+    starts = [place.kind == (ENTRANCE if users[0].direction == "departure" else GATE) for place in places]
+    metres = np.where(starts, walks.metres[:, target], np.inf)
+    node, before = int(metres.argmin()), own.zone
+    while np.isfinite(metres.min()) and walks.zones[node] != own.zone:
+        node, before = walks.next_door[node, target], walks.zones[node]
+    return int(before)

@@ -1,11 +1,11 @@
-"""First come, first served at every place, with rosters and with people who give up."""
+"""First come, first served at every place, with rosters, people who give up, and people called forward."""
 
 from wayworks.common.compiled import Record, step
 from wayworks.common.streams import fraction, pick, random_bits
-from wayworks.terminal.engine.choices import best_process
+from wayworks.terminal.engine.choices import best_place
 from wayworks.terminal.engine.recording import count_wait, is_logged, logged
 from wayworks.terminal.engine.records import CLOSED_S, NEVER, NOBODY, Run, book, free_until_s
-from wayworks.terminal.layout.kinds import SECURITY, SHOP, TOILET
+from wayworks.terminal.layout.kinds import BELT, QUEUE, SHOP, TOILET
 
 
 @step
@@ -13,12 +13,12 @@ def join(run: Run, who: int, now: int) -> None:
     """Start at once if there is room, or go to the back of the queue."""
     agent = run.agents[who]
     station = run.stations[agent.place]
-    if station.kind <= SECURITY:
+    if is_process(station):
         agent.joined_s = min(agent.joined_s, now)
     if station.head == NOBODY and _has_room(station, agent):
         _start(run, station, who, now)
     else:
-        _append(run, station, who)
+        _enqueue(run, station, who, now)
         _estimate_delay(station)
 
 
@@ -28,6 +28,8 @@ def serve_queue(run: Run, station: Record, now: int) -> None:
     while station.head != NOBODY and _has_room(station, run.agents[station.head]):
         who = station.head
         station.head = run.links[who]
+        if who == station.last_called:
+            station.last_called = NOBODY
         station.queued -= run.agents[who].size
         _start(run, station, who, now)
     _estimate_delay(station)
@@ -57,13 +59,14 @@ def review_queues(run: Run, now: int) -> None:
     """Let go of those who are out of time, or who wait at a closed place while they could do better."""
     for place in range(len(run.stations)):
         station = run.stations[place]
-        if station.head != NOBODY and (station.first_give_up_s <= now or station.open == 0):
+        if station.head != NOBODY and (station.review_s <= now or station.open == 0):
             who = station.head
-            station.head, station.queued, station.first_give_up_s = NOBODY, 0, NEVER
+            station.head = station.last_called = NOBODY
+            station.queued, station.review_s = 0, NEVER
             while who != NOBODY:
                 behind = run.links[who]
                 if _stays(run, station, run.agents[who], now):
-                    _append(run, station, who)
+                    _enqueue(run, station, who, now)
                 else:
                     book(run, run.finishes, who, now)
                 who = behind
@@ -74,9 +77,14 @@ def review_queues(run: Run, now: int) -> None:
 def _stays(run: Run, station: Record, agent: Record, now: int) -> bool:
     if now >= _give_up_s(run, station, agent):
         return False
-    if station.open == 0 and station.kind <= SECURITY:
-        return run.stations[best_process(run, agent)].open == 0
+    if station.open == 0 and station.kind == QUEUE:
+        return run.stations[best_place(run, agent)].open == 0
     return station.open > 0 or not _is_amenity(station)
+
+
+@step
+def is_process(station: Record) -> bool:
+    return station.kind < SHOP
 
 
 @step
@@ -91,7 +99,7 @@ def _give_up_s(run: Run, station: Record, agent: Record) -> int:
 
 @step
 def _places_needed(station: Record, agent: Record) -> int:
-    """A party shares one desk or lane. At an amenity it takes a place each, or all that there are."""
+    """A party shares one server. At an amenity it takes a place each, or all that there are."""
     return max(1, min(agent.size, station.open)) if _is_amenity(station) else 1
 
 
@@ -101,14 +109,22 @@ def _has_room(station: Record, agent: Record) -> bool:
 
 
 @step
-def _append(run: Run, station: Record, who: int) -> None:
-    if station.head == NOBODY:
-        station.head = who
+def _enqueue(run: Run, station: Record, who: int, now: int) -> None:
+    """At the back or, if its gate is about to close, behind any others who were called forward."""
+    review_s = _give_up_s(run, station, run.agents[who])
+    call_s = review_s - run.site.call_forward_s * (station.kind == QUEUE)
+    is_called = now >= call_s and station.kind == QUEUE
+    ahead = NOBODY if station.head == NOBODY else station.last_called if is_called else station.tail
+    if ahead == NOBODY:
+        run.links[who], station.head = station.head, who
     else:
-        run.links[station.tail] = who
-    station.tail, run.links[who] = who, NOBODY
+        run.links[who], run.links[ahead] = run.links[ahead], who
+    if run.links[who] == NOBODY:
+        station.tail = who
+    if is_called:
+        station.last_called = who
     station.queued += run.agents[who].size
-    station.first_give_up_s = min(station.first_give_up_s, _give_up_s(run, station, run.agents[who]))
+    station.review_s = min(station.review_s, review_s if is_called else call_s)
 
 
 @step
@@ -124,7 +140,11 @@ def _start(run: Run, station: Record, who: int, now: int) -> None:
     ends_s = now + _draw_service_s(run, station, agent)
     if _is_amenity(station):
         ends_s = min(ends_s, free_until_s(run, agent))
-    elif station.kind <= SECURITY:
+    elif station.kind == BELT:
+        ends_s = max(agent.bags_s, now)
+        station.queued += agent.size
+        count_wait(run, agent, ends_s)
+    elif station.kind == QUEUE:
         count_wait(run, agent, now)
     book(run, run.finishes, who, max(ends_s, now + 1))
     if is_logged(run, who):

@@ -3,7 +3,7 @@
 import math
 
 from wayworks.common.compiled import Record, step
-from wayworks.terminal.engine.records import CENSUS_S, NEVER, NOBODY, WAIT_BINS, Run
+from wayworks.terminal.engine.records import CENSUS_S, JOURNEY_MIN, NEVER, NOBODY, WAIT_BINS, Run
 
 
 @step
@@ -23,25 +23,37 @@ def count_exit(run: Run, agent: Record, time_s: int) -> None:
 
 
 @step
-def count_walk(run: Run, agent: Record, target: int, arrives_s: int) -> None:
-    """Move a party through each zone on its way."""
-    node, zone = agent.place, run.stations[agent.place].zone
-    while zone != run.stations[target].zone:
-        crossing = run.site.crossings[target, node]
-        census = _census_after(run, arrives_s - int(crossing.left_m * agent.pace_s_m + 0.5))
-        run.measures.moves[census, zone] -= agent.size
-        node, zone = crossing.walkway, crossing.zone_sum - zone
-        run.measures.moves[census, zone] += agent.size
+def count_crossing(run: Run, agent: Record, source: int, target: int, time_s: int) -> None:
+    """From one zone to the next."""
+    census = _census_after(run, time_s)
+    run.measures.moves[census, source] -= agent.size
+    run.measures.moves[census, target] += agent.size
+
+
+@step
+def count_journey(run: Run, agent: Record, ends_s: int, missed: bool) -> None:
+    """A party has reached its gate or the way out, or never will."""
+    boarding = run.measures.boardings[agent.flight]
+    boarding.boarded += agent.size * (not missed)
+    boarding.missed += agent.size * missed
+    boarding.missed_connections += agent.size * (missed and agent.transfers)
+    if run.plan.flights[agent.flight].of_the_day:
+        journey, length_s = run.measures.journeys[agent.journey], ends_s - agent.entered_s
+        journey.passengers += agent.size
+        journey.missed += agent.size * missed
+        if not missed:
+            journey.total_s += agent.size * length_s
+            run.measures.journey_times[agent.journey, min(length_s // 60, JOURNEY_MIN)] += agent.size
 
 
 @step
 def count_wait(run: Run, agent: Record, now: int) -> None:
-    """End a wait for check-in or security, served or not. It belongs to the interval in which it began."""
+    """End a wait for a process, served or not. It belongs to the interval in which it began."""
     slot, wait_s = run.plan.slots[agent.joined_s // 60], now - agent.joined_s
     tally = run.measures.tallies[slot, agent.place]
     tally.arrived += agent.size
     tally.waited_s += agent.size * wait_s
-    tally.over_limit += agent.size * (wait_s > run.site.wait_limits_s[run.stations[agent.place].kind])
+    tally.over_limit += agent.size * (wait_s > run.stations[agent.place].wait_limit_s)
     run.measures.waits[slot, agent.place, min(int(math.sqrt(wait_s)), WAIT_BINS - 1)] += agent.size
     agent.joined_s = NEVER
 
@@ -55,15 +67,6 @@ def count_served(run: Run, agent: Record, now: int) -> None:
 def count_queues(run: Run, now: int) -> None:
     for place in range(run.site.processes):
         run.measures.tallies[run.plan.slots[now // 60], place].queue_census += run.stations[place].queued
-
-
-@step
-def count_zones(run: Run, now: int) -> None:
-    """Every move up to this census was booked when its walk began."""
-    measures = run.measures
-    for zone in range(len(measures.present)):
-        measures.present[zone] += measures.moves[now // CENSUS_S, zone]
-        measures.census[run.plan.slots[now // 60], zone] += measures.present[zone]
 
 
 @step

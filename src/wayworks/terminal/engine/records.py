@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from wayworks.common.compiled import Record, Records, step
-from wayworks.terminal.behaviour.states import AIRSIDE
 
 NOBODY = -1  # ends a linked list of agents
 NEVER = 2**31 - 1
@@ -16,6 +15,7 @@ PATIENCE_S = 600.0  # nobody sets out for an amenity with a longer expected wait
 LOYALTY_S = CLOSED_S / 2  # a party that is bound for one checkpoint uses another only if its own is closed
 DIVERSION_S = 900.0  # or, while a scenario has closed some lanes of its own, to save this long
 CENSUS_S = 30  # people and queues are counted this often
+JOURNEY_MIN = 600  # longer journeys count as this long in percentiles
 WAIT_BINS = 128  # bin k holds the waits from k**2 to (k + 1)**2 seconds
 
 
@@ -27,6 +27,13 @@ AGENT = _record(
     stream="u8",
     flight="u4",
     joined_s="i4",  # when it first queued for its present process, or NEVER
+    entered_s="i4",
+    bags_s="i4",  # this and the next four are as in `PARTY`
+    belt="u2",
+    steps="u2",
+    journey="u1",
+    kind="u1",
+    step="u2",  # its row of `Site.steps`
     pace_s_m="f4",
     place="u2",  # where it is, or is walking to
     checkpoint="u2",  # as in `PARTY`
@@ -34,11 +41,32 @@ AGENT = _record(
     size="u1",
     memory="u1",
     doing="u1",  # its latest action, counted from 1, while the mean field counts it
-    stage="u1",
-    holds="u1",  # how many of the place's desks, lanes or seats it takes up
+    stage="u1",  # that of its step
+    holds="u1",  # how many of the place's servers or seats it takes up
     fast_track="?",
+    transfers="?",  # from a flight of the schedule
+)
+STEP = _record(
+    fail_share="f4",
+    margin_s="i4",  # from this long before departure, nobody stops on the way to it
+    onward_row="i4",  # add a place, for its row of `Site.onward_m`
+    first="u2",  # its places are from this one up to the last
+    last="u2",
+    next="u2",  # these two are rows
+    on_fail="u2",
+    bit="u2",  # a party takes it if its `steps` have this bit, and always if there is none
+    destination="u2",  # for `Site.shortlists`. At the gate, add the flight's pier.
+    kind="u1",  # QUEUE for a process; at the journey's end, GATE or ENTRANCE
+    stage="u1",  # as a behaviour knows it
+)
+ZONE = _record(
+    floor_m2="f4",
+    slowing="f4",  # a walk takes this many times as long as on an empty floor
+    present="i4",  # people at the latest census
+    crowd="i4",  # the same, with queues that spill counted where they stand
 )
 STATION = _record(
+    wait_limit_s="f4",
     service_s="f4",
     delay_s="f4",  # the wait that a newcomer expects
     appeal_s="f4",  # people would walk this much further to get here
@@ -48,10 +76,12 @@ STATION = _record(
     queued="i4",  # people
     head="i4",
     tail="i4",
-    first_give_up_s="i4",  # nobody in the queue gives up before this
+    last_called="i4",  # the last of those at the front who were called forward
+    review_s="i4",  # nobody in the queue gives up, or is called forward, before this
     zone="u2",
+    zone_before="u2",  # where its queue spills to
     shape="u2",  # its row of `Site.service_shapes`
-    checkpoint="u2",  # for lanes, its number from 1
+    checkpoint="u2",  # for security, its number from 1
     nearest_food="u2",
     nearest_toilet="u2",
     nearest_kind="u1",
@@ -59,7 +89,7 @@ STATION = _record(
     fast_track="?",
     walk_through="?",  # an entrance with no check and no closing time
 )
-FLIGHT = _record(
+FLIGHT = _record(  # an arrival "departs" when its passengers stop lingering, and "closes" on any still there
     departs_s="i4",  # as scheduled, which is what passengers plan by
     closes_s="i4",  # with any delay
     boarding_s="i4",  # how long boarding takes; it ends as the gate closes
@@ -67,14 +97,17 @@ FLIGHT = _record(
     planned_boarding_s="i4",
     gate="u2",
     pier="u2",  # the gate's zone, numbered among those that have gates
-    airline="u2",  # its row of `Plan.desks`
+    target="u2",  # as in `Steps`
+    airline="u2",  # its row of `Plan.serves`
+    of_the_day="?",  # whether its journeys are measured
 )
 CHOICE = _record(place="u2", detour_m="u2")
-CROSSING = _record(walkway="u2", zone_sum="u2", left_m="f4")  # see `Walks`
+CROSSING = _record(door="u2", zone="u2", left_m="f4")  # see `Walks`
 ROSTER_CHANGE = _record(time_s="i4", place="i4", open="i4")
 CONDITION = _record(service_s="f4", loyalty_s="f4")  # as in `STATION`
 TALLY = _record(waited_s="i8", arrived="i4", served="i4", over_limit="i4", queue_census="i4")
-BOARDING = _record(passengers="i4", boarded="i4", missed="i4")
+BOARDING = _record(passengers="i4", boarded="i4", missed="i4", connecting="i4", missed_connections="i4")
+JOURNEY = _record(total_s="i8", passengers="i4", missed="i4")
 DECISION = _record(
     party="i4",
     time_s="i4",
@@ -102,28 +135,29 @@ class Policy(NamedTuple):
 
 
 class Site(NamedTuple):
-    """What no run changes. Check-in groups are the first places, and lanes follow them."""
+    """What no run changes. The processes' places come first."""
 
     metres: np.ndarray  # [from place, to place]
-    shortlists: Records  # CHOICE [place, pier, kind of amenity, SHORTLIST]
-    crossings: Records  # [to place, from place or walkway]: the next walkway on the way
+    shortlists: Records  # CHOICE [place, destination, kind of amenity, SHORTLIST]
+    crossings: Records  # [to place, from place or door]: the next door on the way
+    steps: Records
+    first_steps: np.ndarray  # [journey]: its row
+    onward_m: np.ndarray  # as in `Steps`
     entrances: np.ndarray  # a table of quantiles
     transfer_gates: np.ndarray  # [pier]: a table of the gates where connecting passengers land
     service_shapes: np.ndarray  # tables of quantiles, each with a mean of 1
     policy: Policy
-    wait_limits_s: np.ndarray  # [kind of process]
-    first_lane: int
-    processes: int  # check-in groups and lanes together
+    processes: int  # how many places they have
     nowhere: int  # a place that is always closed
-    hurry_s: int
-    go_to_gate_s: int
+    call_forward_s: int
+    crowding: bool
 
 
 class Plan(NamedTuple):
     """What one day fixes for all its runs."""
 
     flights: Records
-    desks: np.ndarray  # [airline, check-in group]: whether it serves that airline
+    serves: np.ndarray  # [airline, place]
     roster: Records  # in order of time, and ending with one that never comes
     slots: np.ndarray  # [minute]: its interval of the day, or a spare last one
     hours: np.ndarray  # [minute]: on the wall clock
@@ -137,9 +171,10 @@ class Measures(NamedTuple):
     tallies: Records  # [interval, process]
     waits: np.ndarray  # [interval, process, bin]
     moves: np.ndarray  # [census, zone]: people in, less people out
-    present: np.ndarray  # [zone]: people at the latest census
     census: np.ndarray  # [interval, zone]: people, added up over its censuses
     boardings: Records  # [flight]
+    journeys: Records
+    journey_times: np.ndarray  # [journey, minutes]
 
 
 class Log(NamedTuple):
@@ -174,6 +209,7 @@ class Run(NamedTuple):
     plan: Plan
     agents: Records
     stations: Records
+    zones: Records
     links: Records  # [agent]: the next in its queue, or in its second of a calendar
     arrivals: np.ndarray  # [second]: the first agent that reaches a place then
     finishes: np.ndarray  # [second]: the first agent that is done with a place then
@@ -200,6 +236,5 @@ def take(run: Run, calendar: np.ndarray, now: int) -> int:
 
 @step
 def free_until_s(run: Run, agent: Record) -> int:
-    """When a party must get on with check-in and security or, airside, go to its gate."""
-    margin_s = run.site.go_to_gate_s if agent.stage == AIRSIDE else run.site.hurry_s
-    return run.plan.flights[agent.flight].departs_s - margin_s
+    """When a party must get on with its next step, or go to its gate."""
+    return run.plan.flights[agent.flight].departs_s - run.site.steps[agent.step].margin_s

@@ -13,6 +13,8 @@ from wayworks.terminal.engine.records import (
     BOARDING,
     CENSUS_S,
     DECISION,
+    JOURNEY,
+    JOURNEY_MIN,
     NOBODY,
     TALLY,
     WAIT_BINS,
@@ -27,7 +29,7 @@ _USUAL_DECISIONS = 12  # for each party; a run that needs more is played again
 
 @dataclass(frozen=True)
 class Outcome:
-    """A run's measures. Processes are the check-in groups and then the lanes, as in `Model.places`."""
+    """A run's measures. A process here is one of the processes' places, as in `Model.places`."""
 
     arrived: np.ndarray  # [interval, process]: people who joined the queue
     served: np.ndarray  # people whose service ended
@@ -36,7 +38,9 @@ class Outcome:
     queue: np.ndarray  # the mean number queueing
     waits: np.ndarray  # [interval, process, bin]
     people: np.ndarray  # [interval, zone]: the mean number present
-    boardings: np.ndarray  # [flight]: passengers, boarded and missed
+    boardings: np.ndarray  # [flight]: see `BOARDING`. Those who get out of the building count as boarded.
+    journeys: np.ndarray  # [journey]: see `JOURNEY`
+    journey_times: np.ndarray  # [journey, minutes]: people
 
 
 def simulate(model: Model, day: Day, parties: np.ndarray, training: Training | None = None) -> Outcome:
@@ -62,15 +66,17 @@ def _simulate(model: Model, day: Day, parties: np.ndarray, log: Log, training: T
         tallies=np.zeros((slots, processes), TALLY),
         waits=np.zeros((slots, processes, WAIT_BINS), np.int32),
         moves=np.zeros((seconds // CENSUS_S + 1, zones), np.int32),
-        present=np.zeros(zones, np.int64),
         census=np.zeros((slots, zones), np.int64),
         boardings=np.zeros(len(day.plan.flights), BOARDING),
+        journeys=np.zeros(len(model.routes), JOURNEY),
+        journey_times=np.zeros((len(model.routes), JOURNEY_MIN + 1), np.int32),
     )
     run = Run(
         site=model.site,
         plan=day.plan,
         agents=np.empty(len(parties), AGENT),
         stations=model.stations.copy(),
+        zones=model.zones.copy(),
         links=np.empty(len(parties), np.int32),
         arrivals=np.full(seconds, NOBODY, np.int32),
         finishes=np.full(seconds, NOBODY, np.int32),
@@ -93,4 +99,6 @@ def _simulate(model: Model, day: Day, parties: np.ndarray, log: Log, training: T
         waits=measures.waits[:-1],
         people=measures.census[:-1] / censuses,
         boardings=measures.boardings,
+        journeys=measures.journeys,
+        journey_times=measures.journey_times,
     )

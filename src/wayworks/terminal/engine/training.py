@@ -7,7 +7,7 @@ import numpy as np
 from wayworks.common.compiled import step
 from wayworks.common.streams import fraction, random_bits
 from wayworks.terminal.behaviour.states import ACTIONS, AIRSIDE, STATES
-from wayworks.terminal.engine.minds import draw_action
+from wayworks.terminal.engine.policy_state import draw_action
 from wayworks.terminal.engine.records import NOBODY, Run, Training
 from wayworks.terminal.layout.kinds import GATE, SHOP
 
@@ -48,11 +48,11 @@ def _explore(run: Run, training: Training, who: int, row: int, now: int) -> int:
 
 @step
 def set_off(run: Run, training: Training | None, who: int, place: int, now: int) -> None:
-    """Note the walk that a choice leads to. Going to the gate ends the episode."""
+    """Note the walk that a choice leads to. Going to the gate, or out, ends the episode."""
     if training is None:
         return
     pending = training.pending[who]
-    if run.stations[place].kind == GATE:
+    if run.stations[place].kind >= GATE:
         learn(training, who, 0.0, now)
     elif pending.time_s == now:
         pending.metres = run.site.metres[run.agents[who].place, place]
@@ -66,9 +66,7 @@ def reward_arrival(run: Run, training: Training | None, who: int, now: int) -> N
     pending, station = training.pending[who], run.stations[run.agents[who].place]
     if pending.metres >= 0:
         observed = training.observed[run.plan.slots[now // 60], station.zone]
-        pending.reward = (
-            0.5 if math.isnan(observed) else 1.0 * (run.measures.present[station.zone] <= observed)
-        )
+        pending.reward = 0.5 if math.isnan(observed) else 1.0 * (run.zones[station.zone].crowd <= observed)
         if training.intrinsic_reward:
             pending.reward -= 0.1 * min(station.queued / 20, 1.0) + 0.1 * min(pending.metres / 300, 1.0)
         pending.metres = -1

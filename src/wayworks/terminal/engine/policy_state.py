@@ -12,7 +12,7 @@ from wayworks.terminal.behaviour.states import (
     profile_number,
 )
 from wayworks.terminal.engine.records import Run, Training
-from wayworks.terminal.layout.kinds import CHECKIN, FOOD, REST, SECURITY, SHOP, TOILET
+from wayworks.terminal.layout.kinds import BELT, FOOD, QUEUE, REST, SHOP, TOILET
 
 
 @step
@@ -38,7 +38,7 @@ def policy_row(run: Run, agent: Record, state: int, now: int) -> int:
     if policy.fields > 1:
         crowd = run.crowds[_crowd(run, agent)]
         present = max(crowd[0], 1)
-        row += field_number((crowd[1 + CHECKIN] + crowd[1 + SECURITY]) / present, crowd[1 + REST] / present)
+        row += field_number((crowd[1 + QUEUE] + crowd[1 + BELT]) / present, crowd[1 + REST] / present)
     return row * STATES + state
 
 
