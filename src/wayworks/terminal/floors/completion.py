@@ -11,10 +11,10 @@ _MISSING = {
 
 def complete(plan: Plan) -> None:
     _add_entrances(plan)
-    if not plan.sites_of("gates"):
-        for space in plan.within("airside") or plan.spaces[-1:]:
-            plan.sites.append(Site(name="Gate", role="gates", space=space, remark="not in the plan"))
-        plan.to_fill_in.add('No gate is drawn. List the real ones; a range such as "B1-B27" will do')
+    for group in plan.groups(plan.within("airside") or plan.spaces):
+        if not set(group) & set(plan.holding("gates")):
+            plan.sites.append(Site(name="Gate", role="gates", space=group[-1], remark="not in the plan"))
+            plan.to_fill_in.add('No gate is drawn. List them, or a range like "B1-B27", for', group[-1].name)
     for site in plan.sites_of("gates"):
         if site.space.area != "airside" and plan.within("airside"):
             plan.to_fill_in.add("These gates are not airside. Check their zones", site.name)
@@ -24,14 +24,13 @@ def complete(plan: Plan) -> None:
 
 
 def _add_entrances(plan: Plan) -> None:
-    """A door that opens past security is for staff or buses."""
-    for site in plan.sites_of("entrances"):
+    """A door past security is for staff or buses, and a desk there is for transfers."""
+    for site in plan.sites_of("entrances") + plan.sites_of("check-in"):
         if site.space.area != "landside":
             plan.sites.remove(site)
-            plan.guessed.add("Entrances that are not landside are left out", site.name)
-    for group in plan.groups(plan.within("landside")):
-        if not set(group) & set(plan.holding("entrances")):
-            halls = [space for space in group if space.role != "security"] or group
+            plan.guessed.add("Entrances and check-in desks that are not landside are left out", site.name)
+    for halls in plan.groups(plan.halls):
+        if not set(halls) & set(plan.holding("entrances")):
             before = [
                 hall for hall in halls if any(each.role == "security" for each in plan.neighbours(hall))
             ]

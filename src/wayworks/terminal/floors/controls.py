@@ -22,25 +22,28 @@ _DOWNSTREAM = ("airside", "arrivals", "landside")  # people pass freely only in 
 
 def settle_areas(plan: Plan) -> None:
     """By what the plan states, then by names and what stands there, then by the nearest zone that is known."""
-    unstated = [space for space in plan.spaces if space.area is None]
+    if len([space for space in plan.spaces if space.role != "security"]) < 2:
+        for space in plan.spaces:
+            space.role = None  # a hall and a pier are needed more
+    stated = {space: space.area for space in plan.spaces}
     for space in plan.spaces:
         roles = {site.role for site in plan.sites if site.space is space}
         implied = next((area for role, area in _AREA_OF_ROLE.items() if role in roles), None)
         is_checkpoint = space.role == "security"
         space.area = "landside" if is_checkpoint else space.area or area_named(space.name) or implied
     screening = plan.holding("security")
-    known = [space for space in plan.spaces if space.area and space.role != "security"]
+    known = [
+        space for space in plan.spaces if space.area in ("landside", "airside") and space.role != "security"
+    ]
     for space in known:  # which grows, so this is a breadth-first search
         for neighbour in (each for each in plan.neighbours(space) if each.area is None):
             neighbour.area = "landside" if neighbour in screening else space.area
             known += [neighbour] * (neighbour not in screening)
     for space in plan.spaces:
         space.area = space.area or "landside"
-    if not (_halls(plan) and plan.within("airside")):
-        plan.to_fill_in.add("The plan does not part landside from airside. Split the zones at security")
-        for space in plan.spaces:
-            space.area = "landside"
-    for space in unstated:
+    if not (plan.halls and plan.within("airside")):
+        _part_sides(plan)
+    for space in (space for space in plan.spaces if space.area != stated[space]):
         space.remark = "area guessed"
         plan.guessed.add(f"Taken to be {space.area}", space.name)
 
@@ -59,7 +62,7 @@ def add_checkpoints(plan: Plan) -> None:
         _lead_through(plan, site, airside)
     for group in plan.groups(airside):
         if not any(link.spaces[0].role == "security" and link.spaces[1] in group for link in plan.links):
-            hall, pier = min(((hall, pier) for hall in _halls(plan) for pier in group), key=remoteness)
+            hall, pier = min(((hall, pier) for hall in plan.halls for pier in group), key=remoteness)
             position = polygons.nearest(hall.shape, polygons.contacts(hall.shape, pier.shape)[0].centroid)
             _lead_through(plan, _assume_checkpoint(plan, hall, position), group)
     name_apart(plan.spaces)
@@ -71,7 +74,7 @@ def add_ways_out(plan: Plan) -> None:
         for group in plan.groups(plan.within(area)):
             crossings = [link.spaces for link in plan.links if link.one_way]
             if not any(source in group for source, _ in crossings):
-                guess_link(plan, group, _halls(plan)).one_way = True
+                guess_link(plan, group, plan.halls).one_way = True
             if area == "arrivals" and not any(target in group for _, target in crossings):
                 guess_link(plan, plan.within("airside"), group).one_way = True
 
@@ -86,8 +89,21 @@ def settle_kinds(plan: Plan) -> None:
             space.kind = _KIND_OF_ROLE.get(space.role or "", by_name)
 
 
-def _halls(plan: Plan) -> list[Space]:
-    return [space for space in plan.within("landside") if space.role != "security"]
+def _part_sides(plan: Plan) -> None:
+    """Gates are airside, or else the zone farthest from the first. The one farthest from them is landside."""
+    plan.to_fill_in.add("The plan does not part landside from airside. Split the zones at security")
+    rooms = [space for space in plan.spaces if space.role != "security"]
+
+    def farthest(origin: Space) -> Space:
+        others = [room for room in rooms if room is not origin] or rooms
+        return max(others, key=lambda room: room.shape.centroid.distance(origin.shape.centroid))
+
+    with_gates = [space for space in plan.holding("gates") if space in rooms]
+    airside = plan.within("airside") or with_gates or [farthest((plan.halls or rooms)[0])]
+    for space in airside:
+        space.area = "airside"
+    if not plan.halls:
+        farthest(airside[0]).area = "landside"
 
 
 def _assume_checkpoint(plan: Plan, space: Space, position: tuple[float, float] | None) -> Site:
@@ -108,8 +124,8 @@ def _lead_through(plan: Plan, site: Site, airside: list[Space]) -> None:
         if link.spaces[1] is zone and link.spaces[0].area == "airside":
             link.spaces = zone, link.spaces[0]
     beside = plan.neighbours(zone)
-    if not set(beside) & set(_halls(plan)):
-        guess_link(plan, _halls(plan), [zone])
+    if not set(beside) & set(plan.halls):
+        guess_link(plan, plan.halls, [zone])
     if not set(beside) & set(airside):
         guess_link(plan, [zone], airside).one_way = True
 
@@ -132,7 +148,7 @@ def _give_own_zone(plan: Plan, site: Site, airside: list[Space]) -> None:
     plan.guessed.add(f"Checkpoints drawn as points get a zone {_CHECKPOINT_M} m square", site.name)
     hall, pier = (
         min(side, key=lambda space: (space.level != host.level) * _CHECKPOINT_M + space.shape.distance(point))
-        for side in (_halls(plan), airside)
+        for side in (plan.halls, airside)
     )
     plan.links.append(Link((hall, zone), polygons.nearest(hall.shape, point)))
     plan.links.append(Link((zone, pier), polygons.nearest(pier.shape, point), one_way=True))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import combinations, pairwise
+from math import inf
 
 import shapely
 
@@ -37,10 +38,11 @@ def add_drawn_links(plan: Plan, features: list[Feature]) -> None:
 
 
 def join_up(plan: Plan) -> None:
-    """By the shortest links that will do: first those nearby within an area, and then any."""
-    for area in ("landside", "airside", "arrivals"):
+    """By the shortest links that will do: all halls, then zones nearby within an area, and then any."""
+    _span(plan, plan.halls, most_m=inf)
+    for area in ("airside", "arrivals"):
         _span(plan, plan.within(area), most_m=_NEARBY_M)
-    _span(plan, plan.spaces, most_m=float("inf"))
+    _span(plan, plan.spaces, most_m=inf)
 
 
 def guess_link(plan: Plan, sources: Iterable[Space], targets: list[Space]) -> Link:

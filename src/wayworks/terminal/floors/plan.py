@@ -57,6 +57,11 @@ class Plan:
     guessed: Notes = field(default_factory=Notes)
     to_fill_in: Notes = field(default_factory=Notes)
 
+    @property
+    def halls(self) -> list[Space]:
+        """All of landside but the checkpoints."""
+        return [space for space in self.within("landside") if space.role != "security"]
+
     def sites_of(self, role: str) -> list[Site]:
         return [site for site in self.sites if site.role == role]
 
@@ -70,6 +75,15 @@ class Plan:
         return [
             each for link in self.links if space in link.spaces for each in link.spaces if each is not space
         ]
+
+    def onward(self, spaces: list[Space]) -> set[Space]:
+        """Where one can walk from these, without passing security."""
+        steps = [link.spaces for link in self.links if link.spaces[0].area != "landside" or not link.one_way]
+        steps += [link.spaces[::-1] for link in self.links if not link.one_way]
+        reached = set(spaces)
+        while fresh := {target for source, target in steps if source in reached} - reached:
+            reached |= fresh
+        return reached
 
     def groups(self, spaces: list[Space]) -> list[list[Space]]:
         """These spaces, by which of them links join without passing through any other."""

@@ -68,8 +68,9 @@ def _journeys(plan: Plan) -> list[dict[str, Any]]:
 
     abroad, journeys = {"international": True}, [journey("departing", "departure", "check-in", "security")]
     if plan.sites_of("immigration"):
+        belts = ["reclaim"] * bool(plan.onward(plan.holding("immigration")) & set(plan.holding("reclaim")))
         journeys += [
-            journey("arriving from abroad", "arrival", "immigration", "reclaim", flights=abroad),
+            journey("arriving from abroad", "arrival", "immigration", *belts, flights=abroad),
             journey("connecting from abroad", "transfer", "immigration", "security", inbound=abroad),
         ]
     if len(plan.groups(plan.within("airside"))) > 1:  # so some cannot walk from gate to gate

@@ -6,10 +6,12 @@ function wireFloor(floor, time) {
   const show = () => {
     const step = slider.valueAsNumber;
     clock.textContent = slider.ariaValueText = frames.labels[step];
-    floor.querySelectorAll(".zone").forEach((zone, number) => {
-      zone.style.background = frames.colours[frames.fullness[step][number]];
-      zone.querySelector("b").textContent = frames.people[step][number].toLocaleString("en");
-    });
+    for (const shape of floor.querySelectorAll("polygon[data-zone]")) {
+      shape.style.fill = frames.colours[frames.fullness[step][shape.dataset.zone]];
+    }
+    for (const count of floor.querySelectorAll("b[data-zone]")) {
+      count.textContent = frames.people[step][count.dataset.zone].toLocaleString("en");
+    }
   };
   const advance = () => {
     if (!floor.isConnected) clearInterval(timer);
