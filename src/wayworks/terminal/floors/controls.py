@@ -21,14 +21,14 @@ _DOWNSTREAM = ("airside", "arrivals", "landside")  # people pass freely only in 
 
 
 def settle_areas(plan: Plan) -> None:
-    """By what the plan states, then by names and what stands there, then by the nearest zone that is known."""
+    """By what the plan states, then by names and facilities, then by the nearest zone that is known."""
     if len([space for space in plan.spaces if space.role != "security"]) < 2:
         for space in plan.spaces:
             space.role = None  # a hall and a pier are needed more
     stated = {space: space.area for space in plan.spaces}
     for space in plan.spaces:
         roles = {site.role for site in plan.sites if site.space is space}
-        implied = next((area for role, area in _AREA_OF_ROLE.items() if role in roles), None)
+        implied: Area | None = next((area for role, area in _AREA_OF_ROLE.items() if role in roles), None)
         is_checkpoint = space.role == "security"
         space.area = "landside" if is_checkpoint else space.area or area_named(space.name) or implied
     screening = plan.holding("security")
@@ -51,8 +51,8 @@ def settle_areas(plan: Plan) -> None:
 def add_checkpoints(plan: Plan) -> None:
     """Each airside gets one, and each has a zone of its own, which is the only way from landside."""
     for link in plan.links:
-        link.spaces = tuple(sorted(link.spaces, key=lambda space: _DOWNSTREAM.index(space.area)))
-        link.one_way = link.spaces[0].area != link.spaces[1].area
+        one, other = sorted(link.spaces, key=lambda space: _DOWNSTREAM.index(space.area))
+        link.spaces, link.one_way = (one, other), one.area != other.area
     airside = plan.within("airside")
     if not airside:
         if not plan.sites_of("security"):
@@ -85,7 +85,7 @@ def settle_kinds(plan: Plan) -> None:
         if space.area == "airside":
             space.kind = "gates" if space in with_gates and space.role != "security" else None
         elif space.area == "landside":
-            by_name = "arrivals" if "arrivals" in words(space.name).split() else None
+            by_name: ZoneKind | None = "arrivals" if "arrivals" in words(space.name).split() else None
             space.kind = _KIND_OF_ROLE.get(space.role or "", by_name)
 
 
@@ -131,9 +131,9 @@ def _lead_through(plan: Plan, site: Site, airside: list[Space]) -> None:
 
 
 def _give_own_zone(plan: Plan, site: Site, airside: list[Space]) -> None:
-    point, host = shapely.Point(site.position), site.space
-    site.position = round(point.x, 1), round(point.y, 1)
-    square = shapely.Point(site.position).buffer(_CHECKPOINT_M / 2).envelope
+    (x, y), host, half_m = site.point, site.space, _CHECKPOINT_M / 2
+    site.position = x, y = round(x, 1), round(y, 1)
+    point, square = shapely.Point(x, y), shapely.box(x - half_m, y - half_m, x + half_m, y + half_m)
     site.space = zone = Space(
         name=site.name,
         shape=square,

@@ -34,7 +34,8 @@ def add_drawn_links(plan: Plan, features: list[Feature]) -> None:
         ]
         for spaces in pairwise(landings):
             if sum(link.spaces == spaces for link in plan.links) < _MOST_DOORS:
-                plan.links.append(Link(spaces, stairs.shape.centroid.coords[0], remark="stairs or a lift"))
+                middle = stairs.shape.centroid
+                plan.links.append(Link(spaces, (middle.x, middle.y), remark="stairs or a lift"))
 
 
 def join_up(plan: Plan) -> None:
@@ -79,7 +80,7 @@ def _between(one: Space, other: Space, doors: list[Feature]) -> list[Link]:
     ]
     on_level = [door.shape.centroid for door in doors if not door.levels or one.level in door.levels]
     near = shapely.dwithin(shapely.MultiPolygon(walls), on_level, _WALL_M) if on_level else ()
-    drawn = [door.coords[0] for door, is_near in zip(on_level, near, strict=True) if is_near]
+    drawn = [(door.x, door.y) for door, is_near in zip(on_level, near, strict=True) if is_near]
     positions = drawn or [polygons.middle(wall) for wall in walls[:_MOST_DOORS]]
     spread = positions[:: -(-len(positions) // _MOST_DOORS) or 1]
     return [Link((one, other), position) for position in spread]

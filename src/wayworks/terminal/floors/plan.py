@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from shapely import Polygon
 
 from wayworks.terminal.floors.notes import Notes
+from wayworks.terminal.layout import polygons
 from wayworks.terminal.layout.facilities import Point
 from wayworks.terminal.layout.zones import Area, ZoneKind
 
@@ -37,6 +38,10 @@ class Site:
     position: Point | None = None
     capacity: int | None = None
     remark: str = ""
+
+    @property
+    def point(self) -> Point:
+        return self.position or polygons.middle(self.space.outline)
 
 
 @dataclass(eq=False)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyproj
 import shapely
+from pyproj.exceptions import ProjError
 
 from wayworks.common.errors import chosen, quoted
 from wayworks.terminal.floors.features import Feature
@@ -56,7 +57,7 @@ def _about(centre: np.ndarray, crs: str) -> tuple[Projection, str]:
     try:
         system = pyproj.CRS(crs)
         to_degrees = pyproj.Transformer.from_crs(system, system.geodetic_crs, always_xy=True)
-    except pyproj.exceptions.ProjError:
+    except ProjError:
         raise ValueError(
             f"the coordinate system {quoted(crs)} is not known. Export it as WGS 84, or give its --units."
         ) from None

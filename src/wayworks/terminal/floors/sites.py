@@ -52,8 +52,7 @@ def host(plan: Plan, feature: Feature, *, reach_m: float = _REACH_M) -> Space | 
         or [space for space in near if not feature.levels or space.level in feature.levels]
         or [space for space in near if near[space] <= _ON_THE_WALL_M < reach_m]
     )
-    role_first = lambda space: (near[space], space.role != feature.role, space.floor_m2)  # noqa: E731
-    return min(choices, key=role_first, default=None)
+    return min(choices, key=lambda each: (near[each], each.role != feature.role, each.floor_m2), default=None)
 
 
 def position_in(space: Space, point: shapely.Point) -> Point:
@@ -89,4 +88,4 @@ def _repeats(site: Site, earlier: Site) -> bool:
     if site.role == "gates" and site.name:
         return True
     limit_m = _SAME_PLACE_M if site.name and site.role == "security" else _ON_THE_WALL_M
-    return site.space.level == earlier.space.level and dist(site.position, earlier.position) <= limit_m
+    return site.space.level == earlier.space.level and dist(site.point, earlier.point) <= limit_m

@@ -58,9 +58,9 @@ def distances_m(outline: tuple[Point, ...], points: np.ndarray) -> np.ndarray:
     return metres[np.ix_(original, original)]
 
 
-def middle(shape: BaseGeometry) -> Point:
+def middle(shape: Polygon) -> Point:
     """The point nearest the centroid, of those at least half as far from the walls as any."""
-    radius_m = shapely.maximum_inscribed_circle(shape).length
+    radius_m = float(shapely.length(shapely.maximum_inscribed_circle(shape)))
     return nearest(shape.buffer(-radius_m / 2), shape.centroid)
 
 
