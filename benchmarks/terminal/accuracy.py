@@ -6,7 +6,7 @@ import polars as pl
 
 from benchmarks.terminal.airports import AIRPORTS, counts_of, schedule_of
 from wayworks import terminal
-from wayworks.terminal.workflow.scores import OURS, score
+from wayworks.terminal.metrics.scores import OURS, score
 
 TUNED_UNTIL = dt.date(2021, 7, 1)  # settings were chosen on BWI's origins before this
 

@@ -21,7 +21,7 @@ SEEDS = range(6)
 def robustness(seed: int) -> dict[str, float]:
     """APFD on new mornings, over all zones, after matching to what the sensors gave."""
     experiment = Experiment.of(seed)
-    observed = experiment.training.observed
+    observed = experiment.training.occupancy
     at_processes = np.array(
         [zone.kind in ("checkin", "security") for zone in experiment.model.terminal.zones]
     )
@@ -32,7 +32,7 @@ def robustness(seed: int) -> dict[str, float]:
     }
     behaviours = {
         name: train(
-            "matching", experiment.model, [replace(experiment.training, observed=seen)], seed=seed
+            "matching", experiment.model, [replace(experiment.training, occupancy=seen)], seed=seed
         ).behaviour
         for name, seen in sensors.items()
     } | {"built-in": Behaviour.built_in()}

@@ -13,9 +13,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks.terminal.airports import AIRPORTS, DAY, counts_of, origins_of, schedule_of
 from wayworks.terminal.calibration import fit_counts, look_ahead
 from wayworks.terminal.observations import read_counts
-from wayworks.terminal.workflow.fitted import calendar_for, flights_to_fit
-from wayworks.terminal.workflow.inputs import open_inputs
-from wayworks.terminal.workflow.options import InputOptions
+from wayworks.terminal.options import InputOptions
+from wayworks.terminal.workflow.shared.demand_fit import calendar_for, flights_to_fit
+from wayworks.terminal.workflow.shared.inputs import open_inputs
 
 SHARE = 0.1
 HOUR, DATE, CHECKPOINT = pl.col("hour_start"), pl.col("hour_start").dt.date(), pl.col("checkpoint")
@@ -38,7 +38,7 @@ def blanked(counts: pl.DataFrame, unit: list[pl.Expr], filler: int | None) -> pl
 
 def wape(airport: str, given: pl.DataFrame, truth: pl.DataFrame) -> float:
     """By the backtest's protocol. The truth is the sum of the file's rows in every hour."""
-    inputs = open_inputs(schedule_of(airport), None, None, None, InputOptions())
+    inputs = open_inputs(InputOptions(schedule_of(airport)))
     counts, schedule = read_counts(given), inputs.schedule()
     flights = flights_to_fit(schedule, inputs.terminal, counts.first_day, counts.last_day)
     calendar, departure = calendar_for(inputs, counts, schedule), pl.col("departure")

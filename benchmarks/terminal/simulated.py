@@ -6,7 +6,7 @@ import polars as pl
 
 from benchmarks.terminal.airports import AIRPORTS, counts_of, hourly_totals, known_at, origins_of, schedule_of
 from wayworks import terminal
-from wayworks.terminal.workflow.scores import score
+from wayworks.terminal.metrics.scores import score
 
 COLUMNS = {"passengers": "forecast", "passengers_p10": "p10", "passengers_p90": "p90"}
 

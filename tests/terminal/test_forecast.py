@@ -11,7 +11,7 @@ from polars.testing import assert_frame_equal
 
 from tests.terminal.builders import DATE, STEADY, flights, small_terminal
 from wayworks import InputError, terminal
-from wayworks.terminal.workflow.statistics import wait_percentile_s
+from wayworks.terminal.metrics.statistics import wait_percentile_s
 
 DAY = dt.timedelta(days=1)
 TABLES = ("security", "checkpoints", "checkin", "zones", "flights", "days", "failures")

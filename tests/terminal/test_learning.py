@@ -138,8 +138,12 @@ def test_matching_finds_a_zone_that_people_favour():
     zones = tuple(zone.name for zone in experiment.model.terminal.zones)
     appeal_s = 25.0 * np.outer([name == "West concourse" for name in zones], np.ones(4))
     model = experiment.model.with_behaviour(replace(Behaviour.built_in(), zones=zones, appeal_s=appeal_s))
-    lesson = replace(experiment.training, observed=predict(model, experiment.training, runs=1, seed=9).people)
-    found = train("matching", experiment.model, [lesson], seed=0, workers=ALL_CORES).behaviour.appeal_s[:, 0]
+    observed_day = replace(
+        experiment.training, occupancy=predict(model, experiment.training, runs=1, seed=9).people
+    )
+    found = train("matching", experiment.model, [observed_day], seed=0, workers=ALL_CORES).behaviour.appeal_s[
+        :, 0
+    ]
     assert found[zones.index("West concourse")] - found[zones.index("East concourse")] == pytest.approx(
         25, abs=10
     )

@@ -176,35 +176,35 @@ def test_the_page_fits_a_laptop_and_a_tablet(tab, width):
 
 
 def test_other_hosts_and_origins_are_refused(address):
-    assert httpx.post(f"{address}desks", headers={"Origin": address.rstrip("/")}).status_code == 200
+    assert httpx.post(f"{address}sessions", headers={"Origin": address.rstrip("/")}).status_code == 200
     for headers in (
         {"Host": "elsewhere.example"},
         {"Origin": "http://elsewhere.example"},
         {"Origin": "null"},
     ):
-        assert httpx.post(f"{address}desks", headers=headers).status_code == 403
+        assert httpx.post(f"{address}sessions", headers=headers).status_code == 403
 
 
 def test_large_and_unmeasured_bodies_are_refused(address):
-    desk = f"{address}desks/{httpx.post(f'{address}desks').json()['name']}"
-    assert httpx.put(f"{desk}/files/schedule?filename=a", content=bytes(50_000_001)).status_code == 413
-    assert httpx.put(f"{desk}/files/schedule?filename=a", content=iter([b"time"])).status_code == 411
+    session = f"{address}sessions/{httpx.post(f'{address}sessions').json()['name']}"
+    assert httpx.put(f"{session}/files/schedule?filename=a", content=bytes(50_000_001)).status_code == 413
+    assert httpx.put(f"{session}/files/schedule?filename=a", content=iter([b"time"])).status_code == 411
 
 
 def test_no_path_that_a_client_names_is_opened(address):
-    desk = f"{address}desks/{httpx.post(f'{address}desks').json()['name']}"
-    httpx.put(f"{desk}/files/schedule", params={"filename": str(example.SCHEDULE)}, content=b"")
-    assert "the file is empty" in httpx.post(f"{desk}/forecast", json={}).json()["message"]
+    session = f"{address}sessions/{httpx.post(f'{address}sessions').json()['name']}"
+    httpx.put(f"{session}/files/schedule", params={"filename": str(example.SCHEDULE)}, content=b"")
+    assert "the file is empty" in httpx.post(f"{session}/forecast", json={}).json()["message"]
     for asked in ({"scenario": str(example.SCENARIO)}, {"choices": {"terminal": str(example.TERMINAL)}}):
-        assert httpx.post(f"{desk}/forecast", json=asked).json()["message"].startswith("The page")
-    assert httpx.post(f"{address}desks/unknown/forecast", json={}).status_code == 404
+        assert httpx.post(f"{session}/forecast", json=asked).json()["message"].startswith("The page")
+    assert httpx.post(f"{address}sessions/unknown/forecast", json={}).status_code == 404
 
 
 def test_a_token_is_asked_of_everyone_once_there_is_one(guarded):
     with httpx.Client(base_url=guarded) as client:
         assert (client.get("/").status_code, client.get("/?token=wrong").status_code) == (401, 401)
         assert client.get("/", params={"token": TOKEN}).status_code == 200
-        assert client.post("/desks").status_code == 200  # by the cookie
+        assert client.post("/sessions").status_code == 200  # by the cookie
 
 
 def test_another_address_needs_a_token():

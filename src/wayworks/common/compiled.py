@@ -51,10 +51,9 @@ def kernel(function: Function) -> Function:
 
 @cache
 def _fingerprint(part: str) -> str:
-    """A hash of the files that hold compiled code. Constants that it reads belong in such files."""
-    paths = [*sorted((_PACKAGE / part).rglob("*.py")), *sorted((_PACKAGE / "common").glob("*.py"))]
-    sources = [source for source in map(Path.read_bytes, paths) if b"wayworks.common.compiled" in source]
-    return hashlib.sha256(b"".join([Path(__file__).read_bytes(), *sources])).hexdigest()[:16]
+    """A hash of all of a part's source, and of `common`. A kernel may read a constant from any of it."""
+    paths = [path for folder in (part, "common") for path in sorted((_PACKAGE / folder).rglob("*.py"))]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()[:16]
 
 
 class _CompileNotice(event.Listener):

@@ -5,7 +5,7 @@ import pytest
 
 from tests.terminal.builders import flights, rig, small_terminal
 from wayworks.terminal.engine import simulate
-from wayworks.terminal.workflow.statistics import wait_percentile_s
+from wayworks.terminal.metrics.statistics import wait_percentile_s
 
 SERVICE_S = 120
 SETTLED = slice(4 * 6, 20 * 6)  # 04:00 to 20:00, long after the queue starts empty

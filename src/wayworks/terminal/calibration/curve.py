@@ -96,7 +96,7 @@ def fit_curve(loads: np.ndarray, hours: np.ndarray) -> Curve:
         flow = _curve(values, usual_load).flow(loads) * known
         flow *= counted.sum(axis=1, keepdims=True) / np.maximum(flow.sum(axis=1, keepdims=True), 1e-9)
         errors = (np.sqrt(flow + 1) - np.sqrt(counted + 1)) / usual_error
-        return np.concatenate([(weights * _softened(errors)).ravel(), _implausibility(values)])
+        return np.concatenate([(weights * _robust_residuals(errors)).ravel(), _prior_penalty(values)])
 
     lowest, highest = np.array([(-1, 1), (-1, 0.7), (-2, 2), (-6, 1), (0, 50)]).repeat(_SIZES, axis=0).T
     found = least_squares(misfits, 0.02 * (lowest == 0), bounds=(lowest, highest), ftol=1e-4)
@@ -123,7 +123,7 @@ def _with_quiet_nights(curve: Curve, loads: np.ndarray, counted: np.ndarray, wei
     return replace(curve, habit=curve.habit - is_quiet * np.maximum(fitted - usual, 0))
 
 
-def _softened(errors: np.ndarray) -> np.ndarray:
+def _robust_residuals(errors: np.ndarray) -> np.ndarray:
     """Squared, large ones grow only as their size does."""
     return errors * np.sqrt(2 / (1 + np.sqrt(1 + errors**2)))
 
@@ -142,7 +142,7 @@ def _curve(values: np.ndarray, usual_load: float) -> Curve:
     )
 
 
-def _implausibility(values: np.ndarray) -> np.ndarray:
+def _prior_penalty(values: np.ndarray) -> np.ndarray:
     """Each value, and each step between knots, over its prior's standard deviation."""
     medians, spreads, loads, gains, habit = np.split(values, np.cumsum(_SIZES[:-1]))
     return np.concatenate(
@@ -153,7 +153,7 @@ def _implausibility(values: np.ndarray) -> np.ndarray:
             np.diff(spreads) / 0.15,
             loads / 0.5,
             np.diff(loads) / 0.15,
-            _softened(gains / 0.05),
+            _robust_residuals(gains / 0.05),
             habit / 1.5,
         ]
     )

@@ -15,7 +15,7 @@ from wayworks.terminal.calibration.curve import Curve, fit_curve
 from wayworks.terminal.calibration.departures import Departures
 from wayworks.terminal.calibration.effects import Design, design
 from wayworks.terminal.calibration.history import History, align_history
-from wayworks.terminal.calibration.tracker import Belief, Counted, Surprise, Today
+from wayworks.terminal.calibration.kalman import Counted, DayState, Innovation, StateEstimate
 from wayworks.terminal.observations import Counts
 from wayworks.terminal.observations.counts import HOUR_SLOTS, by_hour
 
@@ -34,7 +34,7 @@ class Fit:
     departures: Departures
     curve: Curve
     design: Design
-    today: Today  # the last day of the history, which may have no counts yet
+    today: DayState  # the last day of the history, which may have no counts yet
     noise_scale: float
     band_scale: float  # widens or narrows the bands, by how they did on the latest days
 
@@ -71,16 +71,16 @@ def fit_counts(
     counted = _by_day(history, curve.flow(loads, HOUR_SLOTS)[: len(history.slots)])
 
     judged = range(max(latest - _JUDGED_DAYS, 0), latest)
-    trial = [surprise for _, _, surprise in _track(terms, counted, judged, 1) if surprise]
-    noise_scale = _excess([surprise.alone[surprise.busy] for surprise in trial]) ** 2
+    trial = [innovation for _, _, innovation in _track(terms, counted, judged, 1) if innovation]
+    noise_scale = _excess([innovation.leave_one_out[innovation.busy] for innovation in trial]) ** 2
     scores, today = [], None
     for day, today, _ in _track(terms, counted, range(len(counted)), noise_scale):
         if day + _JUDGED_LEAD_DAYS in judged and counted[day + _JUDGED_LEAD_DAYS].coverage.any():
-            later = reduce(Belief.next_day, [terms] * _JUDGED_LEAD_DAYS, today.belief)
-            surprise = Today.of(terms, day + _JUDGED_LEAD_DAYS, later, noise_scale).surprise(
+            later = reduce(StateEstimate.predict, [terms] * _JUDGED_LEAD_DAYS, today.state)
+            innovation = DayState.of(terms, day + _JUDGED_LEAD_DAYS, later, noise_scale).innovation(
                 counted[day + _JUDGED_LEAD_DAYS]
             )
-            scores.append(surprise.scores[surprise.busy])
+            scores.append(innovation.scores[innovation.busy])
     assert today is not None
     band_scale = _excess(scores) * (1 + _HINDSIGHT / np.sqrt(history.counted_days))
     return Fit(history, departures, curve, terms, today, noise_scale, band_scale)
@@ -96,25 +96,25 @@ def _by_day(history: History, shape: np.ndarray) -> list[Counted]:
 
 def _track(
     terms: Design, counted: list[Counted], days: range, noise_scale: float
-) -> Iterator[tuple[int, Today, Surprise | None]]:
+) -> Iterator[tuple[int, DayState, Innovation | None]]:
     """Each day, with its counts seen. One day far off is an outlier, but a second is a new level."""
     start = next(day for day in days if counted[day].passengers @ counted[day].coverage)
-    belief = Belief.at_first(
+    state = StateEstimate.prior(
         terms, np.log(counted[start].passengers.sum() / (terms.flow[start] @ counted[start].coverage))
     )
     before = None
     for day in range(start, days.stop):
-        today, surprise = Today.of(terms, day, belief, noise_scale), None
+        today, innovation = DayState.of(terms, day, state, noise_scale), None
         if counted[day].coverage.any():
-            surprise = lesson = today.surprise(counted[day])
-            if before and surprise.direction and surprise.direction == before.direction:
-                today = Today.of(
-                    terms, day, belief.less_sure(min(surprise.total**2, before.total**2)), noise_scale
+            innovation = learned_from = today.innovation(counted[day])
+            if before and innovation.direction and innovation.direction == before.direction:
+                today = DayState.of(
+                    terms, day, state.inflated(min(innovation.total**2, before.total**2)), noise_scale
                 )
-                lesson = today.surprise(counted[day])
-            today, before = today.learn(lesson), surprise
-        yield day, today, surprise
-        belief = today.belief.next_day(terms)
+                learned_from = today.innovation(counted[day])
+            today, before = today.update(learned_from), innovation
+        yield day, today, innovation
+        state = today.state.predict(terms)
 
 
 def _excess(scores: list[np.ndarray]) -> float:

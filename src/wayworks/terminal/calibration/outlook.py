@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from wayworks.terminal.calibration.fit import Fit
-from wayworks.terminal.calibration.tracker import Counted, Today, advance, fading
+from wayworks.terminal.calibration.kalman import Counted, DayState, advance, transition
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ def look_hours_ahead(fit: Fit, later: np.ndarray, lead_h: int) -> Outlook:
     expected, variance, today = np.zeros(later.shape), np.zeros(later.shape), fit.today
     for day, counts in enumerate(later):
         if day:
-            today = Today.of(
+            today = DayState.of(
                 fit.design,
                 len(fit.history.slots) - 1 + day,
-                _seen(today, later[day - 1], 24).belief.next_day(fit.design),
+                _seen(today, later[day - 1], 24).state.predict(fit.design),
                 fit.noise_scale,
             )
         for hour in range(24):
@@ -60,7 +60,7 @@ def draw_factors(fit: Fit, outlook: Outlook, *, runs: int, seed: int) -> np.ndar
 
     Runs come in opposite pairs, and average exactly 1, so that few runs give the forecast itself.
     """
-    random, (kept, renewed) = np.random.default_rng(seed), fading(fit.design)
+    random, (kept, renewed) = np.random.default_rng(seed), transition(fit.design)
 
     def normal(covariance: np.ndarray) -> np.ndarray:
         root = np.linalg.cholesky(covariance + 1e-7 * np.diag(np.diag(covariance) + 1))
@@ -79,15 +79,17 @@ def draw_factors(fit: Fit, outlook: Outlook, *, runs: int, seed: int) -> np.ndar
     return (factors / factors.mean(axis=0)).astype(np.float32)
 
 
-def _days_ahead(fit: Fit) -> Iterator[Today]:
+def _days_ahead(fit: Fit) -> Iterator[DayState]:
     today = fit.today
     yield today
     for day in range(len(fit.history.slots), fit.departures.days):
-        today = Today.of(fit.design, day, today.belief.next_day(fit.design), fit.noise_scale)
+        today = DayState.of(fit.design, day, today.state.predict(fit.design), fit.noise_scale)
         yield today
 
 
-def _seen(today: Today, counts: np.ndarray, hours: int) -> Today:
+def _seen(today: DayState, counts: np.ndarray, hours: int) -> DayState:
     """After the first so many hours' counts."""
     known = ~np.isnan(counts) & (np.arange(24) < hours)
-    return today.learn(today.surprise(Counted(np.nan_to_num(counts), 1.0 * known))) if known.any() else today
+    return (
+        today.update(today.innovation(Counted(np.nan_to_num(counts), 1.0 * known))) if known.any() else today
+    )

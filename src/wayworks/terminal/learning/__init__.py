@@ -1,6 +1,6 @@
 """Learning what passengers do, so that simulated crowding matches what was observed."""
 
-from wayworks.terminal.learning.lessons import Learned, Lesson
 from wayworks.terminal.learning.methods import METHODS, train
+from wayworks.terminal.learning.observed_days import Learned, ObservedDay
 
-__all__ = ["METHODS", "Learned", "Lesson", "train"]
+__all__ = ["METHODS", "Learned", "ObservedDay", "train"]

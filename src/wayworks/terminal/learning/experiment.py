@@ -13,10 +13,12 @@ from wayworks.terminal.demand import Draw, expect_passengers, prepare_demand
 from wayworks.terminal.engine import Model, assign_gates, build_model, prepare_day, simulate
 from wayworks.terminal.layout import Terminal
 from wayworks.terminal.layout.kinds import SECURITY
-from wayworks.terminal.learning.lessons import Lesson
+from wayworks.terminal.learning.observed_days import ObservedDay
 from wayworks.terminal.learning.populations import POPULATIONS, population
 from wayworks.terminal.learning.scores import apfd, flow_errors
 from wayworks.terminal.schedule import read_schedule
+
+BUILT_IN, FLOOR = "built-in", "noise floor"  # the untrained models that the methods are set beside
 
 _NEW_MORNINGS = 3
 _RUNS = 10
@@ -31,10 +33,10 @@ class Prediction:
     wait_min: float  # at security
 
 
-def predict(model: Model, lesson: Lesson, *, runs: int, seed: int) -> Prediction:
-    """A lesson's day, with fresh passengers in each run."""
+def predict(model: Model, observed_day: ObservedDay, *, runs: int, seed: int) -> Prediction:
+    """An observed day, with fresh passengers in each run."""
     seeds, lanes = np.random.SeedSequence(seed).generate_state(runs, np.uint64), model.numbers(SECURITY)
-    outcomes = [simulate(model, lesson.day, lesson.parties(each)) for each in seeds]
+    outcomes = [simulate(model, observed_day.day, observed_day.parties(each)) for each in seeds]
     people, served, waited_s, arrived = (
         np.mean([getattr(each, name) for each in outcomes], axis=0)
         for name in ("people", "served", "waited_s", "arrived")
@@ -51,8 +53,8 @@ class Experiment:
     seed: int
     model: Model
     truth: Behaviour
-    training: Lesson
-    new: list[tuple[Lesson, Prediction]]
+    training: ObservedDay
+    new: list[tuple[ObservedDay, Prediction]]
 
     @classmethod
     def of(cls, seed: int, *, demand: float = 1) -> Self:
@@ -69,7 +71,7 @@ class Experiment:
 
     def forecasts(self, behaviour: Behaviour, runs: int = _RUNS) -> list[Prediction]:
         model = self.model.with_behaviour(behaviour)
-        return [predict(model, lesson, runs=runs, seed=self.seed) for lesson, _ in self.new]
+        return [predict(model, observed_day, runs=runs, seed=self.seed) for observed_day, _ in self.new]
 
     def score(self, forecasts: list[Prediction]) -> dict[str, float]:
         """Means over the new mornings."""
@@ -107,7 +109,7 @@ def _retimed(flights: pl.DataFrame, random: np.random.Generator) -> pl.DataFrame
 
 def _observe(
     model: Model, flights: pl.DataFrame, level: float, random: np.random.Generator
-) -> tuple[Lesson, Prediction]:
+) -> tuple[ObservedDay, Prediction]:
     habits = model.terminal.passengers
     day = prepare_day(
         model,
@@ -116,6 +118,6 @@ def _observe(
         interval_min=10,
     )
     demand = prepare_demand(day.flights, day.plan.flights["departs_s"], habits)
-    lesson = Lesson(day, demand, Draw(np.uint64(0), known_level=level), np.empty(0))
-    actual = predict(model, lesson, runs=1, seed=int(random.integers(2**32, 2**63)))
-    return replace(lesson, observed=actual.people), actual
+    observed_day = ObservedDay(day, demand, Draw(np.uint64(0), known_level=level), np.empty(0))
+    actual = predict(model, observed_day, runs=1, seed=int(random.integers(2**32, 2**63)))
+    return replace(observed_day, occupancy=actual.people), actual

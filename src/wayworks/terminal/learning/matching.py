@@ -1,7 +1,7 @@
 """Count matching: the most probable traits of passengers, given the occupancy that was observed.
 
-It is Gauss-Newton on a simulator. Each round runs a day with the traits nudged at random, and regresses
-occupancy on the nudges. Unlike credit to single choices, that sees how one party's seat costs another's.
+It is Gauss-Newton on a simulator. Each round runs a day with the traits perturbed at random, and regresses
+occupancy on them. Unlike credit to single choices, that sees how one party's seat costs another's.
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,13 +11,13 @@ import numpy as np
 
 from wayworks.common.parallel import Workers, parallel_map
 from wayworks.terminal.engine import Model, simulate
-from wayworks.terminal.learning.lessons import Learned, Lesson
+from wayworks.terminal.learning.observed_days import Learned, ObservedDay
 from wayworks.terminal.learning.scores import apfd
 from wayworks.terminal.learning.traits import Traits
 
-_PAIRS = 24  # of opposite nudges in a round
-_NUDGE = 0.2
-_KEPT = 0.6  # the weight of a day's runs, each time that it is run again
+_PAIRS = 24  # of antithetic perturbations in a round
+_PERTURBATION = 0.2
+_FORGETTING_FACTOR = 0.6  # the weight of a day's runs, each time that it is run again
 _DAMPING = 2
 _LONGEST_STEP = 1.2
 _FEW_PEOPLE = 20  # differences count in proportion only well above this
@@ -26,44 +26,44 @@ _CORRELATED_CELLS = 4  # after smoothing, this many say as much as one
 
 
 @dataclass
-class _Evidence:
+class _Likelihood:
     """One day's runs so far, and what they say of the traits: a precision, and that times the mean."""
 
-    lesson: Lesson
+    observed_day: ObservedDay
     traits: list[np.ndarray] = field(default_factory=list)  # [round][run, trait]
     people: list[np.ndarray] = field(default_factory=list)  # [round][run, interval, zone], as `_scaled`
     precision: np.ndarray | float = 0.0
-    pull: np.ndarray | float = 0.0
+    information: np.ndarray | float = 0.0
 
     def add(self, traits: np.ndarray, people: np.ndarray) -> None:
         self.traits, self.people = [*self.traits[-5:], traits], [*self.people[-5:], self._scaled(people)]
         inputs = np.column_stack([np.ones(len(traits) * len(self.traits)), np.vstack(self.traits)])
         outputs = np.vstack(self.people).reshape(len(inputs), -1)
-        weighted = inputs.T * np.repeat(_KEPT ** np.arange(len(self.traits))[::-1], len(traits))
+        weighted = inputs.T * np.repeat(_FORGETTING_FACTOR ** np.arange(len(self.traits))[::-1], len(traits))
         ridge = np.diag([0] + [0.1] * traits.shape[1])
         line = np.linalg.solve(weighted @ inputs + ridge, weighted @ outputs)
 
         chance = (outputs - inputs @ line)[-len(traits) :].reshape(people.shape).var(axis=0)
         variance = _smoothed(chance, 3) + self._sensor_variance() + 0.02**2
-        seen = ~np.isnan(self.lesson.observed)
+        seen = ~np.isnan(self.observed_day.occupancy)
         slopes = line[1:] * (seen / variance / _CORRELATED_CELLS).ravel()
         self.precision = slopes @ line[1:].T
-        self.pull = slopes @ (self._scaled(self.lesson.observed).ravel() - line[0])
+        self.information = slopes @ (self._scaled(self.observed_day.occupancy).ravel() - line[0])
 
     def _scaled(self, people: np.ndarray) -> np.ndarray:
         """The logarithm of the observed cells, smoothed over time."""
-        seen, width = ~np.isnan(self.lesson.observed), _SMOOTHING_S / self.lesson.day.interval_s
+        seen, width = ~np.isnan(self.observed_day.occupancy), _SMOOTHING_S / self.observed_day.day.interval_s
         sums, weights = (_smoothed(each, width) for each in (np.where(seen, people, 0), 1.0 * seen))
         return np.log(sums / np.maximum(weights, 1e-9) + _FEW_PEOPLE)
 
     def _sensor_variance(self) -> np.ndarray:
         """[zone]: from how jagged the observations are, as it remains after smoothing."""
-        bends = np.diff(np.log(self.lesson.observed + _FEW_PEOPLE), 2, axis=0)
-        in_use = self.lesson.observed[1:-1] > _FEW_PEOPLE
+        bends = np.diff(np.log(self.observed_day.occupancy + _FEW_PEOPLE), 2, axis=0)
+        in_use = self.observed_day.occupancy[1:-1] > _FEW_PEOPLE
         jaggedness = (
             np.nansum(bends**2 * in_use, axis=0) / np.maximum((in_use & ~np.isnan(bends)).sum(axis=0), 1) / 6
         )
-        return jaggedness / max(3.5 * _SMOOTHING_S / self.lesson.day.interval_s, 1)
+        return jaggedness / max(3.5 * _SMOOTHING_S / self.observed_day.day.interval_s, 1)
 
 
 def _smoothed(cells: np.ndarray, intervals: float) -> np.ndarray:
@@ -74,25 +74,32 @@ def _smoothed(cells: np.ndarray, intervals: float) -> np.ndarray:
 
 
 def match_counts(
-    model: Model, lessons: Sequence[Lesson], turns: Iterable[int], seed: int, workers: Workers
+    model: Model, observed_days: Sequence[ObservedDay], turns: Iterable[int], seed: int, workers: Workers
 ) -> Learned:
     """Each round takes a day in turn, and steps towards what all days say so far.
 
     Whatever the observations do not constrain keeps its prior, the built-in behaviour.
     """
-    random, traits = np.random.default_rng(seed), Traits.of(model, lessons)
-    days, values, scores = [_Evidence(lesson) for lesson in lessons], [np.zeros(len(traits))], []
+    random, traits = np.random.default_rng(seed), Traits.of(model, observed_days)
+    days, values, scores = (
+        [_Likelihood(observed_day) for observed_day in observed_days],
+        [np.zeros(len(traits))],
+        [],
+    )
     for turn in turns:
-        day, nudges = days[-1 - turn % len(days)], _NUDGE * random.standard_normal((_PAIRS, len(traits)))
-        tried = values[-1] + np.vstack([nudges, -nudges])
-        trials = [Trial(model, traits, each, day.lesson, int(random.integers(2**63))) for each in tried]
+        day, perturbations = (
+            days[-1 - turn % len(days)],
+            _PERTURBATION * random.standard_normal((_PAIRS, len(traits))),
+        )
+        tried = values[-1] + np.vstack([perturbations, -perturbations])
+        trials = [Trial(model, traits, each, day.observed_day, int(random.integers(2**63))) for each in tried]
         people = np.array(list(parallel_map(run_trial, trials, workers)))
         day.add(tried, people)
-        scores.append(apfd(people.mean(axis=0), day.lesson.observed))
+        scores.append(apfd(people.mean(axis=0), day.observed_day.occupancy))
 
         precision = np.eye(len(traits)) + sum(each.precision for each in days)
-        slope = sum(each.pull for each in days) - precision @ values[-1]
-        step = np.linalg.solve(precision + _DAMPING * np.eye(len(traits)), slope)
+        gradient = sum(each.information for each in days) - precision @ values[-1]
+        step = np.linalg.solve(precision + _DAMPING * np.eye(len(traits)), gradient)
         values.append(values[-1] + step / max(np.abs(step).max() / _LONGEST_STEP, 1))
     return Learned(traits.behaviour(np.mean(values[-max(len(values) // 3, 1) :], axis=0)), scores)
 
@@ -104,11 +111,11 @@ class Trial:
     model: Model
     traits: Traits
     values: np.ndarray
-    lesson: Lesson
+    observed_day: ObservedDay
     seed: int
 
 
 def run_trial(trial: Trial) -> np.ndarray:
     """[interval, zone]: people."""
     model = trial.model.with_behaviour(trial.traits.behaviour(trial.values))
-    return simulate(model, trial.lesson.day, trial.lesson.parties(trial.seed)).people
+    return simulate(model, trial.observed_day.day, trial.observed_day.parties(trial.seed)).people

@@ -19,7 +19,7 @@ from wayworks.terminal.behaviour.states import (
 from wayworks.terminal.engine import Model, simulate
 from wayworks.terminal.engine.records import NOBODY, PENDING, Training
 from wayworks.terminal.learning.groups import best_action_vectors, find_groups
-from wayworks.terminal.learning.lessons import Learned, Lesson
+from wayworks.terminal.learning.observed_days import Learned, ObservedDay
 from wayworks.terminal.learning.scores import apfd
 
 
@@ -48,7 +48,7 @@ _KEPT_PER_PROFILE = 8  # without sharing, this many passengers' own tables stand
 def learn_values(
     name: str,
     model: Model,
-    lessons: Sequence[Lesson],
+    observed_days: Sequence[ObservedDay],
     turns: Iterable[int],
     rounds: int,
     seed: int,
@@ -60,10 +60,10 @@ def learn_values(
     Only the latest days are taken, so that each is lived at least five times.
     """
     learner, random = LEARNERS[name], np.random.default_rng(seed)
-    fields, lessons = FIELDS if learner.mean_field else 1, lessons[-max(rounds // 5, 1) :]
+    fields, observed_days = FIELDS if learner.mean_field else 1, observed_days[-max(rounds // 5, 1) :]
     model = model.with_behaviour(Behaviour(normalised(np.ones((fields, STATES, ACTIONS)))))
-    parties = [lesson.parties(int(random.integers(2**63))) for lesson in lessons]
-    everyone = _blank_tables(sum(map(len, parties)), rounds / len(lessons))._replace(
+    parties = [observed_day.parties(int(random.integers(2**63))) for observed_day in observed_days]
+    everyone = _blank_tables(sum(map(len, parties)), rounds / len(observed_days))._replace(
         intrinsic_reward=learner.intrinsic_reward, discount_by_duration=discount_by_duration
     )
     firsts = np.cumsum([0, *map(len, parties)])
@@ -74,22 +74,30 @@ def learn_values(
         everyone.pending["key"] = NOBODY
         training = everyone._replace(
             **{field: getattr(everyone, field)[own] for field in ("pending", "groups", "keys", "own")},
-            observed=np.vstack([lessons[day].observed, np.full(lessons[day].observed.shape[1], np.nan)]),
+            observed=np.vstack(
+                [observed_days[day].occupancy, np.full(observed_days[day].occupancy.shape[1], np.nan)]
+            ),
             exploration=exploration,
         )
-        return apfd(simulate(model, lessons[day].day, parties[day], training).people, lessons[day].observed)
+        return apfd(
+            simulate(model, observed_days[day].day, parties[day], training).people,
+            observed_days[day].occupancy,
+        )
 
     scores, errors = [], []
     for turn in turns:
         exploration = float(np.interp(turn, (0, max(rounds - 1, 1)), (_FIRST_EXPLORATION, _LAST_EXPLORATION)))
-        scores.append(live(turn % len(lessons), exploration))
-        if turn == len(lessons) - 1 and learner.shared_tables:
+        scores.append(live(turn % len(observed_days), exploration))
+        if turn == len(observed_days) - 1 and learner.shared_tables:
             groups, errors = find_groups(best_action_vectors(everyone.keys, everyone.own), seed)
             shared = np.zeros((int(groups.max()) + 1, fields * STATES, ACTIONS), np.float32)
             everyone = everyone._replace(groups=groups, shared=shared, updates=shared.copy())
 
     profiles = np.concatenate(
-        [_profiles(lesson, own, model) for lesson, own in zip(lessons, parties, strict=True)]
+        [
+            _profiles(observed_day, own, model)
+            for observed_day, own in zip(observed_days, parties, strict=True)
+        ]
     )
     values, shares = (
         _shared(everyone, profiles) if learner.shared_tables else _sampled(everyone, profiles, fields, random)
@@ -112,8 +120,8 @@ def _blank_tables(parties: int, rounds: float) -> Training:
     )
 
 
-def _profiles(lesson: Lesson, parties: np.ndarray, model: Model) -> np.ndarray:
-    left_min = (lesson.day.plan.flights["departs_s"][parties["flight"]] - parties["enters_s"]) / 60
+def _profiles(observed_day: ObservedDay, parties: np.ndarray, model: Model) -> np.ndarray:
+    left_min = (observed_day.day.plan.flights["departs_s"][parties["flight"]] - parties["enters_s"]) / 60
     stages = np.where(parties["connecting"], AIRSIDE, parties["checked_in"] | (not model.terminal.checkin))
     return stages * STATE_SHAPE[1] + np.searchsorted(MINUTES_LEFT_EDGES, left_min, side="right")
 

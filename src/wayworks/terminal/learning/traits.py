@@ -21,7 +21,7 @@ from wayworks.terminal.behaviour.states import (
 )
 from wayworks.terminal.engine import Model
 from wayworks.terminal.layout.kinds import AMENITIES, FOOD, SHOP, TOILET
-from wayworks.terminal.learning.lessons import Lesson
+from wayworks.terminal.learning.observed_days import ObservedDay
 
 _PARTS_OF_DAY = 6
 _MOST_ZONES = 12
@@ -39,9 +39,9 @@ class Traits:
     zones: tuple[str, ...]
 
     @classmethod
-    def of(cls, model: Model, lessons: Sequence[Lesson]) -> Self:
+    def of(cls, model: Model, observed_days: Sequence[ObservedDay]) -> Self:
         """Only the busiest observed zones that have amenities get an appeal, so the others keep none."""
-        people = np.sum([np.nansum(lesson.observed, axis=0) for lesson in lessons], axis=0)
+        people = np.sum([np.nansum(observed_day.occupancy, axis=0) for observed_day in observed_days], axis=0)
         with_amenities = {place.zone for place in model.places if place.kind in AMENITIES}
         chosen = [
             zone for zone in np.argsort(-people, kind="stable") if people[zone] and zone in with_amenities

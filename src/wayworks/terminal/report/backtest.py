@@ -1,5 +1,9 @@
 """A backtest's verdict in words, and its report page."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import polars as pl
 
@@ -10,10 +14,12 @@ from wayworks.common.report.theme import BLUE, INK, MUTED, ORANGE, PALETTE
 from wayworks.terminal.calibration import Curve
 from wayworks.terminal.calibration.baselines import BASELINES, PLANNING_CURVE
 from wayworks.terminal.calibration.curve import SHOW_UP_HOURS
+from wayworks.terminal.metrics.scores import OURS, SAME_DAY, score
 from wayworks.terminal.report.timeline import Timeline
 from wayworks.terminal.report.wording import short_day, title
-from wayworks.terminal.workflow import BacktestResult
-from wayworks.terminal.workflow.scores import OURS, SAME_DAY, score
+
+if TYPE_CHECKING:
+    from wayworks.terminal.results import Backtest
 
 _WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 _AGAINST_COUNTS = [
@@ -22,13 +28,13 @@ _AGAINST_COUNTS = [
 ]
 
 
-def backtest_title(result: BacktestResult) -> str:
+def backtest_title(result: Backtest) -> str:
     """The place, if it is known, and the days scored."""
     times = result.forecasts["time"]
     return title(result.summary, times[0], times[-1])
 
 
-def backtest_headlines(result: BacktestResult) -> list[Headline]:
+def backtest_headlines(result: Backtest) -> list[Headline]:
     """Whether to trust the forecast, and how far."""
     summary, scores = result.summary, result.summary["scores"]
     ours, rival = scores[OURS], _best_rival(result)
@@ -73,7 +79,7 @@ def backtest_headlines(result: BacktestResult) -> list[Headline]:
     return headlines
 
 
-def backtest_page(result: BacktestResult) -> str:
+def backtest_page(result: Backtest) -> str:
     """It shows the latest and the worst forecast hour by hour, and all of them by day."""
     ours = result.forecasts.filter(method=OURS)
     worst = score(ours, pl.col("origin")).sort("wape")["origin"][-1]
@@ -103,11 +109,11 @@ def backtest_page(result: BacktestResult) -> str:
     )
 
 
-def _best_rival(result: BacktestResult) -> str:
+def _best_rival(result: Backtest) -> str:
     return min(BASELINES, key=lambda name: result.summary["scores"][name]["wape"])
 
 
-def _daily(result: BacktestResult) -> pl.DataFrame:
+def _daily(result: Backtest) -> pl.DataFrame:
     """Each day's totals over its known hours, from the earliest origin that covers it."""
     known = (
         result.forecasts.filter(method=OURS)
@@ -124,7 +130,7 @@ def _hourly_chart(rows: pl.DataFrame) -> Spec:
     return line_chart(timeline.select(rows), timeline.encoding(), _AGAINST_COUNTS, "Passengers an hour", 200)
 
 
-def _error_chart(result: BacktestResult, step: pl.Expr, labels: list[str], *, every: int) -> Spec:
+def _error_chart(result: Backtest, step: pl.Expr, labels: list[str], *, every: int) -> Spec:
     """In passengers, since a share of the night's few would dwarf the day's."""
     rival, error = _best_rival(result), (pl.col("forecast") - pl.col("actual")).abs()
     rows = (

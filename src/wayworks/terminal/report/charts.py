@@ -4,8 +4,8 @@ import polars as pl
 
 from wayworks.common.report.lines import Line, Spec, canvas, date_axis, line_chart
 from wayworks.common.report.theme import INK, MUTED, ORANGE, RED
+from wayworks.terminal.metrics.failures import WAIT_COLUMNS, tells_of_waits
 from wayworks.terminal.report.timeline import Timeline
-from wayworks.terminal.workflow.failures import WAIT_COLUMNS, tells_of_waits
 
 # How full a zone is, as a share of the people that its service level allows.
 FULLNESS_EDGES = (0.02, 0.25, 0.5, 0.75, 1.0001)

@@ -1,33 +1,38 @@
 """A forecast's findings in words, the most needed first."""
 
+from __future__ import annotations
+
 import datetime as dt
 from math import ceil
+from typing import TYPE_CHECKING
 
 import polars as pl
 
 from wayworks.common.errors import counted, listed
 from wayworks.common.report import Headline
+from wayworks.terminal.metrics.failures import CHECKIN_WAIT, CROWDING, SECURITY_WAIT, tells_of_waits
 from wayworks.terminal.report.wording import about, minutes, moment, short_day, spell, title
-from wayworks.terminal.workflow import Result
-from wayworks.terminal.workflow.failures import CHECKIN_WAIT, CROWDING, SECURITY_WAIT, tells_of_waits
+
+if TYPE_CHECKING:
+    from wayworks.terminal.results import Forecast
 
 _PLACES_NAMED = 3
 _LIKELY = 0.1  # a smaller chance is not worth a remark
 _LANE_WINDOW_MIN = 30  # lanes are not opened for a shorter rush
 
 
-def title_of(result: Result) -> str:
+def title_of(result: Forecast) -> str:
     """Any what-if, the place if it is known, and the days."""
     return title(result.summary, result.days["date"][0], result.days["date"][-1])
 
 
-def input_findings(result: Result) -> list[Headline]:
+def input_findings(result: Forecast) -> list[Headline]:
     """Inputs that contradict each other. These lead, since they put all other findings in doubt."""
     conflicts = result.summary["conflicts"]
     return [Headline(topic, " ".join(sentences), "caution") for topic, sentences in conflicts.items()]
 
 
-def find_headlines(result: Result) -> list[Headline]:
+def find_headlines(result: Forecast) -> list[Headline]:
     """An assumed layout's waits say nothing about the real airport, so its headlines are about flow."""
     flow = [*_what_if(result), _total(result), _peak(result)]
     service = [worst_wait(result), *_failures(result), _missed(result)]
@@ -41,18 +46,18 @@ def find_headlines(result: Result) -> list[Headline]:
     ]
 
 
-def flights_at_risk(result: Result) -> pl.DataFrame:
+def flights_at_risk(result: Forecast) -> pl.DataFrame:
     """Those that someone misses in at least one run in ten, the worst first."""
     return result.flights.filter(pl.col("chance_of_missing") >= _LIKELY).sort(
         "missed", descending=True, maintain_order=True
     )
 
 
-def _dated(result: Result) -> bool:
+def _dated(result: Forecast) -> bool:
     return result.days.height > 1
 
 
-def _what_if(result: Result) -> list[Headline]:
+def _what_if(result: Forecast) -> list[Headline]:
     if not (scenario := result.summary.get("scenario")):
         return []
     before, after = scenario["baseline"], scenario["what_if"]
@@ -74,14 +79,14 @@ def _more(change: int) -> str:
     return f"{abs(change):,} {'more' if change > 0 else 'fewer'}" if change else "no more"
 
 
-def _total(result: Result) -> Headline:
+def _total(result: Forecast) -> Headline:
     summary = result.summary
     mean, low, high = (about(summary[f"passengers{end}"]) for end in ("", "_p10", "_p90"))
     schedule = f"{counted(summary['flights'], 'flight')} with {counted(summary['seats'], 'seat')}"
     return Headline("Passengers", f"About {mean} pass security, likely {low} to {high}, for {schedule}.")
 
 
-def _peak(result: Result) -> Headline:
+def _peak(result: Forecast) -> Headline:
     peak, interval = result.summary["peak"], result.summary["interval_min"]
     at = moment(dt.datetime.fromisoformat(peak["time"]), dated=_dated(result))
     text = f"Security is busiest at {at}: {counted(peak['passengers'], 'passenger')} in {interval} minutes."
@@ -91,7 +96,7 @@ def _peak(result: Result) -> Headline:
     return Headline("Peak", text)
 
 
-def _lanes(result: Result) -> Headline:
+def _lanes(result: Forecast) -> Headline:
     start, rush = _busiest(result, "lanes_needed", _LANE_WINDOW_MIN)
     usual, busy = (ceil(rush[name].to_numpy().mean()) for name in ("lanes_needed", "lanes_needed_p90"))
     lanes = f"{counted(usual, 'lane')}, {f'or {busy}' if busy > usual else 'even'} on a busy day (one in ten)"
@@ -99,7 +104,7 @@ def _lanes(result: Result) -> Headline:
     return Headline("Lanes needed", f"Keeping up with the {length} minutes from {start} takes {lanes}.")
 
 
-def _busiest(result: Result, column: str, window_min: int) -> tuple[str, pl.DataFrame]:
+def _busiest(result: Forecast, column: str, window_min: int) -> tuple[str, pl.DataFrame]:
     """The start of the window in which a column of `security` has its highest mean, and its rows."""
     rows = ceil(window_min / result.summary["interval_min"])
     means = result.security[column].rolling_mean(rows).drop_nulls()
@@ -107,7 +112,7 @@ def _busiest(result: Result, column: str, window_min: int) -> tuple[str, pl.Data
     return moment(result.security["time"][first], dated=_dated(result)), result.security.slice(first, rows)
 
 
-def worst_wait(result: Result) -> Headline:
+def worst_wait(result: Forecast) -> Headline:
     """The longest wait at any checkpoint."""
     worst = result.summary["worst_wait"]
     if worst["wait_p95_min"] < 1:
@@ -119,7 +124,7 @@ def worst_wait(result: Result) -> Headline:
     return Headline("Worst wait", text)
 
 
-def _failures(result: Result) -> list[Headline]:
+def _failures(result: Forecast) -> list[Headline]:
     if result.failures.is_empty():
         return [_no_failures(result)]
     headlines = []
@@ -134,7 +139,7 @@ def _failures(result: Result) -> list[Headline]:
     return headlines
 
 
-def _no_failures(result: Result) -> Headline:
+def _no_failures(result: Forecast) -> Headline:
     if result.summary["conflicts"]:
         return Headline("Service level", "No limit on waits or space is passed, but check the inputs first.")
     levels = result.terminal.service_levels
@@ -167,7 +172,7 @@ def _describe(spells: pl.DataFrame, *, dated: bool) -> str:
     return f"{problem} {listed(places, _PLACES_NAMED)}."
 
 
-def _missed(result: Result) -> Headline:
+def _missed(result: Forecast) -> Headline:
     at_risk, missed = flights_at_risk(result), result.summary["missed"]
     theirs, unlisted = float(at_risk["missed"].sum()), result.summary["missed_unlisted"]
     if at_risk.height:
@@ -186,7 +191,7 @@ def _missed(result: Result) -> Headline:
     return Headline("Missed flights", text, tone)
 
 
-def _cautions(result: Result) -> list[Headline]:
+def _cautions(result: Forecast) -> list[Headline]:
     summary, cautions = result.summary, []
     if summary["level_guessed"]:
         text = (
@@ -209,7 +214,7 @@ def _cautions(result: Result) -> list[Headline]:
     return cautions
 
 
-def _evidence(result: Result) -> list[Headline]:
+def _evidence(result: Forecast) -> list[Headline]:
     if not (counts := result.summary["counts"]):
         return []
     last = dt.datetime.fromisoformat(counts["until"])

@@ -1,6 +1,9 @@
 """The reports of learning a behaviour, and of comparing the methods."""
 
+from __future__ import annotations
+
 import datetime as dt
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -9,10 +12,12 @@ from wayworks.common.report import Headline, render_page
 from wayworks.common.report.lines import Line, Spec, line_chart, number_axis
 from wayworks.common.report.theme import INK, MUTED, PALETTE
 from wayworks.terminal.learning import METHODS
+from wayworks.terminal.learning.experiment import BUILT_IN, FLOOR
 from wayworks.terminal.report.timeline import Timeline
 from wayworks.terminal.report.wording import day_name
-from wayworks.terminal.workflow import ComparisonResult, LearningResult
-from wayworks.terminal.workflow.comparison import BUILT_IN, FLOOR
+
+if TYPE_CHECKING:
+    from wayworks.terminal.results import Comparison, Learning
 
 COMPARISON_TITLE = "Learning passenger behaviour, on synthetic truth"
 
@@ -27,14 +32,14 @@ _PAPER = {
 _COLOURS = dict(zip((*METHODS, BUILT_IN), PALETTE, strict=True))
 
 
-def learning_title(result: LearningResult) -> str:
+def learning_title(result: Learning) -> str:
     """The terminal and the method."""
     return (
         f"Behaviour in {result.summary['terminal'] or 'your terminal'}, learned by {result.summary['method']}"
     )
 
 
-def learning_headlines(result: LearningResult) -> list[Headline]:
+def learning_headlines(result: Learning) -> list[Headline]:
     """Whether the behaviour is worth using, and where."""
     summary = result.summary
     day = day_name(dt.date.fromisoformat(summary["scored_day"]))
@@ -72,7 +77,7 @@ def learning_headlines(result: LearningResult) -> list[Headline]:
     return [*headlines, Headline("Next", "To forecast with it, give behaviour.safetensors to --behaviour.")]
 
 
-def learning_page(result: LearningResult) -> str:
+def learning_page(result: Learning) -> str:
     """The busiest observed zones, with the built-in behaviour beside the learned one."""
     timeline = Timeline.while_in_use(result.zones.rename({"learned": "people"}))
     totals = (
@@ -102,7 +107,7 @@ def learning_page(result: LearningResult) -> str:
     )
 
 
-def comparison_headlines(result: ComparisonResult) -> list[Headline]:
+def comparison_headlines(result: Comparison) -> list[Headline]:
     """Which method to use, and what the paper's ideas add."""
     apfd = {method: scores["apfd"] for method, scores in result.summary["methods"].items()}
     best = max(METHODS, key=apfd.__getitem__)
@@ -133,7 +138,7 @@ def comparison_headlines(result: ComparisonResult) -> list[Headline]:
     ]
 
 
-def comparison_page(result: ComparisonResult) -> str:
+def comparison_page(result: Comparison) -> str:
     """Curves are means over the seeds, but the flow and the elbow are the first seed's."""
     first = result.summary["seed"]
     curves = result.rounds.pivot(

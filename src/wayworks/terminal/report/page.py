@@ -1,8 +1,11 @@
 """The forecast's report page. It stays small however many days were forecast."""
 
+from __future__ import annotations
+
 import datetime as dt
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -11,13 +14,15 @@ from wayworks.terminal.report import charts, wording
 from wayworks.terminal.report.floor import floor_plan
 from wayworks.terminal.report.headlines import find_headlines, flights_at_risk, title_of, worst_wait
 from wayworks.terminal.report.timeline import Timeline
-from wayworks.terminal.workflow import Result
+
+if TYPE_CHECKING:
+    from wayworks.terminal.results import Forecast
 
 _MOST_DAYS_IN_DETAIL = 7
 _MOST_CHECKPOINTS = 4
 
 
-def forecast_page(result: Result, *, fragment: bool = False) -> str:
+def forecast_page(result: Forecast, *, fragment: bool = False) -> str:
     """Flow and waits cover up to a week, and crowding one day. Past that, the busiest day is shown."""
     limit_min = result.terminal.service_levels.security_wait_min
     if baseline := result.baseline:
@@ -66,7 +71,7 @@ def _beside(table: pl.DataFrame, baseline: pl.DataFrame) -> pl.DataFrame:
     return table.hstack(baseline.select(pl.selectors.numeric().name.suffix("_baseline")))
 
 
-def _longest_waits(result: Result, limit_min: float) -> dict[str, pl.DataFrame]:
+def _longest_waits(result: Forecast, limit_min: float) -> dict[str, pl.DataFrame]:
     """The rows of the checkpoints with the longest waits, in the terminal file's order."""
     waits = charts.without_stray_waits(result.checkpoints, limit_min)
     worst = waits.group_by("checkpoint", maintain_order=True).agg(pl.col("wait_p95_min").fill_null(0).max())

@@ -1,6 +1,8 @@
 """A plan's report page."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -12,19 +14,21 @@ from wayworks.terminal.report import charts
 from wayworks.terminal.report.plan_findings import plan_headlines
 from wayworks.terminal.report.timeline import Timeline
 from wayworks.terminal.report.wording import day_name, title
-from wayworks.terminal.workflow import PlanResult
+
+if TYPE_CHECKING:
+    from wayworks.terminal.results import Plan
 
 _MOST_DAYS = 7
 _MOST_PLACES = 8
 
 
-def plan_title(result: PlanResult) -> str:
+def plan_title(result: Plan) -> str:
     """Any what-if, the place if it is known, and the days."""
     dates = result.outcome.days["date"]
     return title(result.summary, dates[0], dates[-1])
 
 
-def plan_page(result: PlanResult) -> str:
+def plan_page(result: Plan) -> str:
     """It covers up to a week."""
     outcome, summary = result.outcome, result.summary
     dates = outcome.days["date"][:_MOST_DAYS]

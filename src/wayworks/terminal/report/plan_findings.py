@@ -1,9 +1,11 @@
 """A plan's findings in words, the most needed first."""
 
+from __future__ import annotations
+
 import datetime as dt
 from collections.abc import Mapping
 from math import ceil, floor
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -11,13 +13,15 @@ from wayworks.common.errors import counted, listed
 from wayworks.common.report import Headline
 from wayworks.terminal.report.headlines import find_headlines, input_findings, worst_wait
 from wayworks.terminal.report.wording import minutes, moment, spell
-from wayworks.terminal.workflow import PlanResult
+
+if TYPE_CHECKING:
+    from wayworks.terminal.results import Plan
 
 _PLACES_NAMED = 3
 _KEPT_TOPICS = ("Crowding", "Counts", "Guessed level", "Empty days", "Date")
 
 
-def plan_headlines(result: PlanResult) -> list[Headline]:
+def plan_headlines(result: Plan) -> list[Headline]:
     """The cost, whether the target is met, and what it saves."""
     summary, outcome = result.summary, result.outcome
     of_forecast = find_headlines(outcome)
@@ -41,7 +45,7 @@ def plan_headlines(result: PlanResult) -> list[Headline]:
     ]
 
 
-def _service(result: PlanResult, topic: str, unit: str, process: str, limit_min: float) -> Headline:
+def _service(result: Plan, topic: str, unit: str, process: str, limit_min: float) -> Headline:
     summary, totals = result.summary, result.summary[f"{unit}s"]
     met = result.hours.filter(kind=f"{unit}s")["met"].all()
     text = (
@@ -55,13 +59,13 @@ def _service(result: PlanResult, topic: str, unit: str, process: str, limit_min:
     return Headline(topic, text, "good" if met else "bad")
 
 
-def _qualifier(result: PlanResult, unit: str) -> str:
+def _qualifier(result: Plan, unit: str) -> str:
     """Hours that are past, or outside opening hours, have no target."""
     others = result.hours.filter(pl.col("met").is_null(), pl.col("over_limit") >= 0.5, kind=f"{unit}s")
     return " that is planned" if others.height else ""
 
 
-def _shortfalls(result: PlanResult) -> list[Headline]:
+def _shortfalls(result: Plan) -> list[Headline]:
     """Where the target fails even with everything open, when, and by how much."""
     failing = result.hours.filter(~pl.col("met"), pl.col("share") < result.summary["share"]).sort("share")
     places = failing.partition_by("kind", "place")
@@ -71,7 +75,7 @@ def _shortfalls(result: PlanResult) -> list[Headline]:
     return [Headline("Out of reach", " ".join(texts), "bad")] if texts else []
 
 
-def _shortfall(result: PlanResult, hours: pl.DataFrame) -> str:
+def _shortfall(result: Plan, hours: pl.DataFrame) -> str:
     """`hours` are one place's that fail, the worst first."""
     worst, dated = hours.row(0, named=True), result.summary["days"] > 1
     kind, start = worst["kind"], worst["time"]
@@ -92,7 +96,7 @@ def _shortfall(result: PlanResult, hours: pl.DataFrame) -> str:
     return f"{text} Keeping up would take {counted(ceil(short), f'more {kind[:-1]}')}." if short > 0 else text
 
 
-def _while_closed(result: PlanResult) -> list[Headline]:
+def _while_closed(result: Plan) -> list[Headline]:
     closed = result.hours.filter(~pl.col("open")).sort("over_limit", descending=True, maintain_order=True)
     if (people := float(closed["over_limit"].sum())) < result.summary["days"]:
         return []
@@ -113,7 +117,7 @@ def _missed(headline: Headline, summary: Mapping[str, Any]) -> Headline:
     return Headline(headline.topic, text, headline.tone)
 
 
-def _against_roster(result: PlanResult) -> list[Headline]:
+def _against_roster(result: Plan) -> list[Headline]:
     summary, texts = result.summary, []
     for unit in ("lane", "desk"):
         if (totals := summary[f"{unit}s"]) and (saved := totals["saved_hours"]) is not None:
@@ -131,7 +135,7 @@ def _against_roster(result: PlanResult) -> list[Headline]:
     return [Headline("Against today", " ".join(texts))] if texts else []
 
 
-def _no_layout(result: PlanResult) -> list[Headline]:
+def _no_layout(result: Plan) -> list[Headline]:
     if not result.outcome.summary["layout_assumed"]:
         return []
     rate = result.outcome.terminal.checkpoints[0].passengers_per_lane_hour

@@ -4,7 +4,7 @@ const make = (tag, properties, ...children) => {
   element.append(...children);
   return element;
 };
-const desk = fetch("desks", {method: "POST"}).then(answer => answer.json()).then(({name}) => `desks/${name}/`);
+const session = fetch("sessions", {method: "POST"}).then(answer => answer.json()).then(({name}) => `sessions/${name}/`);
 let checkpoints = [], lanes = {}, charts = [], hasSchedule = false, queue = Promise.resolve(), waiting = 0;
 
 // Requests go one at a time, in order. A redraw gives way to a later one.
@@ -30,7 +30,7 @@ function enqueue(status, work, skippable = null) {
 
 async function send(path, body, method = "POST") {
   const headers = body instanceof File ? {} : {"Content-Type": "application/json"};
-  const answer = await fetch(await desk + path, {method, headers, body: body instanceof File ? body : JSON.stringify(body)})
+  const answer = await fetch(await session + path, {method, headers, body: body instanceof File ? body : JSON.stringify(body)})
     .catch(() => { throw {message: "The server has stopped. Start it again, and reload this page."}; });
   if (answer.ok) return answer;
   const error = await answer.json().catch(() => ({message: "Something went wrong in the server."}));

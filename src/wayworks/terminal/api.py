@@ -1,0 +1,120 @@
+"""The terminal's verbs. Their keywords are declared in `options`, and their results in `results`."""
+
+from pathlib import Path
+
+from wayworks.common.declared import verb
+from wayworks.common.files import PathLike
+from wayworks.common.results import write_starters
+from wayworks.terminal import example
+from wayworks.terminal.behaviour import Behaviour
+from wayworks.terminal.layout import Scenario, Terminal
+from wayworks.terminal.options import (
+    BacktestOptions,
+    CompareOptions,
+    DemoOptions,
+    ForecastOptions,
+    LearnOptions,
+    PlanOptions,
+)
+from wayworks.terminal.results import Backtest, Comparison, Forecast, Learning, Plan
+from wayworks.terminal.workflow.backtest.run import run_backtest
+from wayworks.terminal.workflow.compare.run import run_comparison
+from wayworks.terminal.workflow.forecast.run import run_forecast
+from wayworks.terminal.workflow.forecast.summary import beside_baseline
+from wayworks.terminal.workflow.init.run import starter_files
+from wayworks.terminal.workflow.learn.run import run_learning
+from wayworks.terminal.workflow.plan.run import run_plan
+from wayworks.terminal.workflow.shared.preparation import open_study
+from wayworks.terminal.workflow.shared.scenarios import with_scenario
+
+__all__ = [
+    "Backtest",
+    "Behaviour",
+    "Comparison",
+    "Forecast",
+    "Learning",
+    "Plan",
+    "Scenario",
+    "Terminal",
+    "backtest",
+    "compare",
+    "demo",
+    "forecast",
+    "init",
+    "learn",
+    "plan",
+]
+
+
+@verb(ForecastOptions)
+def forecast(options: ForecastOptions) -> Forecast:
+    """Forecast flow, queues, waits and crowding from a flight schedule.
+
+    Any table may be a data frame, and a scenario may be its keys. With one, the result has a `baseline`.
+    Without a terminal, a plain layout is sized to the peak. Without counts, demand is guessed from seats.
+    """
+    scenario, study = _scenario(options), open_study(options)
+    if scenario is None:
+        return run_forecast(study)
+    changed = with_scenario(study, scenario)
+    return beside_baseline(run_forecast(changed), run_forecast(study), scenario.name)
+
+
+@verb(PlanOptions)
+def plan(options: PlanOptions) -> Plan:
+    """Plan few lanes and desks that meet a target for waits under uncertainty, and strand nobody.
+
+    The target holds at each checkpoint and check-in group. `lanes` and `desks` are the current rosters,
+    which give the opening hours. With `as_of`, the blocks that have begun keep to them.
+    """
+    scenario = _scenario(options)
+    return run_plan(open_study(options, security_wait_min=options.wait), scenario, options)
+
+
+@verb(BacktestOptions)
+def backtest(options: BacktestOptions) -> Backtest:
+    """Forecast past weeks as they looked beforehand, and score that beside four other methods.
+
+    The schedule covers the period of the counts. A terminal file gives its airport, time zone, country
+    and load factor.
+    """
+    return run_backtest(options)
+
+
+@verb(LearnOptions)
+def learn(options: LearnOptions) -> Learning:
+    """Learn what passengers choose to do, so that simulated crowding matches what was observed.
+
+    The schedule and any counts are those of the observed days. "gq-mfi" is the paper's method, and the
+    other kinds of Q-learning are its ablations. A round is one run of these, or 48 runs of matching.
+    """
+    return run_learning(options)
+
+
+@verb(CompareOptions)
+def compare(options: CompareOptions) -> Comparison:
+    """Train every method on a synthetic morning at the paper's size, and score it on others."""
+    return run_comparison(options)
+
+
+@verb(DemoOptions)
+def demo(options: DemoOptions) -> Forecast:
+    """Forecast the built-in, synthetic example: 130 flights and 25,051 passengers in six hours."""
+    return forecast(
+        example.SCHEDULE,
+        terminal=example.TERMINAL,
+        date=example.DATE,
+        runs=options.runs,
+        seed=options.seed,
+        threads=options.threads,
+        cluster=options.cluster,
+    )
+
+
+def init(folder: PathLike) -> list[Path]:
+    """Write the example's schedule, terminal, scenario, counts and occupancy. Nothing is ever overwritten."""
+    return write_starters(folder, starter_files())
+
+
+def _scenario(options: ForecastOptions) -> Scenario | None:
+    return None if options.scenario is None else Scenario.of(options.scenario)

@@ -1,0 +1,1 @@
+"""Measures that the workflow and the reports must agree on: bands, failures and forecast errors."""

@@ -1,0 +1,8 @@
+"""The class that each command returns. `docs/terminal/results.md` explains each column."""
+
+from wayworks.terminal.results.backtest import Backtest
+from wayworks.terminal.results.forecast import Forecast
+from wayworks.terminal.results.learning import Comparison, Learning
+from wayworks.terminal.results.plan import Plan
+
+__all__ = ["Backtest", "Comparison", "Forecast", "Learning", "Plan"]

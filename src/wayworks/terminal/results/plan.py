@@ -1,0 +1,50 @@
+"""What `plan` returns."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from wayworks.common.report import Headline, Reported
+from wayworks.common.workbooks import workbook_bytes
+from wayworks.terminal.report import plan_headlines, plan_page, plan_title
+from wayworks.terminal.results.forecast import Forecast, outcome_files
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Plan(Reported):
+    """The `lanes` and `desks` to open, and the `outcome`. Saving it writes the outcome's tables too."""
+
+    TABLES = ("lanes", "desks", "hours", "service", "curve")
+    FILES = ("plan.xlsx", *(f"{name}.csv" for name in Forecast.TABLES))
+
+    lanes: pl.DataFrame
+    desks: pl.DataFrame
+    hours: pl.DataFrame
+    service: pl.DataFrame
+    curve: pl.DataFrame
+    outcome: Forecast  # the forecast with the planned lanes and desks
+
+    def title(self) -> str:
+        return plan_title(self)
+
+    def headlines(self) -> list[Headline]:
+        return plan_headlines(self)
+
+    def report(self) -> str:
+        return plan_page(self)
+
+    def workbook(self) -> bytes:
+        """The plan, and the flow and waits that follow from it, as an Excel file."""
+        return workbook_bytes(
+            {
+                "Lanes": self.lanes,
+                "Desks": self.desks,
+                "Service": self.service,
+                "Hours": self.hours,
+                "Security": self.outcome.security,
+            }
+        )
+
+    def _files(self) -> dict[str, Any]:
+        return super()._files() | outcome_files(self.outcome) | {"plan.xlsx": self.workbook()}

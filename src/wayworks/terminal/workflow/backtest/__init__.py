@@ -1,0 +1,1 @@
+"""`backtest`: `run` chooses the origins and scores them, and `origins` forecasts from each."""

@@ -1,0 +1,1 @@
+"""`compare`: the paper's experiment, for every method."""

@@ -1,0 +1,160 @@
+"""Every assumption that a forecast made, in sentences."""
+
+from collections.abc import Iterable
+from math import exp
+
+import polars as pl
+from scipy.special import ndtri
+
+from wayworks.common.errors import counted, listed
+from wayworks.terminal.calibration.curve import SHOW_UP_HOURS
+from wayworks.terminal.workflow.shared.demand_fit import FittedDemand, describe_calendar
+from wayworks.terminal.workflow.shared.study import Study, leaves_on
+
+
+def list_assumptions(study: Study) -> dict[str, list[str]]:
+    """The sentences, by topic."""
+    options = study.options
+    return {
+        **({"Changes": list(study.changes)} if study.changes else {}),
+        "Schedule": _schedule(study),
+        "Passengers": [*(_fitted(study, study.fitted) if study.fitted else _level(study)), *_habits(study)],
+        "Terminal": _terminal(study),
+        "Runs": [
+            f"{counted(options.runs, 'run')} with seed {options.seed}. Figures are means over the runs, "
+            "and bands hold the middle 80% of them.",
+            "A wait belongs to the interval in which it began. The 95% wait pools all runs' passengers.",
+        ],
+    }
+
+
+def seat_sources(study: Study) -> dict[str, int]:
+    """How many flights took their seats from each source, the commonest first."""
+    return dict(
+        sorted(study.departing["seats_from"].value_counts().rows(), key=lambda row: (-row[1], row[0]))
+    )
+
+
+def _fitted(study: Study, fitted: FittedDemand) -> list[str]:
+    history, names = fitted.fit.history, fitted.shares.names
+    sentences = [
+        fitted.counts.note,
+        f"Flow through security is fitted to {counted(history.counted_days, 'day')} of "
+        f"{history.counts.interval_min}-minute "
+        f"counts before {fitted.as_of:%Y-%m-%d %H:%M}. Each run draws its own from the fit's errors.",
+        "By hour of departure, the median minutes in hand at security are "
+        f"{_by_hour(fitted.fit.curve.medians_min, SHOW_UP_HOURS)}.",
+        *describe_calendar(fitted.calendar),
+    ]
+    if history.borrowed_days:
+        sentences.append(
+            f"The schedule lacks {counted(history.borrowed_days, 'day')} of the counts, "
+            "and is taken to repeat on them."
+        )
+    stand_ins = study.flights.filter(~pl.col("listed"), leaves_on(study.dates), pl.col("growth") > 0)
+    unlisted = stand_ins["originating"].sum()
+    if unlisted >= 5:
+        sentences.append(
+            f"{counted(float(unlisted), 'passenger')} fit on no flight in the schedule, "
+            "and take unlisted ones."
+        )
+    own = [checkpoint.name for checkpoint in study.model.terminal.checkpoints]
+    if len(own) > 1 and fitted.shares.among(own).size:
+        sentences.append(
+            f"Passengers divide among {listed(names)} as counted, and then as they have lately at that hour."
+        )
+    elif len(own) > 1:
+        sentences.append(
+            f"The counts are for {listed(names)}, and the terminal has {listed(own)}. "
+            "So passengers choose freely."
+        )
+    return sentences
+
+
+def _by_hour(minutes: Iterable[float], hours: Iterable[float]) -> str:
+    return listed((f"{each:.0f} at {hour:g} h" for each, hour in zip(minutes, hours, strict=True)), most=24)
+
+
+def _schedule(study: Study) -> list[str]:
+    sentences = list(study.schedule.notes)
+    if study.date_reason:
+        sentences.append(
+            f"No date was given, so the forecast starts on {study.date_reason}, {study.dates[0]}."
+        )
+    sources = (f"{source} for {counted(count, 'flight')}" for source, count in seat_sources(study).items())
+    sentences.append(f"Seats come from {listed(sources)}.")
+    if study.left_out:
+        sentences.append(
+            f"Rows left out: {listed(f'{reason} ({count:,})' for reason, count in study.left_out.items())}."
+        )
+    if study.schedule.last_day == study.dates[-1] and not study.fitted:
+        sentences.append(
+            "The schedule ends on the last day, so nobody comes for flights after that midnight."
+        )
+    return sentences
+
+
+def _level(study: Study) -> list[str]:
+    habits, flights = study.model.terminal.passengers, study.departing
+    known, guessed = (flights.filter(pl.col("known") == state).height for state in (True, False))
+    sentences = []
+    if daily := study.options.daily_passengers:
+        per_seat = flights.select(pl.sum("originating") / pl.sum("seats")).item()
+        sentences.append(
+            f"{daily:,.0f} passengers a day pass security, which is {per_seat:.2f} for each seat."
+        )
+    elif known:
+        sentences.append(
+            f"The schedule gives the passengers of {counted(known, 'flight')}. "
+            "All pass security, less any marked as connecting."
+        )
+    if known:
+        sentences.append(f"Runs vary these numbers: 80% of them by {_band(habits.known_level_spread)}.")
+    if guessed:
+        sentences += [
+            f"On {counted(guessed, 'flight')}, {habits.load_factor:.0%} of seats are taken, and "
+            f"{habits.originating_share:.0%} of those passengers pass security. The others connect.",
+            f"That level is a guess, so runs vary it: 80% of them by {_band(habits.level_spread)}.",
+        ]
+    return [
+        *sentences,
+        f"Passengers enter {habits.latest_show_up_min} to {habits.earliest_show_up_min} minutes before "
+        "departure. "
+        f"By hour of departure, the median is {_by_hour(habits.show_up_median_min, habits.show_up_hours)}.",
+    ]
+
+
+def _band(spread: float) -> str:
+    low, high = (exp(spread * ndtri(share) - spread**2 / 2) - 1 for share in (0.1, 0.9))
+    return f"{low:+.0%} to {high:+.0%}"
+
+
+def _habits(study: Study) -> list[str]:
+    habits = study.model.terminal.passengers
+    return [
+        f"{habits.party_size_shares[0]:.0%} of parties are one person, {habits.online_checkin_share:.0%} "
+        f"need no desk, and {habits.fast_track_share:.0%} may use fast track.",
+        f"They follow the {study.behaviour.name} behaviour, "
+        f"and go to the gate {habits.go_to_gate_min} minutes "
+        f"before departure. It closes {habits.gate_closes_min} minutes before.",
+    ]
+
+
+def _terminal(study: Study) -> list[str]:
+    terminal, levels = study.model.terminal, study.model.terminal.service_levels
+    desks = counted(sum(group.desks for group in terminal.checkin), "check-in desk")
+    lanes = counted(sum(each.lanes + each.fast_track_lanes for each in terminal.checkpoints), "lane")
+    rates = sorted({each.passengers_per_lane_hour for each in terminal.checkpoints})
+    assumed = "No layout was given, so one was sized to the peak and is open all day. " * study.assumed_layout
+    clock = (
+        f"They are in {terminal.timezone}." if terminal.timezone else "With no time zone, days have 24 hours."
+    )
+    return [
+        f"{assumed}The layout has {desks}, {lanes} and {counted(len(terminal.gates), 'gate')}. "
+        f"A lane screens {' or '.join(f'{rate:g}' for rate in rates)} passengers an hour.",
+        f"The service level: 95% of passengers wait at most {levels.security_wait_min:g} minutes at security "
+        f"and {levels.checkin_wait_min:g} at check-in. Each person has at least {levels.hall_m2:g} m² in "
+        f"halls, {levels.checkin_m2:g} at check-in, {levels.security_m2:g} at security, "
+        f"{levels.concourse_m2:g} in concourses and {levels.gates_m2:g} at gates.",
+        f"Times are local. {clock}",
+    ]

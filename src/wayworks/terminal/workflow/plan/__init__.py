@@ -1,0 +1,1 @@
+"""`plan`: `periods`, `queues`, `draft_and_repair`, `verification` and `tables` are the steps of `run`."""

@@ -1,0 +1,171 @@
+"""A day's queues as problems for the search, and their losses as the engine measures them."""
+
+import datetime as dt
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wayworks.terminal.demand import draw_parties
+from wayworks.terminal.engine import Day, Model, Outcome, simulate_with_log
+from wayworks.terminal.layout.kinds import CHECKIN, SECURITY
+from wayworks.terminal.options import PlanTarget
+from wayworks.terminal.planning import STEP_MIN, Allowance, Losses, Problem
+from wayworks.terminal.workflow.plan.periods import Periods
+from wayworks.terminal.workflow.shared.days import draws_of, ready_days
+from wayworks.terminal.workflow.shared.runs import run_day
+from wayworks.terminal.workflow.shared.study import Study
+
+MISSED_SHARE = 1e-4  # of passengers, who may miss a flight beyond those who would with everything open
+
+_FEWEST_PEOPLE = 0.5
+_NEAR_BEST = 0.05  # where the target is out of reach, a plan may make this share more late than it must
+_LONGEST_WAIT_MIN = 180
+_MOST_DRAWS = 200
+
+
+@dataclass(frozen=True)
+class Measured:
+    """What the engine found at one place, by the hour, with any fast track included."""
+
+    people: np.ndarray
+    losses: Losses  # its missed flights are estimated from its waits
+
+
+@dataclass(frozen=True, kw_only=True)
+class Queue:
+    """One place on one day."""
+
+    periods: Periods
+    problem: Problem
+    all_open: Measured
+
+    @property
+    def workload(self) -> np.ndarray:
+        """[period]: the mean number of servers that would keep up."""
+        problem = self.problem
+        arrived = np.append(0, problem.arrivals.mean(axis=0).cumsum())
+        people = np.diff(np.interp(problem.edges_min, STEP_MIN * np.arange(len(arrived)), arrived))
+        return people * problem.service_min / problem.lengths_min
+
+
+@dataclass(frozen=True, kw_only=True)
+class QueueDay:
+    """All of a day's queues."""
+
+    date: dt.date
+    queues: list[Queue]
+    missed_all_open: np.ndarray  # as `count_missed` gives them
+    missed_allowed: float  # beyond those
+
+
+def find_queues(all_open: Study, date: dt.date, places: list[Periods], target: PlanTarget) -> QueueDay:
+    """Runs with every lane and desk open give their arrivals, and the best service that there can be."""
+    study = replace(all_open, options=replace(all_open.options, interval=STEP_MIN))
+    day, runs = run_day(study, date)
+    chances = _miss_chances(study, date)
+    queues = [_queue(study, day, runs, periods, chances[periods.kind], target) for periods in places]
+    departing = runs.boardings["passengers"][:, _departs(day) & day.flights["listed"].to_numpy()].sum()
+    screened = runs.served[..., study.model.numbers(SECURITY)].sum()
+    return QueueDay(
+        date=date,
+        queues=queues,
+        missed_all_open=count_missed(day, runs),
+        missed_allowed=MISSED_SHARE * min(departing, screened) / len(runs.served),
+    )
+
+
+def count_missed(day: Day, runs: Outcome) -> np.ndarray:
+    """Those who miss the day's flights: the schedule's, and then all, with any that stand in for counts."""
+    missed = runs.boardings["missed"].mean(axis=0) * _departs(day)
+    return np.array([missed @ day.flights["listed"].to_numpy(), missed.sum()])
+
+
+def measure(model: Model, day: Day, runs: Outcome, periods: Periods, miss_chances: np.ndarray) -> Measured:
+    """One place's share of some runs."""
+    members = [number for number in model.numbers(periods.kind) if model.places[number].name == periods.name]
+    hours, waits = np.arange(len(day.times)) * day.interval_s // 3600, runs.waits[:, members].sum(axis=1)
+    waits_min = (np.arange(waits.shape[1]) + 0.5) ** 2 // 60
+    people, late, missed = (
+        np.bincount(hours, each) / len(runs.arrived)
+        for each in (
+            runs.arrived[..., members].sum(axis=(0, 2)),
+            runs.over_limit[..., members].sum(axis=(0, 2)),
+            waits @ miss_chances.take(waits_min.astype(int), mode="clip"),
+        )
+    )
+    return Measured(people, Losses(late, missed))
+
+
+def has_target(periods: Periods, people: np.ndarray) -> np.ndarray:
+    """[hour]: whether it is still to come, the place may open, and anyone is expected."""
+    return periods.to_plan & (people >= _FEWEST_PEOPLE)
+
+
+def allowance(periods: Periods, people: np.ndarray, all_open: Measured, target: PlanTarget) -> Allowance:
+    """How many more may be late than with all open, if so many `people` come in each hour."""
+    counts, least = has_target(periods, people), all_open.losses.late
+
+    def beyond(least: np.ndarray, people: np.ndarray) -> np.ndarray:
+        spare = (1 - target.share) * people - least
+        return np.where(spare >= 0, spare, _NEAR_BEST * least)
+
+    if target.per == "hour":
+        return Allowance(np.where(counts, beyond(least, people), np.inf), np.inf)
+    return Allowance(np.full(len(people), np.inf), float(beyond(least @ counts, people @ counts)))
+
+
+def _departs(day: Day) -> np.ndarray:
+    return (day.flights["departure"].dt.date() == day.date).to_numpy()
+
+
+def _queue(
+    study: Study, day: Day, runs: Outcome, periods: Periods, miss_chances: np.ndarray, target: PlanTarget
+) -> Queue:
+    model, levels = study.model, study.model.terminal.service_levels
+    draws = np.linspace(0, len(runs.arrived) - 1, min(len(runs.arrived), _MOST_DRAWS)).astype(int)
+    arrivals = runs.arrived[draws, :, periods.place].astype(float)
+    service_min = model.places[periods.place].service_s / 60
+    most = periods.most
+    if study.assumed_layout:  # it has as many as could ever be of use
+        most = np.where(
+            periods.begun, most, most.clip(0, int(2 * arrivals.max() * service_min / STEP_MIN) + 2)
+        )
+    all_open = measure(model, day, runs, periods, miss_chances)
+    problem = Problem(
+        arrivals=arrivals,
+        edges_min=periods.edges_min,
+        fewest=most * periods.begun,
+        most=most,
+        service_min=service_min,
+        wait_min=levels.checkin_wait_min if periods.kind == CHECKIN else levels.security_wait_min,
+        miss_chances=miss_chances,
+        allowance=allowance(periods, all_open.people, all_open, target),
+        least_open_min=target.min_open,
+        opening_cost_min=target.opening_cost,
+    )
+    return Queue(periods=periods, problem=problem, all_open=all_open)
+
+
+def _miss_chances(study: Study, date: dt.date) -> dict[int, np.ndarray]:
+    """For each kind of queue, the share whom a wait of so many minutes would cost their flight.
+
+    One run shows how long parties have to spare as they join, if they then go straight to the gate.
+    """
+    model, ready, draws = study.model, next(ready_days(study, [date])), draws_of(study)
+    parties = draw_parties(ready.demand, draws[len(draws) // 2])
+    _, log = simulate_with_log(model, ready.day, parties)
+    log = log[(log["place"] < model.site.processes) & (log["arrived_s"] >= 0)]
+    parties, places = parties[log["party"]], model.stations[log["place"]]
+    flights, lanes = ready.day.plan.flights[parties["flight"]], model.numbers(SECURITY)
+    metres, at_desk = model.site.metres, places["kind"] == CHECKIN
+    by_lanes = metres[log["place"][:, None], lanes] + metres[lanes][:, flights["gate"]].T
+    walk_m = np.where(at_desk, by_lanes.min(axis=1), metres[log["place"], flights["gate"]])
+    spare_s = flights["closes_s"] - log["arrived_s"] - parties["size"] * places["service_s"]
+    spare_min = (spare_s - walk_m * parties["pace_s_m"]) / 60
+    spare_min -= at_desk * model.terminal.service_levels.security_wait_min / 2
+
+    def chances(spare_min: np.ndarray) -> np.ndarray:
+        out_of_time = np.searchsorted(np.sort(spare_min), np.arange(_LONGEST_WAIT_MIN + 1))
+        return (out_of_time - out_of_time[0]) / max(len(spare_min), 1)
+
+    return {CHECKIN: chances(spare_min[at_desk]), SECURITY: chances(spare_min[~at_desk])}

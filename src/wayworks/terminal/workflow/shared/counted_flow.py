@@ -1,0 +1,98 @@
+"""Making the counts hold in a terminal: at each of its checkpoints, and whatever it has open."""
+
+import datetime as dt
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wayworks.common.days import midnight
+from wayworks.terminal.demand import Allocation, allocate
+from wayworks.terminal.engine import Model, Past, Throughput
+from wayworks.terminal.engine.gates import serving
+from wayworks.terminal.layout.kinds import ENTRANCE, GATE, SECURITY
+from wayworks.terminal.observations.counts import HOUR_SLOTS, SLOT_MIN, by_hour
+from wayworks.terminal.workflow.shared.demand_fit import FittedDemand
+
+Flows = list[tuple[list[int], np.ndarray]]  # some places, and the people through them in each slot
+
+
+def allocate_flow(fitted: FittedDemand, model: Model, flights: pl.DataFrame) -> Allocation:
+    """Share the fitted flow among flights that have their gates."""
+    flow, gates = _flow(fitted, model), model.numbers(GATE)
+    regular = [number for number in model.numbers(SECURITY) if not model.places[number].fast_track]
+    reach = np.isfinite(model.site.metres[np.ix_(regular, gates)]).T
+    return allocate(
+        flights,
+        flow,
+        first=fitted.first,
+        curve=fitted.fit.curve,
+        habits=model.terminal.passengers,
+        gates=gates,
+        reach=reach if flow.shape[1] > 1 else np.ones((len(gates), 1), bool),
+    )
+
+
+def find_past(fitted: FittedDemand, model: Model, allocation: Allocation) -> Past:
+    """The time before `--as-of`, with the people that the counts put through each door, desk and lane."""
+    total, doors = fitted.flow.ravel(), model.terminal.entrances
+    door_shares = np.array([door.share for door in doors]) / sum(door.share for door in doors)
+    flows = [
+        *(([door], share * total) for door, share in zip(model.numbers(ENTRANCE), door_shares, strict=True)),
+        *_at_desks(model, allocation, len(total)),
+        *_at_lanes(model, allocation, _flow(fitted, model)),
+    ]
+    start = midnight(fitted.first)
+    minutes = (fitted.as_of - start) // dt.timedelta(minutes=1)
+    counted = fitted.is_counted
+    hours_counted = np.maximum(by_hour(counted), 1) / HOUR_SLOTS
+    throughputs = []
+    for places, flow in flows:
+        per_hour = np.repeat(by_hour(flow * counted) / hours_counted, HOUR_SLOTS) * counted
+        throughputs.append(Throughput(places, np.repeat(per_hour.round(1), SLOT_MIN)[: max(minutes, 0)]))
+    return Past(start, fitted.as_of, np.array([place.service_s for place in model.places]), throughputs)
+
+
+def _flow(fitted: FittedDemand, model: Model) -> np.ndarray:
+    return fitted.flow_at([checkpoint.name for checkpoint in model.terminal.checkpoints])
+
+
+def _at_lanes(model: Model, allocation: Allocation, flow: np.ndarray) -> Flows:
+    """Those without fast track must fit the regular lanes, and everyone must fit all lanes together."""
+    lanes = np.array(model.numbers(SECURITY))
+    if flow.shape[1] > 1:
+        names = np.array([model.places[each].name for each in lanes])
+        flows = [
+            (lanes[names == checkpoint.name].tolist(), own)
+            for checkpoint, own in zip(model.terminal.checkpoints, flow.T, strict=True)
+        ]
+    else:
+        leads_to = np.isfinite(model.site.metres[lanes]).T
+        by_gate = _pooled(allocation, len(flow), "gate_place", lambda gate: lanes[leads_to[gate]])
+        flows = [*by_gate, (lanes.tolist(), flow[:, 0])]
+    without = 1 - model.terminal.passengers.fast_track_share
+    regular = [
+        ([each for each in places if not model.places[each].fast_track], without * own)
+        for places, own in flows
+    ]
+    return [*regular, *flows]
+
+
+def _at_desks(model: Model, allocation: Allocation, slots: int) -> Flows:
+    if not (listed := [group.airlines for group in model.terminal.checkin]):
+        return []
+    needs_desk = 1 - model.terminal.passengers.online_checkin_share
+    flows = _pooled(allocation, slots, "carrier", lambda carrier: np.flatnonzero(serving(listed, carrier)))
+    return [(groups, needs_desk * flow) for groups, flow in flows]
+
+
+def _pooled(allocation: Allocation, slots: int, column: str, places_of: Callable[[Any], np.ndarray]) -> Flows:
+    """Add up the flights that may use the same places, which follow from one of their columns."""
+    flows = {}
+    for (value,), flights in allocation.flights.group_by(column, maintain_order=True):
+        rows, places = flights["row"].to_numpy(), tuple(places_of(value).tolist())
+        at = allocation.last_slots[rows, None] - np.arange(allocation.expected.shape[1])
+        flow = np.bincount(at.clip(0, slots - 1).ravel(), allocation.expected[rows].ravel(), slots)
+        flows[places] = flows.get(places, 0) + flow
+    return [(list(places), flow) for places, flow in flows.items()]

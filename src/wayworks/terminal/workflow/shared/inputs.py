@@ -1,0 +1,102 @@
+"""Opening the user's files, as every command does."""
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from wayworks.common.days import DAY, midnight
+from wayworks.common.errors import InputError
+from wayworks.common.tables import Column, Reading, Source, check_names
+from wayworks.terminal.calibration.agreement import check_clocks, check_seats
+from wayworks.terminal.layout import Terminal
+from wayworks.terminal.observations import (
+    COUNT_COLUMNS,
+    OCCUPANCY_COLUMNS,
+    SPECIAL_DAY_COLUMNS,
+    Counts,
+    read_counts,
+    read_special_days,
+)
+from wayworks.terminal.observations.roster import ROSTER_COLUMNS
+from wayworks.terminal.options import InputOptions
+from wayworks.terminal.schedule import Schedule, read_schedule
+from wayworks.terminal.schedule.columns import COLUMNS
+from wayworks.terminal.schedule.legs import CANCELLED
+from wayworks.terminal.schedule.schedule import as_list
+
+_CHECKED_DAYS = 56
+_ALL_COLUMNS = (*COLUMNS, *COUNT_COLUMNS, *ROSTER_COLUMNS, *OCCUPANCY_COLUMNS, *SPECIAL_DAY_COLUMNS)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The schedule is read last, since rows with a time alone need a date that the counts may settle."""
+
+    sources: Sequence[Source]
+    terminal: Terminal
+    counts: Counts | None
+    special_days: Mapping[dt.date, str]
+    options: InputOptions
+
+    def schedule(self, date: dt.date | None = None) -> Schedule:
+        """It is refused if the counts contradict it."""
+        terminal, reading = self.terminal, reading_of(COLUMNS, self.options)
+        schedule = read_schedule(
+            self.sources, airport=terminal.airport, date=date, timezone=terminal.timezone, reading=reading
+        )
+        if self.counts:
+            _check_agreement(self.counts, schedule, date)
+        return schedule
+
+
+def _check_agreement(counts: Counts, schedule: Schedule, date: dt.date | None) -> None:
+    """On the latest counts before the date, beside their own days' flights or else the date's week's."""
+    last = min(counts.last_day, date - DAY) if date and date > counts.first_day else counts.last_day
+    first = max(counts.first_day, last - (_CHECKED_DAYS - 1) * DAY)
+    recent = counts.between(midnight(first), midnight(last + DAY))
+    flown = pl.col("left_out").is_null() | (pl.col("left_out") == CANCELLED)
+    flights = schedule.departures(first, last).filter(flown)
+    if flights.is_empty() and date:
+        flights = schedule.departures(date, date + 6 * DAY).filter(flown)
+    if flights.height and recent.readings["value"].sum():
+        check_seats(recent, flights)
+        check_clocks(recent, flights)
+
+
+def open_inputs(options: InputOptions, special_days: Source | None = None) -> Inputs:
+    """Options go before what the terminal file says."""
+    check_names(options.columns or (), _ALL_COLUMNS)
+    given = {"airport": options.airport, "timezone": options.timezone, "country": options.country}
+    terminal = Terminal.of(options.terminal).model_copy(
+        update={key: value for key, value in given.items() if value is not None}
+    )
+    past = None
+    if options.counts is not None:
+        reading = replace(
+            reading_of(COUNT_COLUMNS, options), sheet=options.counts_sheet, sheet_option="--counts-sheet"
+        )
+        past = read_counts(
+            options.counts,
+            reading=reading,
+            labels=options.time_labels,
+            timezone=terminal.timezone,
+            airport=terminal.airport and terminal.airport.upper(),
+        )
+    elif special_days is not None:
+        raise InputError(
+            "--special-days needs --counts, from which to learn them. Add those, or leave it out."
+        )
+    reading = replace(reading_of(SPECIAL_DAY_COLUMNS, options), sheet=None, sheet_option="a file of its own")
+    special = {} if special_days is None else read_special_days(special_days, reading=reading)
+    return Inputs(as_list(options.schedule), terminal, past, special, options)
+
+
+def reading_of(columns: Sequence[Column], options: InputOptions) -> Reading:
+    """The options that concern one kind of table."""
+    names = {column.name for column in columns}
+    headers = {name: header for name, header in (options.columns or {}).items() if name in names}
+    return Reading(
+        columns=headers, date_order=options.date_order, encoding=options.encoding, sheet=options.sheet
+    )

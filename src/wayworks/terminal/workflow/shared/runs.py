@@ -1,0 +1,68 @@
+"""Many runs of each day, spread over the cores. Only one day's runs are held at a time."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, groupby
+
+import numpy as np
+
+from wayworks.common.console import with_progress
+from wayworks.common.parallel import parallel_map
+from wayworks.terminal.demand import Demand, Draw, draw_parties
+from wayworks.terminal.engine import Day, Model, Outcome, simulate
+from wayworks.terminal.workflow.shared.days import draws_of, ready_days
+from wayworks.terminal.workflow.shared.study import Study
+
+_BATCH_RUNS = 5
+
+
+@dataclass(frozen=True)
+class Batch:
+    """A few runs of one day."""
+
+    model: Model
+    day: Day
+    demand: Demand
+    draws: Sequence[Draw]
+
+
+def run_days(study: Study) -> Iterator[tuple[Day, Outcome]]:
+    """Each day's runs as one outcome: its `waits` are pooled, and its other measures lead with the run."""
+    total = len(study.dates) * len(range(0, study.options.runs, _BATCH_RUNS))
+    done = parallel_map(run_batch, _batches(study, study.dates), study.options.workers)
+    for _, batches in groupby(
+        with_progress(done, total=total, label="Simulating"), lambda each: each[0].date
+    ):
+        day, first = next(batches)
+        yield day, _joined(chain([first], (runs for _, runs in batches)), np.concatenate)  # noqa: B031
+
+
+def run_day(study: Study, date: dt.date) -> tuple[Day, Outcome]:
+    """One of those days, with no progress shown."""
+    days, batches = zip(*parallel_map(run_batch, _batches(study, [date]), study.options.workers), strict=True)
+    return days[0], _joined(batches, np.concatenate)
+
+
+def run_batch(batch: Batch) -> tuple[Day, Outcome]:
+    """Draw and simulate the passengers of each run."""
+    outcomes = (simulate(batch.model, batch.day, draw_parties(batch.demand, draw)) for draw in batch.draws)
+    return batch.day, _joined(outcomes, np.stack)
+
+
+def _batches(study: Study, dates: list[dt.date]) -> Iterator[Batch]:
+    draws = draws_of(study)
+    for ready in ready_days(study, dates):
+        for first in range(0, len(draws), _BATCH_RUNS):
+            yield Batch(study.model, ready.day, ready.demand, draws[first : first + _BATCH_RUNS])
+
+
+def _joined(outcomes: Iterable[Outcome], join: Callable[[list[np.ndarray]], np.ndarray]) -> Outcome:
+    """Histograms of waits are large, so they are added up as they come."""
+    measures, waits = defaultdict(list), np.zeros((), np.int64)
+    for outcome in outcomes:
+        waits = waits + outcome.waits
+        for name in vars(outcome).keys() - {"waits"}:
+            measures[name].append(getattr(outcome, name))
+    return Outcome(waits=waits, **{name: join(arrays) for name, arrays in measures.items()})

@@ -1,0 +1,71 @@
+"""A terminal and flights that are ready to run."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wayworks.common.errors import InputError
+from wayworks.terminal.behaviour import Behaviour
+from wayworks.terminal.demand import Allocation
+from wayworks.terminal.engine import Model, Past, Staffing
+from wayworks.terminal.options import MAX_DAILY_PASSENGERS, ForecastOptions
+from wayworks.terminal.schedule import Schedule
+from wayworks.terminal.workflow.shared.demand_fit import FittedDemand
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    """Everything that a forecast's runs share."""
+
+    options: ForecastOptions
+    schedule: Schedule
+    dates: list[dt.date]
+    date_reason: str | None  # what the first day is, if the user did not name it
+    flights: pl.DataFrame  # with those of the days around, whose passengers may be in the terminal
+    fitted: FittedDemand | None
+    left_out: dict[str, int]
+    model: Model
+    assumed_layout: bool
+    behaviour: Behaviour
+    landside_s: np.ndarray  # as in `Timing`
+    allocation: Allocation | None = None  # these two come with `fitted`
+    past: Past | None = None
+    earlier_min: float = 0  # a scenario's shift of the fitted flow
+    staffing: tuple[Staffing, ...] = ()
+    changes: tuple[str, ...] = ()  # what rosters and a scenario have changed, in words
+
+    @property
+    def departing(self) -> pl.DataFrame:
+        """The schedule's flights that leave on the forecast days."""
+        return self.flights.filter(leaves_on(self.dates), "listed")
+
+
+def leaves_on(dates: list[dt.date]) -> pl.Expr:
+    """Whether a flight departs on one of some consecutive days."""
+    return pl.col("departure").dt.date().is_between(dates[0], dates[-1])
+
+
+def flight_name(flight: Mapping[str, Any]) -> str:
+    """`XA 101 at 06:00`, as far as a row of the flights tells."""
+    name = " ".join(filter(None, [flight["carrier"], flight["flight"]])) or "the flight"
+    return f"{name} at {flight['departure']:%H:%M}"
+
+
+def check_size(flights: pl.DataFrame) -> None:
+    """Refuse more passengers than any airport has."""
+    people = ((pl.col("originating") + pl.col("connecting")) * pl.col("growth")).sum()
+    day, most = flights.group_by(pl.col("departure").dt.date()).agg(people=people).sort("people").row(-1)
+    check_day_size(day, most)
+
+
+def check_day_size(day: dt.date, most: float) -> None:
+    """The same for one day's passengers."""
+    if most > MAX_DAILY_PASSENGERS:
+        raise InputError(
+            f"There are {most:,.0f} passengers on {day}, over the limit of {MAX_DAILY_PASSENGERS:,} a day. "
+            "Check that the files are for one airport, and that rows have their dates."
+        )
