@@ -1,6 +1,8 @@
 """Terminal files drafted from floor plans."""
 
 import json
+import subprocess
+import sys
 import tomllib
 
 import numpy as np
@@ -12,7 +14,7 @@ from hypothesis import strategies as st
 
 from wayworks.common.errors import InputError
 from wayworks.common.files import Upload
-from wayworks.terminal.floors.draft import draft_terminal
+from wayworks.terminal import import_plan
 from wayworks.terminal.layout import Terminal, check_checkpoints, find_walks, list_places
 
 
@@ -36,7 +38,7 @@ def upload(features, **others):
 
 
 def drafted(features, units=None, **others):
-    return draft_terminal([upload(features, **others)], units=units)
+    return import_plan([upload(features, **others)], units=units)
 
 
 def plain():
@@ -89,10 +91,15 @@ def test_a_plan_in_metres_gives_its_zones_walks_and_capacities(tmp_path):
     assert "servers = 6, service_s = 24 },  # assumed: service_s\n" in draft.text
 
 
-def test_an_earlier_file_is_never_overwritten(tmp_path):
+def test_the_command_lists_its_guesses_and_never_overwrites(tmp_path):
+    (tmp_path / "plan.geojson").write_bytes(upload(plain()).data)
+    line = [sys.executable, "-m", "wayworks", "terminal", "import", "plan.geojson", "--out", "."]
+    first = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "Taken to be airside: Corridor and North." in first.stdout
+    assert "The plan has no check-in" in first.stdout
     (tmp_path / "terminal.toml").write_text("mine")
-    with pytest.raises(InputError, match="exists already"):
-        drafted(plain()).save(tmp_path)
+    second = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
+    assert (second.returncode, "exists already" in second.stderr) == (2, True)
     assert (tmp_path / "terminal.toml").read_text() == "mine"
 
 
@@ -122,7 +129,7 @@ def test_a_drawing_in_millimetres_needs_its_units():
     features = moved(plain(), lambda x, y: (1000 * x + 5e8, 1000 * y))
     with pytest.raises(InputError, match="200,000 m across.*--units"):
         drafted(features)
-    terminal = drafted(features, units="MM").terminal
+    terminal = drafted(features, units="mm").terminal
     assert walk_m(terminal, "Door", "Search", "7") == pytest.approx(PLAIN_WALK_M, abs=0.2)
 
 
@@ -223,7 +230,7 @@ def test_imdf_layers_are_read_together():
             {"geometry": None, "properties": {"category": "cafe", "anchor_id": "a", "name": {"en": "Beans"}}},
         ),
     ]
-    terminal = draft_terminal([upload(levels), upload(units)]).terminal
+    terminal = import_plan([upload(levels), upload(units)]).terminal
     assert {place.name: terminal.zones[place.zone].level for place in list_places(terminal)} == {
         **dict.fromkeys(["Check-in", "Checkpoint", "Band 1", "Hall door"], 0),
         **dict.fromkeys(["B2", "Beans"], 1),
@@ -279,7 +286,7 @@ def test_users_text_stays_text(name, tmp_path):
 )
 def test_bad_plans_are_refused_with_their_cause(file, message):
     with pytest.raises(InputError, match=f"^plan.geojson.*{message}"):
-        draft_terminal([file])
+        import_plan([file])
 
 
 STEPS = st.integers(0, 8).map(lambda n: 20 * n)

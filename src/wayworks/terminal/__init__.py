@@ -27,11 +27,13 @@ if TYPE_CHECKING:
         learn,
         plan,
     )
+    from wayworks.terminal.floors.draft import Draft, import_plan
 
 __all__ = [
     "Backtest",
     "Behaviour",
     "Comparison",
+    "Draft",
     "Forecast",
     "Learning",
     "Plan",
@@ -41,13 +43,14 @@ __all__ = [
     "compare",
     "demo",
     "forecast",
+    "import_plan",
     "init",
     "learn",
     "plan",
 ]
 
 
-__getattr__ = lazy_api(__name__, __all__)
+__getattr__ = lazy_api(__name__, __all__, Draft="floors.draft", import_plan="floors.draft")
 
 
 def __dir__() -> list[str]:

@@ -1,13 +1,16 @@
 """The `wayworks terminal` commands. Each passes its options to the function of the same name in the API."""
 
+from pathlib import Path
 from typing import Any
 
 from typer import Typer
 
 from wayworks import terminal as api
+from wayworks.common.console import say
 from wayworks.common.declared import command
 from wayworks.common.options import Folder, Host, Port, Token, announce_starters, deliver
 from wayworks.terminal import options
+from wayworks.terminal.floors.options import ImportOptions
 
 app = Typer(no_args_is_help=True, help="Forecast passenger flow, queues and crowding from a flight schedule.")
 
@@ -23,6 +26,16 @@ def demo(**given: Any) -> None:
 def init(folder: Folder) -> None:
     """Write the example's files, to edit into your own."""
     announce_starters(api.init(folder), "wayworks terminal forecast {0} --terminal {1}")
+
+
+@app.command("import")
+@command(ImportOptions, out="my-terminal")
+def import_plan(*, out: Path, **given: Any) -> None:
+    """Draft a terminal file from a GeoJSON floor plan."""
+    draft = api.import_plan(**given)
+    path = draft.save(out)
+    say(f"{draft}\n")
+    announce_starters([path], "wayworks terminal forecast SCHEDULE --terminal {0}")
 
 
 @app.command()

@@ -1,1 +1,1 @@
-"""A terminal file drafted from a GeoJSON floor plan."""
+"""A terminal file drafted from a GeoJSON floor plan. `draft` has the steps, and only it loads Shapely."""

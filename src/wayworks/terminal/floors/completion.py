@@ -10,6 +10,7 @@ _MISSING = {
 
 
 def complete(plan: Plan) -> None:
+    """Add what it must have to load, and list the rest."""
     _add_entrances(plan)
     for group in plan.groups(plan.within("airside") or plan.spaces):
         if not set(group) & set(plan.holding("gates")):

@@ -1,16 +1,18 @@
 """The steps from a floor plan to a terminal file, and their result."""
 
+import os
 import tomllib
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from wayworks.common.declared import verb
 from wayworks.common.errors import InputError, counted
-from wayworks.common.files import File, PathLike
+from wayworks.common.files import PathLike, Upload
 from wayworks.common.results import write_starters
 from wayworks.terminal.floors import controls, links, properties, spaces
 from wayworks.terminal.floors.completion import complete
 from wayworks.terminal.floors.features import read_features
+from wayworks.terminal.floors.options import ImportOptions
 from wayworks.terminal.floors.plan import Plan
 from wayworks.terminal.floors.projection import in_metres
 from wayworks.terminal.floors.sites import add_sites
@@ -48,14 +50,16 @@ class Draft:
         )
 
 
-def draft_terminal(files: Sequence[File], *, units: str | None = None) -> Draft:
-    """From one GeoJSON file, or several that are layers of one plan."""
+@verb(ImportOptions)
+def import_plan(options: ImportOptions) -> Draft:
+    """Draft a terminal file from a GeoJSON floor plan. The result's `save` writes it."""
+    files = [options.plan] if isinstance(options.plan, str | os.PathLike | Upload) else list(options.plan)
     if not files:
         raise InputError("There is no floor plan. Name a GeoJSON file.")
     plan = Plan()
     features, crs = read_features(files, plan.guessed)
     try:
-        features = in_metres(features, crs=crs, units=units, notes=plan.guessed)
+        features = in_metres(features, crs=crs, units=options.units, notes=plan.guessed)
         features = spaces.with_whole_levels(features, plan.guessed)
         spaces.add_spaces(plan, features)
         add_sites(plan, features)

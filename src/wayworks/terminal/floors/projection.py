@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyproj
 import shapely
 from pyproj.exceptions import ProjError
 
-from wayworks.common.errors import chosen, quoted
+from wayworks.common.errors import quoted
 from wayworks.terminal.floors.features import Feature
 from wayworks.terminal.floors.notes import Notes
 
@@ -28,7 +29,8 @@ def in_metres(features: list[Feature], *, crs: str | None, units: str | None, no
     bounds, corners = shapely.bounds(floors), shapely.get_coordinates(floors)
     in_degrees = np.median((bounds[:, 2:] - bounds[:, :2]).max(axis=1)) < _LARGEST_DEGREES
     if units or not (crs or in_degrees):
-        project, reading = _scaled(units or "m"), units or "m"
+        reading = units or "m"
+        project = partial(np.multiply, UNITS_M[reading])
     else:
         project, reading = _about(corners[0], crs or "OGC:CRS84")
 
@@ -39,17 +41,12 @@ def in_metres(features: list[Feature], *, crs: str | None, units: str | None, no
             f"read as {reading}, the plan is {max(width_m, depth_m):,.0f} m across. "
             "Remove any polygon that is far from the others, or give the right --units."
         )
-    keeps_origin = reading.lower() in UNITS_M and np.abs(flat).max() <= MAX_WIDTH_M
+    keeps_origin = reading in UNITS_M and np.abs(flat).max() <= MAX_WIDTH_M
     origin = 0 if keeps_origin else flat.min(axis=0)
     notes.add(f"Coordinates are read as {reading}, which makes the plan {width_m:,.0f} by {depth_m:,.0f} m")
     shapes = shapely.transform([each.shape for each in features], lambda points: project(points) - origin)
     shapes = shapely.make_valid(shapes, method="structure")
     return [replace(feature, shape=shape) for feature, shape in zip(features, shapes, strict=True)]
-
-
-def _scaled(units: str) -> Projection:
-    unit_m = chosen(UNITS_M, units, "--units")
-    return lambda points: points * unit_m
 
 
 def _about(centre: np.ndarray, crs: str) -> tuple[Projection, str]:

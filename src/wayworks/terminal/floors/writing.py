@@ -43,7 +43,7 @@ def terminal_text(plan: Plan, *, name: str) -> str:
         + _comment("explains every key."),
         _listing("Left to fill in", plan.to_fill_in.lines(most_names=100)),
         _listing("Guessed", plan.guessed.lines(most_names=100)),
-        f'format = {FORMAT}\nname = {_value(name)}\n# airport = "OSL"\n# timezone = "Europe/Oslo"\n',
+        f'format = {FORMAT}\nname = {toml_value(name)}\n# airport = "OSL"\n# timezone = "Europe/Oslo"\n',
         _comment("share is how much each door is used, against the others. With 0, it is only a way out.")
         + _array("entrances", (_site(site, share=1) for site in plan.sites_of("entrances"))),
         _array("gates", map(_site, _in_order(plan.sites_of("gates")))),
@@ -94,18 +94,18 @@ def _amenity(site: Site) -> str:
 
 def _site(site: Site, remark: str = "", **keys: Any) -> str:
     entry = {"name": site.name, "zone": site.space.name, "position": site.position, **keys}
-    return _row(_value(entry), site.remark, remark)
+    return _row(toml_value(entry), site.remark, remark)
 
 
 def _walkway(link: Link) -> str:
     one, other = link.spaces
     entry = {
         "between": [one.name, other.name],
-        "position": link.position,
+        "position": [round(each, 1) for each in link.position],
         "extra_m": _LEVEL_CHANGE_M * abs(one.level - other.level) or None,
         "one_way": link.one_way or None,
     }
-    return _row(_value(entry), link.remark)
+    return _row(toml_value(entry), link.remark)
 
 
 def _zone(space: Space) -> str:
@@ -116,11 +116,11 @@ def _zone(space: Space) -> str:
     if geometry.is_rectangle(corners):
         left, bottom, right, top = space.outline.bounds
         entry |= {"corner": (left, bottom), "size": (right - left, top - bottom)}
-        return _row(_value(entry), space.remark)
+        return _row(toml_value(entry), space.remark)
     lines = (
-        " ".join(f"{_value(each)}," for each in corners[at : at + 6]) for at in range(0, len(corners), 6)
+        " ".join(f"{toml_value(each)}," for each in corners[at : at + 6]) for at in range(0, len(corners), 6)
     )
-    opening = f"  {_value(entry).removesuffix(' }')}, polygon = [{_remark(space.remark)}\n"
+    opening = f"  {toml_value(entry).removesuffix(' }')}, polygon = [{_remark(space.remark)}\n"
     return opening + "".join(f"    {line}\n" for line in lines) + "  ] },\n"
 
 
@@ -129,20 +129,20 @@ def _in_order(sites: list[Site]) -> list[Site]:
     return sorted(sites, key=lambda site: re.sub(r"\d+", lambda found: found[0].zfill(6), site.name))
 
 
-def _value(value: Any) -> str:
+def toml_value(value: Any) -> str:
     """In TOML. Text is printable by now, and then JSON's quoting is TOML's."""
     if isinstance(value, dict):
-        pairs = (f"{key} = {_value(each)}" for key, each in value.items() if each is not None)
+        pairs = (f"{key} = {toml_value(each)}" for key, each in value.items() if each is not None)
         return f"{{ {', '.join(pairs)} }}"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_value, value))}]"
+        return f"[{', '.join(map(toml_value, value))}]"
     if isinstance(value, float):
-        return f"{round(value, 1) + 0:g}"
+        return f"{round(value, 2) + 0:.10g}"
     return json.dumps(value, ensure_ascii=False)
 
 
 def _table(name: str, keys: dict[str, Any]) -> str:
-    return f"[[{name}]]\n" + "".join(f"{key} = {_value(value)}\n" for key, value in keys.items())
+    return f"[[{name}]]\n" + "".join(f"{key} = {toml_value(value)}\n" for key, value in keys.items())
 
 
 def _array(name: str, rows: Iterable[str]) -> str:
