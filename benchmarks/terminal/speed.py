@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.measuring import command, seconds
 from benchmarks.terminal.yardstick import simpy_run
 from wayworks.terminal import Behaviour, Terminal, example
-from wayworks.terminal.demand import Draw, draw_parties, expect_passengers, prepare_demand
-from wayworks.terminal.engine import assign_gates, build_model, prepare_day, simulate
+from wayworks.terminal.demand import Draw, expect_passengers, with_journeys
+from wayworks.terminal.engine import assign_gates, build_model, prepare_day, prepare_traffic, simulate
 from wayworks.terminal.schedule import read_schedule
 
 ROUNDS, RUNS = 5, 40
@@ -18,11 +18,11 @@ def main() -> None:
     terminal, date = Terminal.load(example.TERMINAL), dt.date.fromisoformat(example.DATE)
     model = build_model(terminal, Behaviour.built_in())
     flights = expect_passengers(read_schedule(example.SCHEDULE).departures(date, date), terminal.passengers)
-    day = prepare_day(model, assign_gates(model, flights), date, interval_min=10)
-    demand = prepare_demand(day.flights, day.plan.flights["departs_s"], terminal.passengers)
+    day = prepare_day(model, assign_gates(model, with_journeys(flights, terminal)), date, interval_min=10)
+    traffic = prepare_traffic(model, day)
 
     def run(seed: int) -> None:
-        simulate(model, day, draw_parties(demand, Draw(seed)))
+        simulate(model, day, traffic.parties(Draw(seed)))
 
     peer, engine, demo = [], [], []
     with TemporaryDirectory() as scratch:

@@ -62,9 +62,9 @@ def forecast(options: ForecastOptions) -> Forecast:
 
 @verb(PlanOptions)
 def plan(options: PlanOptions) -> Plan:
-    """Plan few lanes and desks that meet a target for waits under uncertainty, and strand nobody.
+    """Plan few lanes, desks and booths that meet a target for waits under uncertainty, and strand nobody.
 
-    The target holds at each checkpoint and check-in group. `lanes` and `desks` are the current rosters,
+    The target holds at each place with staff. `lanes`, `desks` and `servers` are the current rosters,
     which give the opening hours. With `as_of`, the blocks that have begun keep to them.
     """
     scenario = _scenario(options)

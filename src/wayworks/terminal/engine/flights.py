@@ -14,8 +14,10 @@ from wayworks.terminal.layout.kinds import GATE
 NO_ARRIVALS = pl.DataFrame(
     schema={
         "arrival": pl.Datetime("us"),
-        "carrier": pl.String,
-        **dict.fromkeys(("delay_min", "extra_delay_min", "gate_place"), pl.Int64),
+        **dict.fromkeys(("carrier", "flight", "origin", "gate", "seats_from"), pl.String),
+        **dict.fromkeys(("seats", "delay_min", "extra_delay_min", "gate_place", "journey"), pl.Int64),
+        **dict.fromkeys(("aboard", "connecting", "growth"), pl.Float64),
+        **dict.fromkeys(("known", "listed"), pl.Boolean),
     }
 )
 STRANDED_H = 8  # whoever is not out this long after landing is counted as stranded

@@ -43,6 +43,8 @@ def admit(run: Run, who: int, party: Record) -> None:
     station = run.stations[agent.place]
     run.measures.boardings[party.flight].passengers += party.size
     run.measures.boardings[party.flight].connecting += party.size * party.connecting
+    if agent.transfers:
+        run.measures.boardings[party.inbound].connecting += party.size
     count_entry(run, agent, party.enters_s)
     queues_at_door = station.kind == ENTRANCE and not station.walk_through
     book(run, run.arrivals if queues_at_door else run.finishes, who, party.enters_s)

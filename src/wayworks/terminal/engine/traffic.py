@@ -28,6 +28,11 @@ class Traffic:
     demand: Demand
     inbound: Inbound | None
 
+    @property
+    def is_known(self) -> bool:
+        """Whether no flight's passengers are guessed from its seats."""
+        return all(each.loads["known"].all() for each in (self.demand, self.inbound) if each)
+
     def parties(self, draw: Draw) -> np.ndarray:
         """Those of one run."""
         departing = draw_departing(self.demand, draw)
@@ -58,7 +63,7 @@ def _inbound(model: Model, day: Day, delays_s: np.ndarray) -> Inbound:
         route[gates] if journey.direction == "transfer" else route
         for journey, route in zip(terminal.all_journeys, model.routes, strict=True)
     ]
-    facilities = [place.facility for place in model.places[: model.site.processes]]
+    places = model.places[: model.site.processes]
     return Inbound(
         loads=load_records(arrivals.with_columns(originating="aboard", connecting=0), day.lands_s),
         on_time_known=arrivals["delay_min"].is_not_null().to_numpy(writable=True),
@@ -67,6 +72,6 @@ def _inbound(model: Model, day: Day, delays_s: np.ndarray) -> Inbound:
         off_s=60 / terminal.arrivals.off_per_min,
         connections=connect(terminal, day.flights, arrivals, can_walk),
         belts=assign_belts(model, arrivals, day.lands_s),
-        first_bag_s=np.array([60.0 * each.first_bag_min for each in facilities]),
-        bag_s=np.array([60 / each.bags_per_min for each in facilities]),
+        first_bag_s=np.array([60.0 * place.facility.first_bag_min for place in places]),
+        bag_s=np.array([float(place.service_s) for place in places]),
     )

@@ -14,7 +14,7 @@ MAX_ZONES = 200
 MAX_FACILITIES = 1500
 
 
-def _known_timezone(name: str) -> str:
+def known_timezone(name: str) -> str:
     zones = {zone.lower(): zone for zone in available_timezones() if "/" in zone or zone == "UTC"}
     if name.lower() not in zones:
         cities = {zone.rpartition("/")[2]: zone for zone in sorted(zones)}
@@ -23,7 +23,7 @@ def _known_timezone(name: str) -> str:
     return zones[name.lower()]
 
 
-TimeZone = Annotated[str, AfterValidator(_known_timezone)]
+TimeZone = Annotated[str, AfterValidator(known_timezone)]
 
 
 class Building(Settings):

@@ -51,7 +51,9 @@ def list_places(terminal: Terminal) -> list[Place]:
         for each in process.facilities:
             kind, wait_min = BELT if process.kind == "belt" else QUEUE, each.wait_min or process.wait_min
             own = {"variation": each.variation, "process": process.name, "wait_min": wait_min}
-            places.append(place(each, kind, each.service_s, **own))
+            places.append(
+                place(each, kind, 60 / each.bags_per_min if kind == BELT else each.service_s, **own)
+            )
             if each.fast_track_servers:
                 opening = each.opening("fast_track_open", each.fast_track_servers)
                 places.append(replace(places[-1], opening=opening, fast_track=True))

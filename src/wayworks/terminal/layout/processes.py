@@ -56,7 +56,7 @@ class Process(Settings):
 
     name: Name
     kind: Literal["queue", "belt"] = "queue"
-    wait_min: Limit = 15
+    wait_min: Limit = Field(default_factory=lambda given: 25.0 if given.get("kind") == "belt" else 15.0)
     facilities: tuple[ServicePoint, ...] = ()
 
     @model_validator(mode="after")

@@ -1,6 +1,6 @@
 """The scenario file: a what-if, as changes to a forecast."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -9,21 +9,31 @@ from wayworks.terminal.layout.facilities import Clock, Name, Seconds
 
 FORMAT = 1
 
+Servers = Annotated[int, Field(ge=1, le=10_000)]
+
 
 class Flights(Settings):
     """The flights that match all that is given, on every forecast day."""
 
+    direction: Literal["departure", "arrival"] = "departure"
     airline: Name | None = None
     flight: Name | None = None
     destination: Name | None = None
-    start: Clock = 0  # of the scheduled departure
+    origin: Name | None = None
+    start: Clock = 0  # of the scheduled time
     end: Clock = 24 * 60
+
+    @model_validator(mode="after")
+    def _check_airport(self) -> Self:
+        if self.destination if self.direction == "arrival" else self.origin:
+            raise ValueError('an origin goes with direction = "arrival", and a destination without it.')
+        return self
 
 
 class Cancellation(Flights):
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if not self.model_fields_set:
+        if not self.model_fields_set - {"direction"}:
             raise ValueError(
                 "this would cancel every flight. Give an airline, flight, destination, start or end."
             )
@@ -35,12 +45,24 @@ class Delay(Flights):
 
 
 class Closure(Settings):
-    """Some regular lanes or, with no number, all lanes. With no checkpoint, it holds for each."""
+    """Some regular servers or, with no number, all. With no place, it holds for each of the process's.
 
+    That is security unless it is named, and then `checkpoint` and `lanes` may stand for `place` and `servers`.
+    """
+
+    process: Name | None = None
+    place: Name | None = None
+    servers: Servers | None = None
     checkpoint: Name | None = None
-    lanes: Annotated[int, Field(ge=1, le=10_000)] | None = None
+    lanes: Servers | None = None
     start: Clock = 0
     end: Clock = 24 * 60
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.place and self.checkpoint) or (self.servers and self.lanes):
+            raise ValueError("place is the same as checkpoint, and servers as lanes. Give each only once.")
+        return self
 
 
 class Scenario(Settings):
@@ -52,6 +74,7 @@ class Scenario(Settings):
     show_up_earlier_min: Annotated[float, Field(ge=-60, le=120)] = 0
     passengers_per_lane_hour: Annotated[float, Field(ge=10, le=3600)] | None = None
     checkin_service_s: Seconds | None = None
+    service_s: dict[Name, Seconds] = Field(default_factory=dict)  # by process
     delays: tuple[Delay, ...] = Field(default=(), max_length=1000)
     cancellations: tuple[Cancellation, ...] = Field(default=(), max_length=1000)
     closures: tuple[Closure, ...] = Field(default=(), max_length=1000)

@@ -15,7 +15,7 @@ from wayworks.terminal.layout.assumptions import Arrivals, Passengers, ServiceLe
 from wayworks.terminal.layout.building import MAX_FACILITIES, MAX_ZONES, Building
 from wayworks.terminal.layout.facilities import Facility, Gate
 from wayworks.terminal.layout.format1 import CHECK_IN, SECURITY, Format1, upgraded
-from wayworks.terminal.layout.journeys import MAX_JOURNEYS, Direction, Journey
+from wayworks.terminal.layout.journeys import MAX_JOURNEYS, Direction, FlightFilter, Journey
 from wayworks.terminal.layout.processes import Process
 from wayworks.terminal.layout.zones import Zone
 
@@ -56,6 +56,11 @@ class Terminal(Building):
         return self._called(SECURITY, "security check", "security screening", "screening")
 
     @property
+    def checkpoint_names(self) -> list[str]:
+        """Those of its facilities."""
+        return [each.name for each in self.security.facilities] if self.security else []
+
+    @property
     def check_in(self) -> Process | None:
         """The one that desks and `checkin.csv` are about."""
         return self._called(CHECK_IN, "bag drop")
@@ -65,9 +70,20 @@ class Terminal(Building):
         """With a last one, from gate to gate, for connecting passengers whom none of the file's fits."""
         return *self.journeys, _CONNECTING
 
-    def goes(self, direction: Direction) -> bool:
+    def server_noun(self, process: Process) -> str:
+        """What its servers are called."""
+        return "lane" if process is self.security else "desk" if process is self.check_in else "server"
+
+    def goes(self, direction: str) -> bool:
         """Whether any of the file's journeys does."""
         return any(journey.direction == direction for journey in self.journeys)
+
+    def filters(self) -> Iterator[tuple[Direction | None, FlightFilter]]:
+        """Every filter, with the direction of the flights that it is for, or None for both."""
+        yield from ((None, group.flights) for group in self.passengers.groups)
+        for journey in self.journeys:
+            yield "arrival" if journey.direction == "arrival" else "departure", journey.flights
+            yield "arrival", journey.inbound
 
     def process(self, name: str) -> Process:
         return next(each for each in self.processes if each.name == name)

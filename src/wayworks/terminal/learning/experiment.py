@@ -9,10 +9,9 @@ import polars as pl
 
 from wayworks.terminal import example
 from wayworks.terminal.behaviour import Behaviour
-from wayworks.terminal.demand import Draw, expect_passengers, prepare_demand
-from wayworks.terminal.engine import Model, assign_gates, build_model, prepare_day, simulate
+from wayworks.terminal.demand import Draw, expect_passengers, with_journeys
+from wayworks.terminal.engine import Model, assign_gates, build_model, prepare_day, prepare_traffic, simulate
 from wayworks.terminal.layout import Terminal
-from wayworks.terminal.layout.kinds import SECURITY
 from wayworks.terminal.learning.observed_days import ObservedDay
 from wayworks.terminal.learning.populations import POPULATIONS, population
 from wayworks.terminal.learning.scores import apfd, flow_errors
@@ -35,7 +34,10 @@ class Prediction:
 
 def predict(model: Model, observed_day: ObservedDay, *, runs: int, seed: int) -> Prediction:
     """An observed day, with fresh passengers in each run."""
-    seeds, lanes = np.random.SeedSequence(seed).generate_state(runs, np.uint64), model.numbers(SECURITY)
+    seeds, lanes = (
+        np.random.SeedSequence(seed).generate_state(runs, np.uint64),
+        model.places_of(model.terminal.security),
+    )
     outcomes = [simulate(model, observed_day.day, observed_day.parties(each)) for each in seeds]
     people, served, waited_s, arrived = (
         np.mean([getattr(each, name) for each in outcomes], axis=0)
@@ -90,10 +92,10 @@ class Experiment:
 def study_terminal() -> Terminal:
     """The example with every lane open, and with passengers who come as expected."""
     terminal = Terminal.load(example.TERMINAL)
-    checkpoints = tuple(checkpoint.model_copy(update={"roster": None}) for checkpoint in terminal.checkpoints)
-    return terminal.model_copy(
-        update={"checkpoints": checkpoints, "passengers": terminal.passengers.steady()}
-    )
+    for process in terminal.processes:
+        facilities = tuple(each.model_copy(update={"roster": None}) for each in process.facilities)
+        terminal = terminal.with_process(process, facilities=facilities)
+    return terminal.model_copy(update={"passengers": terminal.passengers.steady()})
 
 
 def _retimed(flights: pl.DataFrame, random: np.random.Generator) -> pl.DataFrame:
@@ -113,11 +115,12 @@ def _observe(
     habits = model.terminal.passengers
     day = prepare_day(
         model,
-        assign_gates(model, expect_passengers(flights, habits)),
+        assign_gates(model, with_journeys(expect_passengers(flights, habits), model.terminal)),
         flights["departure"][0].date(),
         interval_min=10,
     )
-    demand = prepare_demand(day.flights, day.plan.flights["departs_s"], habits)
-    observed_day = ObservedDay(day, demand, Draw(np.uint64(0), known_level=level), np.empty(0))
+    observed_day = ObservedDay(
+        day, prepare_traffic(model, day), Draw(np.uint64(0), known_level=level), np.empty(0)
+    )
     actual = predict(model, observed_day, runs=1, seed=int(random.integers(2**32, 2**63)))
     return replace(observed_day, occupancy=actual.people), actual

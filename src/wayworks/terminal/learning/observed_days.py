@@ -5,21 +5,21 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from wayworks.terminal.behaviour import Behaviour
-from wayworks.terminal.demand import Demand, Draw, draw_parties
-from wayworks.terminal.engine import Day
+from wayworks.terminal.demand import Draw
+from wayworks.terminal.engine import Day, Traffic
 
 
 @dataclass(frozen=True)
 class ObservedDay:
-    """A day, its demand, and the people who were seen in each zone."""
+    """A day, its passengers, and the people who were seen in each zone."""
 
     day: Day
-    demand: Demand
+    traffic: Traffic
     draw: Draw
     occupancy: np.ndarray  # [interval, zone]: people, or NaN
 
     def parties(self, seed: int) -> np.ndarray:
-        return draw_parties(self.demand, replace(self.draw, seed=np.uint64(seed)))
+        return self.traffic.parties(replace(self.draw, seed=np.uint64(seed)))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from wayworks.terminal.behaviour import Behaviour
 from wayworks.terminal.behaviour.policy import ALLOWED, normalised
 from wayworks.terminal.behaviour.states import (
     ACTIONS,
-    AIRSIDE,
     FIELDS,
     MINUTES_LEFT_EDGES,
     PROFILES,
@@ -122,7 +121,13 @@ def _blank_tables(parties: int, rounds: float) -> Training:
 
 def _profiles(observed_day: ObservedDay, parties: np.ndarray, model: Model) -> np.ndarray:
     left_min = (observed_day.day.plan.flights["departs_s"][parties["flight"]] - parties["enters_s"]) / 60
-    stages = np.where(parties["connecting"], AIRSIDE, parties["checked_in"] | (not model.terminal.checkin))
+    taken = (
+        parties["steps"].astype(int)
+        | 1 << np.array([len(each.steps) for each in model.terminal.all_journeys])[parties["journey"]]
+    )
+    stages = model.site.steps["stage"][
+        model.site.first_steps[parties["journey"]] + np.log2(taken & -taken).astype(int)
+    ]
     return stages * STATE_SHAPE[1] + np.searchsorted(MINUTES_LEFT_EDGES, left_min, side="right")
 
 

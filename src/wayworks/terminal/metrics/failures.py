@@ -7,18 +7,19 @@ import polars as pl
 
 from wayworks.terminal.layout import Terminal
 
-SECURITY_WAIT, CHECKIN_WAIT, CROWDING = "security wait", "check-in wait", "crowding"
+CROWDING, WAIT = "crowding", " wait"  # a failure's kind is the first, or a process's name with the second
 WAIT_COLUMNS = ("wait_mean_min", "wait_p95_min", "wait_mean_p10_min", "wait_mean_p90_min")
+LIMIT_MIN = pl.col("wait_limit_min")
 
 _SOMEONE_OVER = pl.col("over_limit") >= 0.5
 
 
-def tells_of_waits(limit_min: float) -> pl.Expr:
-    """Whether an interval's waits are more than those of a stray passenger in an odd run.
+def tells_of_waits() -> pl.Expr:
+    """Whether the waits in a row of `processes` are more than those of a stray passenger in an odd run.
 
     Failures, the worst wait and the charts all go by this, so that they agree.
     """
-    return _SOMEONE_OVER | ((pl.col("arrivals") >= 1) & (pl.col("wait_p95_min") <= limit_min))
+    return _SOMEONE_OVER | ((pl.col("arrivals") >= 1) & (pl.col("wait_p95_min") <= LIMIT_MIN))
 
 
 def find_failures(tables: Mapping[str, pl.DataFrame], terminal: Terminal, interval_min: int) -> pl.DataFrame:
@@ -26,13 +27,12 @@ def find_failures(tables: Mapping[str, pl.DataFrame], terminal: Terminal, interv
     zones = tables["zones"].filter(pl.col("share_of_capacity") > 1)
     levels = terminal.service_levels
     capacity = pl.col("zone").replace_strict(
-        {zone.name: round(zone.floor_m2 / levels.least_m2(zone.kind), 3) for zone in terminal.zones},
+        {zone.name: round(zone.floor_m2 / levels.least_m2(zone.use), 3) for zone in terminal.zones},
         return_dtype=pl.Float64,
     )
     failing = pl.concat(
         [
-            _long_waits(tables["checkpoints"], "checkpoint", SECURITY_WAIT, levels.security_wait_min),
-            _long_waits(tables["checkin"], "checkin", CHECKIN_WAIT, levels.checkin_wait_min),
+            _long_waits(tables["processes"]),
             zones.select(
                 "time",
                 "chance_of_failing",
@@ -58,13 +58,13 @@ def find_failures(tables: Mapping[str, pl.DataFrame], terminal: Terminal, interv
     return spells.drop("spell").sort("start", "kind", "place")
 
 
-def _long_waits(table: pl.DataFrame, place: str, kind: str, limit_min: float) -> pl.DataFrame:
-    return table.filter(tells_of_waits(limit_min), pl.col("wait_p95_min") > limit_min).select(
+def _long_waits(processes: pl.DataFrame) -> pl.DataFrame:
+    return processes.filter(tells_of_waits(), pl.col("wait_p95_min") > LIMIT_MIN).select(
         "time",
         "chance_of_failing",
-        kind=pl.lit(kind),
-        place=place,
+        kind=pl.col("process") + WAIT,
+        place="place",
         worst="wait_p95_min",
-        limit=pl.lit(float(limit_min)),
+        limit=LIMIT_MIN.cast(pl.Float64),
         people="over_limit",
     )

@@ -1,4 +1,4 @@
-"""A planner's roster of lanes or desks, or one that `plan` wrote."""
+"""A planner's roster of lanes, desks or any other servers, or one that `plan` wrote."""
 
 import datetime as dt
 import re
@@ -41,33 +41,41 @@ DESKS = Layout(
     units="desks?",
     other_measures=_OTHER_MEASURES,
 )
+SERVERS = Layout(
+    prefix="roster",
+    value=Column("servers", (any_order("servers?|booths?|lanes?|desks?|counters?", also=_FILLER), "open")),
+    place=Column("roster_place", ("place|facility|(?:security)?checkpoint(?:name)?|checkin|location",)),
+    units="servers?|booths?|lanes?|desks?",
+    other_measures=_OTHER_MEASURES,
+)
+_PROCESS = Column("roster_process", ("process",))
 _WEEKDAYS = Column("roster_weekdays", ("weekdays?|days|days?of(?:the)?week|dow|wochentage?",))
 _CLOSED = Column("roster_closed", ("closedbyscenario",))
-ROSTER_COLUMNS = (
-    *time_columns("roster"),
-    _WEEKDAYS,
-    _CLOSED,
-    LANES.place,
-    LANES.value,
-    DESKS.place,
-    DESKS.value,
-)
 MOST_OPEN = 10_000
 _DAY = pl.duration(days=1)
 
 
 @dataclass(frozen=True)
 class Roster:
-    """`shifts` has `row`, `start`, `end`, `place`, `open`, and those `closed` that `open` allows for."""
+    """`shifts` has `row`, `start`, `end`, `process`, `place`, `open`, and those `closed` that `open` allows for."""
 
     name: str
     shifts: pl.DataFrame
     repeats: bool  # every day or every week, so that it speaks for all dates
 
 
+def roster_columns(layout: Layout) -> tuple[Column, ...]:
+    return (*time_columns("roster"), _WEEKDAYS, _CLOSED, _PROCESS, layout.place, layout.value)
+
+
+ROSTER_COLUMNS = tuple(
+    dict.fromkeys(column for each in (LANES, DESKS, SERVERS) for column in roster_columns(each))
+)
+
+
 def read_roster(source: Source, layout: Layout, dates: Sequence[dt.date], *, reading: Reading) -> Roster:
     """Times with no date repeat on all `dates`, or on those with their weekdays."""
-    columns = (*time_columns("roster"), _WEEKDAYS, _CLOSED, layout.place, layout.value)
+    columns = roster_columns(layout)
     table = read_table(source, columns, keys=["roster_time", "roster_hour"], reading=reading, wide=True)
     if all(map(_names_weekdays, table["roster_date"].drop_nulls().unique())) and "roster_date" in table:
         table = table.renamed("roster_date", _WEEKDAYS.name)
@@ -101,13 +109,21 @@ def _servers(table: Table, layout: Layout, *, by_weekday: bool) -> list[pl.DataF
     Such a column may stand for a place or for some weekdays. It then says nothing where it is 0.
     """
     value, headers = layout.value.name, table.headers
-    if value not in table and {"lanes", "desks"} & set(map(squashed, headers.values())) - {value}:
-        raise InputError(f"{table.name} has no {value}. Give lanes to --lanes, and desks to --desks.")
+    if value not in table and {"lanes", "desks", "servers"} & set(map(squashed, headers.values())) - {value}:
+        raise InputError(
+            f"{table.name} has no {value}. Give lanes to --lanes, desks to --desks, or any to --servers."
+        )
 
     def numbers(column: str) -> pl.Series:
         return read_values(table, column, layout, most=MOST_OPEN, whole=True).cast(pl.Int64)
 
-    rows = pl.DataFrame({"place": table[layout.place.name], "closed": numbers(_CLOSED.name).fill_null(0)})
+    rows = pl.DataFrame(
+        {
+            "process": table[_PROCESS.name],
+            "place": table[layout.place.name],
+            "closed": numbers(_CLOSED.name).fill_null(0),
+        }
+    )
     rows = rows.with_columns(weekdays=_weekdays(table) if by_weekday else EVERY_DAY)
     days = [each for each in headers if each.startswith(OTHER) and _names_weekdays(headers[each])]
     if len(days) > 1 and by_weekday:
@@ -156,18 +172,20 @@ def _with_ends(shifts: pl.DataFrame) -> pl.DataFrame:
     The day's last then ends at midnight, unless the rows are an hour or less apart throughout.
     """
     day, start = pl.col("day").cast(pl.Datetime("us")), pl.col("start")
-    shifts = shifts.with_columns(start=day + pl.duration(minutes="from")).sort("place", "start", ROW)
+    shifts = shifts.with_columns(start=day + pl.duration(minutes="from")).sort(
+        "process", "place", "start", ROW
+    )
     if "to" in shifts.columns:
         written = pl.col("last_day").cast(pl.Datetime("us")).fill_null(day) + pl.duration(minutes="to")
         end = (
             pl.when(pl.col("last_day").is_null() & (written <= start)).then(written + _DAY).otherwise(written)
         )
     else:
-        shifts = shifts.unique(["start", "place", "open"], keep="first", maintain_order=True)
+        shifts = shifts.unique(["start", "process", "place", "open"], keep="first", maintain_order=True)
         on_a_grid = start.diff().max() <= pl.duration(hours=1)
         last = pl.when(on_a_grid).then(start + start.diff()).otherwise(day + _DAY)
-        end = pl.coalesce(start.shift(-1), last).over("place", "day")
-    return shifts.select(ROW, "start", end=end, place="place", open="open", closed="closed")
+        end = pl.coalesce(start.shift(-1), last).over("process", "place", "day")
+    return shifts.select(ROW, "start", end.alias("end"), "process", "place", "open", "closed")
 
 
 def _checked(table: Table, shifts: pl.DataFrame) -> pl.DataFrame:

@@ -110,6 +110,7 @@ class ForecastOptions(InputOptions, DemoOptions):
     ] = None
     lanes: Annotated["Source | None", InputFile("A roster or a plan of open lanes.")] = None
     desks: Annotated["Source | None", InputFile("The same for check-in desks.")] = None
+    servers: Annotated["Source | None", InputFile("The same for any process, by its places.")] = None
     scenario: Annotated[
         "PathLike | Scenario | Mapping[str, Any] | None", InputFile("A what-if; init writes one.")
     ] = None

@@ -45,9 +45,9 @@ def parse_moment(given: Any, earlier: Mapping[str, Any]) -> dt.datetime | dt.tim
 
 def check_timezone(name: str) -> str:
     """As the terminal file's is checked."""
-    from wayworks.terminal.layout.terminal import _known_timezone
+    from wayworks.terminal.layout.building import known_timezone
 
-    return _known_timezone(name)
+    return known_timezone(name)
 
 
 def check_method(name: str) -> str:

@@ -30,21 +30,36 @@ def lanes_chart(security: pl.DataFrame, timeline: Timeline, *, with_roster: bool
     return line_chart(timeline.select(security), timeline.encoding(), lines, "Lanes", 170)
 
 
-def wait_chart(queues: pl.DataFrame, timeline: Timeline, limit_min: float) -> Spec:
-    """The lines break where next to nobody comes."""
+def wait_chart(queues: pl.DataFrame, timeline: Timeline) -> Spec:
+    """For one place's rows of `processes`. The lines break where next to nobody comes."""
     lines = [
         Line("wait_mean_min", "Mean wait", band=("wait_mean_p10_min", "wait_mean_p90_min")),
         Line("wait_p95_min", "95% wait less", ORANGE),
         *_baseline(queues, "wait_p95_min", "95% in the baseline"),
-        Line("limit", "Limit", RED, dashed=True),
+        Line("wait_limit_min", "Limit", RED, dashed=True),
     ]
-    rows = timeline.select(without_stray_waits(queues, limit_min)).with_columns(limit=limit_min)
+    rows = timeline.select(without_stray_waits(queues))
     return line_chart(rows, timeline.encoding(), lines, "Minutes", 170)
 
 
-def without_stray_waits(queues: pl.DataFrame, limit_min: float) -> pl.DataFrame:
+def without_stray_waits(queues: pl.DataFrame) -> pl.DataFrame:
     """Null the waits that the findings do not go by."""
-    return queues.with_columns(pl.when(tells_of_waits(limit_min)).then(pl.col(WAIT_COLUMNS)))
+    return queues.with_columns(pl.when(tells_of_waits()).then(pl.col(WAIT_COLUMNS)))
+
+
+def process_chart(places: pl.DataFrame, timeline: Timeline, interval_min: int) -> Spec:
+    """For one process's rows of `processes`: who joins it, who is done, and who is waiting."""
+    rows = places.group_by("time", maintain_order=True).agg(
+        pl.sum("arrivals", "passengers", "queue").round(1)
+    )
+    lines = [
+        Line("arrivals", "Joining"),
+        Line("passengers", "Done", INK, thin=True),
+        Line("queue", "Waiting", ORANGE),
+    ]
+    return line_chart(
+        timeline.select(rows), timeline.encoding(), lines, f"People in {interval_min} minutes", 170
+    )
 
 
 def daily_chart(days: pl.DataFrame) -> Spec:

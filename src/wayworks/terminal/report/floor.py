@@ -14,7 +14,9 @@ from wayworks.terminal.report.timeline import Timeline
 
 def floor_plan(terminal: Terminal, zones: pl.DataFrame, timeline: Timeline) -> dict[str, Any]:
     """What the template draws, and the `frames` that its slider moves through."""
-    corners, sizes = np.array([(zone.corner, zone.size) for zone in terminal.zones]).transpose(1, 0, 2)
+    corners, sizes = np.array(
+        [(np.min(zone.outline, axis=0), np.ptp(zone.outline, axis=0)) for zone in terminal.zones]
+    ).transpose(1, 0, 2)
     origin = corners.min(axis=0)
     extent = (corners + sizes).max(axis=0) - origin
 
@@ -28,8 +30,8 @@ def floor_plan(terminal: Terminal, zones: pl.DataFrame, timeline: Timeline) -> d
     return {
         "aspect": round(float(extent[0] / extent[1]), 3),
         "zones": [
-            {"name": zone.name, "corner": percent(zone.corner - origin), "size": percent(zone.size)}
-            for zone in terminal.zones
+            {"name": zone.name, "corner": percent(corner - origin), "size": percent(size)}
+            for zone, corner, size in zip(terminal.zones, corners, sizes, strict=True)
         ],
         "places": [
             {"name": place.name, "kind": KIND_NAMES[place.kind], "position": percent(place.position - origin)}

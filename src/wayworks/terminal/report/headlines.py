@@ -10,8 +10,9 @@ import polars as pl
 
 from wayworks.common.errors import counted, listed
 from wayworks.common.report import Headline
-from wayworks.terminal.metrics.failures import CHECKIN_WAIT, CROWDING, SECURITY_WAIT, tells_of_waits
-from wayworks.terminal.report.wording import about, minutes, moment, short_day, spell, title
+from wayworks.terminal.metrics.failures import CROWDING, WAIT, tells_of_waits
+from wayworks.terminal.report.journeys import arrival_findings, other_waits
+from wayworks.terminal.report.wording import about, capitalised, minutes, moment, short_day, spell, title
 
 if TYPE_CHECKING:
     from wayworks.terminal.results import Forecast
@@ -34,13 +35,19 @@ def input_findings(result: Forecast) -> list[Headline]:
 
 def find_headlines(result: Forecast) -> list[Headline]:
     """An assumed layout's waits say nothing about the real airport, so its headlines are about flow."""
-    flow = [*_what_if(result), _total(result), _peak(result)]
-    service = [worst_wait(result), *_failures(result), _missed(result)]
+    departs, screens = result.summary["flights"] > 0, result.summary["passengers"] > 0
+    flow = [
+        *_what_if(result),
+        *[_total(result)] * (departs or screens),
+        *[_peak(result)] * screens,
+        *arrival_findings(result),
+    ]
+    service = [*worst_wait(result), *other_waits(result), *_failures(result), *[_missed(result)] * departs]
     return [
         *input_findings(result),
         *flow,
         *([] if result.summary["layout_assumed"] else service),
-        _lanes(result),
+        *[_lanes(result)] * screens,
         *_evidence(result),
         *_cautions(result),
     ]
@@ -61,17 +68,21 @@ def _what_if(result: Forecast) -> list[Headline]:
     if not (scenario := result.summary.get("scenario")):
         return []
     before, after = scenario["baseline"], scenario["what_if"]
-    late, missed = (round(after[key]) - round(before[key]) for key in ("over_limit", "missed"))
-    waits = [f"{each['wait_mean_min']:.1f}" for each in (before, after)]
-    wait = f"stays at {waits[0]}" if waits[0] == waits[1] else f"goes from {waits[0]} to {waits[1]}"
-    effects = [
-        f"the mean wait for security {wait} minutes",
-        f"{_more(late)} wait too long there",
-        *[f"{_more(missed)} miss a flight"] * bool(missed),
-    ]
-    text = f"Against the baseline, {listed(effects)}."
+    missed, effects, lates = round(after["missed"]) - round(before["missed"]), [], []
+    for process in sorted(result.terminal.processes, key=lambda each: each is not result.terminal.security):
+        old, new = (each["processes"][process.name] for each in (before, after))
+        waits = [f"{each['wait_mean_min']:.1f}" for each in (old, new)]
+        lates.append(round(new["over_limit"]) - round(old["over_limit"]))
+        if not effects or (waits[0] != waits[1] and lates[-1]):
+            wait = f"stays at {waits[0]}" if waits[0] == waits[1] else f"goes from {waits[0]} to {waits[1]}"
+            effects += [
+                f"the mean wait for {process.name} {wait} minutes",
+                f"{_more(lates[-1])} wait too long there",
+            ]
+    effects += [f"{_more(missed)} miss a flight"] if missed or not effects else []
+    text = f"Against the baseline, {listed(effects, 13)}."
     changes = " ".join(scenario["changes"]) or "Nothing is changed."
-    tone = "bad" if max(late, missed) > 0 else "good" if min(late, missed) < 0 else "plain"
+    tone = "bad" if max(sum(lates), missed) > 0 else "good" if min(sum(lates), missed) < 0 else "plain"
     return [Headline("What if", changes), Headline("Difference", text, tone)]
 
 
@@ -83,6 +94,8 @@ def _total(result: Forecast) -> Headline:
     summary = result.summary
     mean, low, high = (about(summary[f"passengers{end}"]) for end in ("", "_p10", "_p90"))
     schedule = f"{counted(summary['flights'], 'flight')} with {counted(summary['seats'], 'seat')}"
+    if not result.terminal.security:
+        return Headline("Passengers", f"About {about(summary['departing_passengers'])} leave on {schedule}.")
     return Headline("Passengers", f"About {mean} pass security, likely {low} to {high}, for {schedule}.")
 
 
@@ -112,27 +125,27 @@ def _busiest(result: Forecast, column: str, window_min: int) -> tuple[str, pl.Da
     return moment(result.security["time"][first], dated=_dated(result)), result.security.slice(first, rows)
 
 
-def worst_wait(result: Forecast) -> Headline:
+def worst_wait(result: Forecast) -> list[Headline]:
     """The longest wait at any checkpoint."""
     worst = result.summary["worst_wait"]
+    if not result.summary["passengers"]:
+        return []
     if worst["wait_p95_min"] < 1:
-        return Headline("Worst wait", "At all times, 95% wait under a minute for security.")
-    where = f" at {worst['checkpoint']}" if len(result.terminal.checkpoints) > 1 else ""
+        return [Headline("Worst wait", "At all times, 95% wait under a minute for security.")]
+    where = f" at {worst['checkpoint']}" if len(result.terminal.checkpoint_names) > 1 else ""
     at = moment(dt.datetime.fromisoformat(worst["time"]), dated=_dated(result))
     longest, mean = minutes(worst["wait_p95_min"]), minutes(worst["wait_mean_min"])
     text = f"At {at}, one in twenty waits over {longest} for security{where}. The mean is {mean}."
-    return Headline("Worst wait", text)
+    return [Headline("Worst wait", text)]
 
 
 def _failures(result: Forecast) -> list[Headline]:
     if result.failures.is_empty():
         return [_no_failures(result)]
     headlines = []
-    for kind, topic in (
-        (SECURITY_WAIT, "Security fails"),
-        (CHECKIN_WAIT, "Check-in fails"),
-        (CROWDING, "Crowding"),
-    ):
+    processes = sorted(result.terminal.processes, key=lambda each: each is not result.terminal.security)
+    topics = {each.name + WAIT: f"{capitalised(each.name)} fails" for each in processes}
+    for kind, topic in {**topics, CROWDING: "Crowding"}.items():
         spells = result.failures.filter(kind=kind).sort("people_over", descending=True, maintain_order=True)
         if spells.height:
             headlines.append(Headline(topic, _describe(spells, dated=_dated(result)), "bad"))
@@ -142,12 +155,10 @@ def _failures(result: Forecast) -> list[Headline]:
 def _no_failures(result: Forecast) -> Headline:
     if result.summary["conflicts"]:
         return Headline("Service level", "No limit on waits or space is passed, but check the inputs first.")
-    levels = result.terminal.service_levels
     chances = pl.concat(
         table.select("time", "chance_of_failing", place=place)
         for table, place in (
-            (result.checkpoints.filter(tells_of_waits(levels.security_wait_min)), "checkpoint"),
-            (result.checkin.filter(tells_of_waits(levels.checkin_wait_min)), "checkin"),
+            (result.processes.filter(tells_of_waits()), "place"),
             (result.zones, "zone"),
         )
     )
@@ -167,8 +178,13 @@ def _describe(spells: pl.DataFrame, *, dated: bool) -> str:
         others = f", and at {counted(own.height - 1, 'other time')}" if own.height > 1 else ""
         when = spell(worst["start"], worst["end"], dated=dated)
         places.append(f"{place} from {when} ({worst['chance']:.0%} chance{others})")
-    kind, limit = spells["kind"][0], minutes(spells["limit"][0])
-    problem = "There is too little space in" if kind == CROWDING else f"More than 5% wait over {limit} at"
+    kind = spells["kind"][0]
+    limit = minutes(spells["limit"][0]) if spells["limit"].n_unique() == 1 else "their limit"
+    problem = (
+        "There is too little space in"
+        if kind == CROWDING
+        else f"More than 5% wait over {limit} for {kind.removesuffix(WAIT)} at"
+    )
     return f"{problem} {listed(places, _PLACES_NAMED)}."
 
 
@@ -205,7 +221,8 @@ def _cautions(result: Forecast) -> list[Headline]:
             "yours. Give your terminal file (--terminal)."
         )
         cautions.append(Headline("No layout", text, "caution"))
-    if empty := [short_day(day) for day in result.days.filter(flights=0)["date"]]:
+    landings = set(result.arrivals["arrival"].dt.date())
+    if empty := [short_day(day) for day in result.days.filter(flights=0)["date"] if day not in landings]:
         cautions.append(
             Headline("Empty days", f"The schedule has no flights on {listed(empty, 5)}.", "caution")
         )

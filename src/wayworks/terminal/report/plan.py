@@ -33,11 +33,10 @@ def plan_page(result: Plan) -> str:
     outcome, summary = result.outcome, result.summary
     dates = outcome.days["date"][:_MOST_DAYS]
     timeline = Timeline.while_in_use(outcome.zones.filter(pl.col("time").dt.date() <= dates[-1]))
-    names = result.lanes["checkpoint"].unique(maintain_order=True)[:_MOST_PLACES]
-    groups = result.desks["checkin"].unique(maintain_order=True)[:_MOST_PLACES]
+    unit = next(iter(summary["processes"].values()))["servers"][:-1]
     curve = result.curve.select(
         step="lane_hours",
-        label=pl.format("{} lane-hours", "lane_hours"),
+        label=pl.format(f"{{}} {unit}-hours", "lane_hours"),
         share=100 * pl.col("share"),
     )
     return render_page(
@@ -46,42 +45,46 @@ def plan_page(result: Plan) -> str:
         title=plan_title(result),
         headlines=plan_headlines(result),
         assumptions=summary["assumptions"],
-        lanes={
-            name: _roster_chart(result.lanes.filter(checkpoint=name), timeline, "lanes") for name in names
-        },
-        desks={name: _roster_chart(result.desks.filter(checkin=name), timeline, "desks") for name in groups},
-        waits={
-            name: charts.wait_chart(
-                outcome.checkpoints.filter(pl.col("checkpoint") == name), timeline, summary["wait_min"]
-            )
-            for name in names
-        },
+        processes=[_section(result, name, dates, timeline) for name in summary["processes"]],
         curve=line_chart(
             curve,
-            number_axis("Lane-hours"),
+            number_axis(f"{unit.capitalize()}-hours"),
             [Line("share", "Within the limit")],
             "Percent",
             220,
             from_zero=False,
         ),
-        lane_grids=_grids(result.lanes, dates, "checkpoint", "lanes"),
-        desk_grids=_grids(result.desks, dates, "checkin", "desks"),
     )
+
+
+def _section(result: Plan, process: str, dates: pl.Series, timeline: Timeline) -> dict[str, Any]:
+    periods, waits = (each.filter(process=process) for each in (result.servers, result.outcome.processes))
+    names, unit = (
+        periods["place"].unique(maintain_order=True)[:_MOST_PLACES],
+        result.summary["processes"][process]["servers"],
+    )
+    return {
+        "name": process,
+        "unit": unit,
+        "rosters": {name: _roster_chart(periods.filter(place=name), timeline, unit) for name in names},
+        "waits": {name: charts.wait_chart(waits.filter(place=name), timeline) for name in names},
+        "grids": _grids(periods, dates),
+    }
 
 
 def _roster_chart(periods: pl.DataFrame, timeline: Timeline, unit: str) -> Spec:
     rows = timeline.times.to_frame("time").join_asof(periods, left_on="time", right_on="start")
-    lines = [Line(unit, "Plan", INK, stepped=True), Line("workload", "Needed to keep up", stepped=True)]
+    lines = [Line("servers", "Plan", INK, stepped=True), Line("workload", "Needed to keep up", stepped=True)]
     if periods["current"].count():
         lines.append(Line("current", "Current roster", MUTED, dashed=True, stepped=True, thin=True))
     return line_chart(timeline.select(rows), timeline.encoding(), lines, unit.capitalize(), 170)
 
 
-def _grids(periods: pl.DataFrame, dates: pl.Series, place: str, unit: str) -> list[dict[str, Any]]:
+def _grids(periods: pl.DataFrame, dates: pl.Series) -> list[dict[str, Any]]:
     """For each day, the times at which anything is open or closes, and each place's servers from then."""
     grids = []
-    for date in dates if periods.height else ():
-        own = periods.filter(pl.col("start").dt.date() == date).select("start", place=place, servers=unit)
+    for date in dates:
+        own = periods.filter(pl.col("start").dt.date() == date).select("start", "place", "servers")
         starts, places = own.select("start").unique(maintain_order=True), own.partition_by("place")
         servers = np.column_stack([starts.join_asof(each, on="start")["servers"] for each in places])
         in_use = servers.sum(axis=1) > 0

@@ -12,63 +12,65 @@ import polars as pl
 from wayworks.common.errors import counted, listed
 from wayworks.common.report import Headline
 from wayworks.terminal.report.headlines import find_headlines, input_findings, worst_wait
-from wayworks.terminal.report.wording import minutes, moment, spell
+from wayworks.terminal.report.wording import capitalised, minutes, moment, spell
 
 if TYPE_CHECKING:
     from wayworks.terminal.results import Plan
 
 _PLACES_NAMED = 3
-_KEPT_TOPICS = ("Crowding", "Counts", "Guessed level", "Empty days", "Date")
+_KEPT_TOPICS = ("Transfers", "Crowding", "Counts", "Guessed level", "Empty days", "Date")
 
 
 def plan_headlines(result: Plan) -> list[Headline]:
     """The cost, whether the target is met, and what it saves."""
     summary, outcome = result.summary, result.outcome
     of_forecast = find_headlines(outcome)
+    unplanned = [
+        f"{capitalised(name)} fails"
+        for name in outcome.summary["processes"]
+        if name not in summary["processes"]
+    ]
     scenario = summary.get("scenario")
     return [
         *input_findings(outcome),
         *([Headline("What if", " ".join(scenario["changes"]) or "Nothing is changed.")] if scenario else []),
-        _service(result, "Plan", "lane", "security", summary["wait_min"]),
-        *(
-            [_service(result, "Check-in", "desk", "check-in", summary["checkin_wait_min"])]
-            if summary["desks"]
-            else []
-        ),
+        *(_service(result, process) for process in summary["processes"]),
         *_shortfalls(result),
         *_while_closed(result),
         *(_missed(each, summary) for each in of_forecast if each.topic == "Missed flights"),
         *_against_roster(result),
-        worst_wait(outcome),
+        *worst_wait(outcome),
         *_no_layout(result),
-        *(each for each in of_forecast if each.topic in _KEPT_TOPICS),
+        *(each for each in of_forecast if each.topic in _KEPT_TOPICS or each.topic in unplanned),
     ]
 
 
-def _service(result: Plan, topic: str, unit: str, process: str, limit_min: float) -> Headline:
-    summary, totals = result.summary, result.summary[f"{unit}s"]
-    met = result.hours.filter(kind=f"{unit}s")["met"].all()
-    text = (
-        f"With {_hours(totals['hours'], unit)}, {_percent(totals['share'])} wait at most "
-        f"{minutes(limit_min)} for {process}"
+def _service(result: Plan, process: str) -> Headline:
+    summary, totals, hours = (
+        result.summary,
+        result.summary["processes"][process],
+        result.hours.filter(process=process),
     )
+    met, facilities = hours["met"].all(), result.outcome.terminal.process(process).facilities
+    limits = {each.wait_min or totals["wait_min"] for each in facilities if each.staffed}
+    limit = minutes(min(limits)) if len(limits) == 1 else "their limit"
+    text = f"With {_hours(totals['hours'], totals)}, {_percent(totals['share'])} wait at most {limit} for {process}"
     if totals["worst_hour"] is not None:
-        text += f", and {_percent(totals['worst_hour'])} in the worst hour{_qualifier(result, unit)}"
+        unplanned = hours.filter(
+            pl.col("met").is_null(), pl.col("over_limit") >= 0.5
+        ).height  # past, or closed
+        text += (
+            f", and {_percent(totals['worst_hour'])} in the worst hour{' that is planned' * bool(unplanned)}"
+        )
     target = f"{100 * summary['share']:g}% in every {summary['per']}"
     text += f". The target of {target} is {'met' if met else 'not met'}."
-    return Headline(topic, text, "good" if met else "bad")
-
-
-def _qualifier(result: Plan, unit: str) -> str:
-    """Hours that are past, or outside opening hours, have no target."""
-    others = result.hours.filter(pl.col("met").is_null(), pl.col("over_limit") >= 0.5, kind=f"{unit}s")
-    return " that is planned" if others.height else ""
+    return Headline(capitalised(process), text, "good" if met else "bad")
 
 
 def _shortfalls(result: Plan) -> list[Headline]:
     """Where the target fails even with everything open, when, and by how much."""
     failing = result.hours.filter(~pl.col("met"), pl.col("share") < result.summary["share"]).sort("share")
-    places = failing.partition_by("kind", "place")
+    places = failing.partition_by("process", "place")
     texts = [_shortfall(result, hours) for hours in places[:_PLACES_NAMED]]
     if others := [hours["place"][0] for hours in places[_PLACES_NAMED:]]:
         texts.append(f"It also fails at {listed(others)}: see hours.csv.")
@@ -79,17 +81,16 @@ def _shortfall(result: Plan, hours: pl.DataFrame) -> str:
     """`hours` are one place's that fail, the worst first."""
     worst, dated = hours.row(0, named=True), result.summary["days"] > 1
     kind, start = worst["kind"], worst["time"]
-    table, place = (result.lanes, "checkpoint") if kind == "lanes" else (result.desks, "checkin")
     text = (
         f"At {worst['place']}, opening all that can open still fails in {counted(hours.height, 'hour')}. "
         f"From {spell(start, start + dt.timedelta(hours=1), dated=dated)} only {_percent(worst['share'])} "
         "are within the limit."
     )
-    periods = table.filter(pl.col(place) == worst["place"])
+    periods = result.servers.filter(process=worst["process"], place=worst["place"])
     short = (
         hours.sort("time")
         .join_asof(periods, left_on="time", right_on="start")
-        .select((pl.col("workload") - pl.col(kind)).max())
+        .select((pl.col("workload") - pl.col("servers")).max())
         .item()
         or 0
     )
@@ -118,27 +119,27 @@ def _missed(headline: Headline, summary: Mapping[str, Any]) -> Headline:
 
 
 def _against_roster(result: Plan) -> list[Headline]:
-    summary, texts = result.summary, []
-    for unit in ("lane", "desk"):
-        if (totals := summary[f"{unit}s"]) and (saved := totals["saved_hours"]) is not None:
-            service = result.service.filter(kind=f"{unit}s")
+    now, texts = result.summary["current"], []
+    for process, totals in result.summary["processes"].items():
+        if (saved := totals["saved_hours"]) is not None:
+            service = result.service.filter(process=process)
             rostered = service.drop_nulls("current_hours")["place"].unique(maintain_order=True)
             where = f" at {listed(rostered)}" if len(rostered) < service["place"].n_unique() else ""
             idle = f", which has {totals['idle_hours']:,.0f} when nobody comes" * (totals["idle_hours"] >= 1)
             side = "fewer" if saved >= 0 else "more"
             texts.append(
-                f"The plan has {_hours(abs(saved), unit)} {side} than the current roster{where}{idle}."
+                f"For {process}, the plan has {_hours(abs(saved), totals)} {side} than the current "
+                f"roster{where}{idle}. With that roster, {_percent(now['shares'][process])} are within the limit."
             )
-        if unit == "lane" and (now := summary["current"]):
-            missed = f", and {now['missed']:,.0f} miss a flight" * (now["missed"] >= 1)
-            texts.append(f"With that roster, {_percent(now['share'])} are within the limit{missed}.")
+    if texts and now["missed"] >= 1:
+        texts.append(f"As rostered now, {now['missed']:,.0f} miss a flight.")
     return [Headline("Against today", " ".join(texts))] if texts else []
 
 
 def _no_layout(result: Plan) -> list[Headline]:
     if not result.outcome.summary["layout_assumed"]:
         return []
-    rate = result.outcome.terminal.checkpoints[0].passengers_per_lane_hour
+    rate = 3600 / result.outcome.terminal.process(result.servers["process"][0]).facilities[0].service_s
     text = (
         f"A lane is taken to screen {rate:g} an hour, and there are as many as it takes. "
         "Give your own with --terminal."
@@ -146,8 +147,8 @@ def _no_layout(result: Plan) -> list[Headline]:
     return [Headline("No layout", text, "caution")]
 
 
-def _hours(number: float, unit: str) -> str:
-    return f"{number:,.{0 if number == round(number) else 1}f} {unit}-hours"
+def _hours(number: float, totals: Mapping[str, Any]) -> str:
+    return f"{number:,.{0 if number == round(number) else 1}f} {totals['servers'][:-1]}-hours"
 
 
 def _percent(share: float) -> str:

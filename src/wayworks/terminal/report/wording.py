@@ -21,6 +21,11 @@ def title(summary: Mapping[str, Any], first: dt.date, last: dt.date) -> str:
     return f"{name}: {plain}" if name.lower().startswith("what if") else f"What if ({name}): {plain}"
 
 
+def capitalised(name: str) -> str:
+    """With the rest as it was written."""
+    return name[:1].upper() + name[1:]
+
+
 def short_day(day: dt.date) -> str:
     """`Thu 15 Jul`."""
     return f"{day:%a} {day.day} {day:%b}"

@@ -14,13 +14,27 @@ from wayworks.terminal.report import find_headlines, forecast_page, title_of
 class Forecast(Reported):
     """A forecast's tables and summary. Printing it gives the findings in words."""
 
-    TABLES = ("security", "checkpoints", "checkin", "zones", "flights", "days", "failures")
+    TABLES = (
+        "processes",
+        "security",
+        "checkpoints",
+        "checkin",
+        "zones",
+        "flights",
+        "arrivals",
+        "journeys",
+        "days",
+        "failures",
+    )
 
-    security: pl.DataFrame
+    processes: pl.DataFrame
+    security: pl.DataFrame  # these three are views of it
     checkpoints: pl.DataFrame
     checkin: pl.DataFrame
     zones: pl.DataFrame
     flights: pl.DataFrame
+    arrivals: pl.DataFrame
+    journeys: pl.DataFrame
     days: pl.DataFrame
     failures: pl.DataFrame
     demand: pl.DataFrame  # these two are empty without counts

@@ -13,17 +13,18 @@ from wayworks.terminal.results.forecast import Forecast, outcome_files
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Plan(Reported):
-    """The `lanes` and `desks` to open, and the `outcome`. Saving it writes the outcome's tables too."""
+    """The `servers` to open, and the `outcome`. Saving it writes the outcome's tables too."""
 
-    TABLES = ("lanes", "desks", "hours", "service", "curve")
+    TABLES = ("servers", "lanes", "desks", "hours", "service", "curve")
     FILES = ("plan.xlsx", *(f"{name}.csv" for name in Forecast.TABLES))
 
-    lanes: pl.DataFrame
+    servers: pl.DataFrame
+    lanes: pl.DataFrame  # these two are views of it
     desks: pl.DataFrame
     hours: pl.DataFrame
     service: pl.DataFrame
     curve: pl.DataFrame
-    outcome: Forecast  # the forecast with the planned lanes and desks
+    outcome: Forecast  # the forecast with the planned servers
 
     def title(self) -> str:
         return plan_title(self)
@@ -38,6 +39,7 @@ class Plan(Reported):
         """The plan, and the flow and waits that follow from it, as an Excel file."""
         return workbook_bytes(
             {
+                "Servers": self.servers,
                 "Lanes": self.lanes,
                 "Desks": self.desks,
                 "Service": self.service,

@@ -12,15 +12,14 @@ from wayworks.common.days import midnight
 from wayworks.common.errors import InputError
 from wayworks.common.files import Upload
 from wayworks.common.settings import Settings
-from wayworks.terminal.layout import Scenario
-from wayworks.terminal.layout.kinds import SECURITY
+from wayworks.terminal.layout import Process, Scenario
 from wayworks.terminal.options import ForecastOptions, PlanTarget
 from wayworks.terminal.results import Forecast
 from wayworks.terminal.workflow.forecast.run import run_forecast
 from wayworks.terminal.workflow.forecast.summary import beside_baseline
 from wayworks.terminal.workflow.plan.tables import SHARE_IN_TIME, plan_tables
 from wayworks.terminal.workflow.shared.preparation import open_study
-from wayworks.terminal.workflow.shared.rosters import facilities, with_rosters
+from wayworks.terminal.workflow.shared.rosters import find_process, with_rosters
 from wayworks.terminal.workflow.shared.scenarios import with_scenario
 from wayworks.terminal.workflow.shared.study import Study
 
@@ -74,7 +73,7 @@ class Session:
         """The cheapest hourly lanes for the what-if, and the share of passengers that each serves in time."""
         target, (study, _) = PlanTarget.given(**question.target), self._baseline(question.choices)
         study = _changed(study, question.model_copy(update={"lanes": {}}))
-        plan = plan_tables(study, (SECURITY,), replace(target, block=60))
+        plan = plan_tables(study, [_security(study)], replace(target, block=60))
         lanes = {name: [0] * 24 for name in plan.servers["place"]}
         for row in plan.servers.filter(pl.col("servers") > 0).iter_rows(named=True):
             own, hour = lanes[row["place"]], row["start"].hour
@@ -94,13 +93,13 @@ class Session:
     def describe(self, choices: Choices) -> dict[str, Any]:
         """What the controls need to know."""
         study, _ = self._baseline(choices)
-        schedule, most = study.schedule, facilities(study.model, SECURITY)
+        schedule, most = study.schedule, {each.name: each for each in _security(study).facilities}
         return {
             "date": study.dates[0],
             "first_day": schedule.first_day,
             "last_day": schedule.last_day,
             "airlines": study.departing["carrier"].drop_nulls().unique().sort().to_list(),
-            "wait_min": study.model.terminal.service_levels.security_wait_min,
+            "wait_min": _security(study).wait_min,
             "checkpoints": [
                 {"name": name, "most": None if study.assumed_layout else most[name].installed, "lanes": lanes}
                 for name, lanes in _usual_lanes(study).items()
@@ -127,6 +126,10 @@ class Session:
         return self._kept[1:]
 
 
+def _security(study: Study) -> Process:
+    return find_process(study.model.terminal, "This page")
+
+
 def _changed(study: Study, question: Question) -> Study:
     if question.lanes:
         study = with_rosters(study, lanes=_as_roster(study.dates[0], question.lanes))
@@ -134,7 +137,7 @@ def _changed(study: Study, question: Question) -> Study:
 
 
 def _usual_lanes(study: Study) -> dict[str, list[int]]:
-    checkpoints = study.model.terminal.checkpoints
+    checkpoints = _security(study).facilities
     return {
         each.name: each.opening().reshape(24, 60).mean(axis=1).round().astype(int).tolist()
         for each in checkpoints

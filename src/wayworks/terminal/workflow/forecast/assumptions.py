@@ -8,8 +8,9 @@ from scipy.special import ndtri
 
 from wayworks.common.errors import counted, listed
 from wayworks.terminal.calibration.curve import SHOW_UP_HOURS
+from wayworks.terminal.workflow.forecast.journey_assumptions import describe_journeys, describe_processes
 from wayworks.terminal.workflow.shared.demand_fit import FittedDemand, describe_calendar
-from wayworks.terminal.workflow.shared.study import Study, leaves_on
+from wayworks.terminal.workflow.shared.study import Study, moves_on
 
 
 def list_assumptions(study: Study) -> dict[str, list[str]]:
@@ -19,6 +20,7 @@ def list_assumptions(study: Study) -> dict[str, list[str]]:
         **({"Changes": list(study.changes)} if study.changes else {}),
         "Schedule": _schedule(study),
         "Passengers": [*(_fitted(study, study.fitted) if study.fitted else _level(study)), *_habits(study)],
+        "Journeys": describe_journeys(study),
         "Terminal": _terminal(study),
         "Runs": [
             f"{counted(options.runs, 'run')} with seed {options.seed}. Figures are means over the runs, "
@@ -31,7 +33,10 @@ def list_assumptions(study: Study) -> dict[str, list[str]]:
 def seat_sources(study: Study) -> dict[str, int]:
     """How many flights took their seats from each source, the commonest first."""
     return dict(
-        sorted(study.departing["seats_from"].value_counts().rows(), key=lambda row: (-row[1], row[0]))
+        sorted(
+            pl.concat([study.departing["seats_from"], study.arriving["seats_from"]]).value_counts().rows(),
+            key=lambda row: (-row[1], row[0]),
+        )
     )
 
 
@@ -51,14 +56,14 @@ def _fitted(study: Study, fitted: FittedDemand) -> list[str]:
             f"The schedule lacks {counted(history.borrowed_days, 'day')} of the counts, "
             "and is taken to repeat on them."
         )
-    stand_ins = study.flights.filter(~pl.col("listed"), leaves_on(study.dates), pl.col("growth") > 0)
+    stand_ins = moves_on(study.flights, study.dates).filter(~pl.col("listed"), pl.col("growth") > 0)
     unlisted = stand_ins["originating"].sum()
     if unlisted >= 5:
         sentences.append(
             f"{counted(float(unlisted), 'passenger')} fit on no flight in the schedule, "
             "and take unlisted ones."
         )
-    own = [checkpoint.name for checkpoint in study.model.terminal.checkpoints]
+    own = study.model.terminal.checkpoint_names
     if len(own) > 1 and fitted.shares.among(own).size:
         sentences.append(
             f"Passengers divide among {listed(names)} as counted, and then as they have lately at that hour."
@@ -132,8 +137,8 @@ def _band(spread: float) -> str:
 def _habits(study: Study) -> list[str]:
     habits = study.model.terminal.passengers
     return [
-        f"{habits.party_size_shares[0]:.0%} of parties are one person, {habits.online_checkin_share:.0%} "
-        f"need no desk, and {habits.fast_track_share:.0%} may use fast track.",
+        f"{habits.party_size_shares[0]:.0%} of parties are one person, "
+        f"and {habits.fast_track_share:.0%} may use fast track.",
         f"They follow the {study.behaviour.name} behaviour, "
         f"and go to the gate {habits.go_to_gate_min} minutes "
         f"before departure. It closes {habits.gate_closes_min} minutes before.",
@@ -142,19 +147,16 @@ def _habits(study: Study) -> list[str]:
 
 def _terminal(study: Study) -> list[str]:
     terminal, levels = study.model.terminal, study.model.terminal.service_levels
-    desks = counted(sum(group.desks for group in terminal.checkin), "check-in desk")
-    lanes = counted(sum(each.lanes + each.fast_track_lanes for each in terminal.checkpoints), "lane")
-    rates = sorted({each.passengers_per_lane_hour for each in terminal.checkpoints})
     assumed = "No layout was given, so one was sized to the peak and is open all day. " * study.assumed_layout
     clock = (
         f"They are in {terminal.timezone}." if terminal.timezone else "With no time zone, days have 24 hours."
     )
     return [
-        f"{assumed}The layout has {desks}, {lanes} and {counted(len(terminal.gates), 'gate')}. "
-        f"A lane screens {' or '.join(f'{rate:g}' for rate in rates)} passengers an hour.",
-        f"The service level: 95% of passengers wait at most {levels.security_wait_min:g} minutes at security "
-        f"and {levels.checkin_wait_min:g} at check-in. Each person has at least {levels.hall_m2:g} m² in "
-        f"halls, {levels.checkin_m2:g} at check-in, {levels.security_m2:g} at security, "
-        f"{levels.concourse_m2:g} in concourses and {levels.gates_m2:g} at gates.",
+        f"{assumed}The layout has {counted(len(terminal.gates), 'gate')}.",
+        *describe_processes(terminal),
+        f"The service level: 95% of passengers wait no longer than a process's limit. Each person has at "
+        f"least {levels.hall_m2:g} m² in halls, {levels.checkin_m2:g} at check-in, {levels.security_m2:g} at "
+        f"security, {levels.concourse_m2:g} in concourses, {levels.gates_m2:g} at gates and "
+        f"{levels.arrivals_m2:g} in arrivals.",
         f"Times are local. {clock}",
     ]

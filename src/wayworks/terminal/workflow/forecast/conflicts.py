@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping
 import polars as pl
 
 from wayworks.common.days import DAY
-from wayworks.common.errors import listed
+from wayworks.common.errors import counted, listed
+from wayworks.terminal.demand.filters import matches
 from wayworks.terminal.engine import Past, prepare_day
+from wayworks.terminal.engine.flights import STRANDED_H
 from wayworks.terminal.observations.counts import SLOT_MIN
 from wayworks.terminal.workflow.forecast.gate_conflicts import (
     describe_airlines,
@@ -14,7 +16,7 @@ from wayworks.terminal.workflow.forecast.gate_conflicts import (
     describe_unknown_gates,
 )
 from wayworks.terminal.workflow.shared.loads import describe_overloads
-from wayworks.terminal.workflow.shared.study import Study
+from wayworks.terminal.workflow.shared.study import NO_JOURNEY, Study
 
 _BEYOND_CAPACITY = 1.15  # a rate is a mean, which a good hour exceeds
 _STRAYS_PER_HOUR = 10
@@ -22,13 +24,18 @@ _STRAYS_PER_HOUR = 10
 
 def find_conflicts(study: Study, tables: Mapping[str, pl.DataFrame]) -> dict[str, list[str]]:
     """Sentences, by topic. An assumed layout contradicts nothing."""
-    found = {"Seats": describe_overloads(study), "Shared gates": describe_shared_gates(study)}
+    found = {
+        "Seats": describe_overloads(study),
+        "Shared gates": describe_shared_gates(study),
+        "Journeys": _describe_journeys(study),
+    }
     if not study.assumed_layout:
         found |= {
             "Unknown gates": describe_unknown_gates(study),
             "Airlines": describe_airlines(study),
             "Checkpoints": _describe_names(study),
-            "Not used": _describe_unused(tables),
+            "Not used": _describe_unused(study, tables),
+            "Stranded": _describe_stranded(tables["arrivals"]),
             "Capacity": _describe_capacity(study),
         }
     return {topic: sentences for topic, sentences in found.items() if sentences}
@@ -36,7 +43,7 @@ def find_conflicts(study: Study, tables: Mapping[str, pl.DataFrame]) -> dict[str
 
 def _describe_names(study: Study) -> list[str]:
     own, shares = (
-        [each.name for each in study.model.terminal.checkpoints],
+        study.model.terminal.checkpoint_names,
         study.fitted and study.fitted.shares,
     )
     if not shares or min(len(own), len(shares.names)) < 2 or shares.among(own).size:
@@ -47,16 +54,58 @@ def _describe_names(study: Study) -> list[str]:
     ]
 
 
-def _describe_unused(tables: Mapping[str, pl.DataFrame]) -> list[str]:
-    sentences = []
-    for table, column, noun, causes in (
-        ("checkpoints", "checkpoint", "checkpoint", "rosters, walkways and any counts"),
-        ("checkin", "checkin", "check-in group", "airlines, rosters and positions"),
+def _describe_journeys(study: Study) -> list[str]:
+    """Flights that no journey fits, or of which the schedule says too little to tell."""
+    sentences, terminal = [], study.model.terminal
+    if lost := study.left_out.get(NO_JOURNEY):
+        sentences.append(f"No journey fits {counted(lost, 'flight')}, whose passengers are left out.")
+    for direction, flights in (("departure", study.departing), ("arrival", study.arriving)):
+        filters = [each for own, each in terminal.filters() if own in (direction, None) and flights.height]
+        unclear = [(each, matches(each, flights).is_null()) for each in filters]
+        if keys := sorted({key for each, rows in unclear if rows.any() for key in each.model_fields_set}):
+            count = (
+                pl.DataFrame([rows.alias(str(n)) for n, (_, rows) in enumerate(unclear)])
+                .select(pl.any_horizontal(pl.all()).sum())
+                .item()
+            )
+            sentences.append(
+                f"The terminal file picks flights by {listed(keys)}, which the schedule does not tell for "
+                f"{counted(count, direction)}. Those are taken not to fit. Give --airport, and each flight's other airport."
+            )
+    return sentences
+
+
+def _describe_stranded(arrivals: pl.DataFrame) -> list[str]:
+    if (people := float(arrivals["stranded"].sum())) < 0.5:
+        return []
+    return [
+        f"{counted(people, 'arriving passenger')} cannot get out within {STRANDED_H} hours. "
+        "Check the rosters, the service times and the belts' speeds."
+    ]
+
+
+def _describe_unused(study: Study, tables: Mapping[str, pl.DataFrame]) -> list[str]:
+    """A process is not missed where the schedule has no flights in its direction."""
+    terminal, sentences = study.model.terminal, []
+    flown = {"departure": study.departing.height, "arrival": study.arriving.height}
+    resting = [each for each in terminal.journeys if not flown.get(each.direction, all(flown.values()))]
+    nouns = {
+        each.name: noun
+        for each, noun in ((terminal.security, "checkpoint"), (terminal.check_in, "check-in group"))
+        if each
+    }
+    totals = tables["processes"].group_by("process", "place", maintain_order=True).agg(pl.sum("passengers"))
+    for (process,), rows in totals.filter(pl.col("passengers") < 0.5).group_by(
+        "process", maintain_order=True
     ):
-        totals = tables[table].group_by(column, maintain_order=True).agg(pl.sum("passengers"))
-        if unused := totals.filter(pl.col("passengers") < 0.5)[column].to_list():
-            plural = "s" if len(unused) > 1 else ""
-            sentences.append(f"Nobody passes the {noun}{plural} {listed(unused)}. Check {causes}.")
+        users = [
+            each for each in terminal.journeys if any(process in (s.process, s.on_fail) for s in each.steps)
+        ]
+        if not users or any(each not in resting for each in users):
+            noun = nouns.get(process, f"{process} place") + "s" * (rows.height > 1)
+            sentences.append(
+                f"Nobody passes the {noun} {listed(rows['place'])}. Check journeys, airlines, rosters, walkways and any counts."
+            )
     return sentences
 
 

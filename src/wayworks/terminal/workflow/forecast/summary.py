@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from wayworks.terminal.layout import Terminal
 from wayworks.terminal.metrics.failures import tells_of_waits
 from wayworks.terminal.metrics.statistics import with_band
 from wayworks.terminal.results import Forecast
@@ -32,29 +33,23 @@ def beside_baseline(result: Forecast, baseline: Forecast, name: str) -> Forecast
     return replace(result, baseline=baseline, summary=summary)
 
 
-def _service(result: Forecast) -> dict[str, float]:
-    arrivals = pl.sum("arrivals").clip(1e-9)
-    security = result.security.select(
-        wait_mean_min=(pl.col("wait_mean_min") * pl.col("arrivals")).sum() / arrivals,
-        over_limit=pl.sum("over_limit"),
-    )
+def _service(result: Forecast) -> dict[str, Any]:
+    """The first figures are security's."""
+    summary, security = result.summary, result.terminal.security
+    own = summary["processes"][security.name] if security else {}
     return {
-        **{name: round(value, 2) for name, value in security.row(0, named=True).items()},
-        "worst_wait_p95_min": result.summary["worst_wait"]["wait_p95_min"],
+        **{name: own.get(name, 0) for name in ("wait_mean_min", "over_limit")},
+        "worst_wait_p95_min": own["worst_wait"]["wait_p95_min"] if own else 0,
         "most_people": round(result.zones.group_by("time").agg(pl.sum("people"))["people"].sort()[-1]),
-        "missed": result.summary["missed"],
+        **{name: summary[name] for name in ("missed", "missed_connections", "processes")},
     }
 
 
 def summarise(study: Study, tables: Mapping[str, pl.DataFrame], totals: np.ndarray) -> dict[str, Any]:
     security, flights, terminal = tables["security"], tables["flights"], study.model.terminal
     peak = security.row(security["passengers"].arg_max() or 0, named=True)
-    in_use = tells_of_waits(terminal.service_levels.security_wait_min)
-    worst = (
-        tables["checkpoints"]
-        .sort(in_use, "wait_p95_min", descending=True, maintain_order=True)
-        .row(0, named=True)
-    )
+    processes, arrivals = _processes(terminal, tables["processes"]), tables["arrivals"]
+    worst = processes[terminal.security.name]["worst_wait"] if terminal.security else None
     return {
         "airport": study.schedule.airport,
         "terminal": terminal.name,
@@ -65,11 +60,17 @@ def summarise(study: Study, tables: Mapping[str, pl.DataFrame], totals: np.ndarr
         **{name: round(float(value), 1) for name, value in with_band("passengers", totals).items()},
         "departing_passengers": round(flights["passengers"].sum(), 1),
         "missed": round(flights["missed"].sum(), 1),
+        "arriving_flights": arrivals.height,
+        "arriving_passengers": round(arrivals["passengers"].sum(), 1),
+        "transfer_passengers": round(flights["connecting"].sum(), 1),
+        "missed_connections": round(flights["missed_connections"].sum(), 1),
+        "stranded": round(arrivals["stranded"].sum(), 1),
         "peak": _cited(peak, "passengers", "passengers_p10", "passengers_p90"),
-        "worst_wait": _cited(worst, "checkpoint", "wait_mean_min", "wait_p95_min"),
+        "worst_wait": worst and {key.replace("place", "checkpoint"): value for key, value in worst.items()},
+        "processes": processes,
         "failures": tables["failures"].height,
         "conflicts": find_conflicts(study, tables),
-        "level_guessed": not study.departing["known"].all(),
+        "level_guessed": not (study.departing["known"].all() and study.arriving["known"].all()),
         "layout_assumed": study.assumed_layout,
         "date_chosen_as": study.date_reason,
         "counts": study.fitted and describe_fit(study.fitted),
@@ -79,8 +80,30 @@ def summarise(study: Study, tables: Mapping[str, pl.DataFrame], totals: np.ndarr
         "runs": study.options.runs,
         "seed": study.options.seed,
         "assumptions": list_assumptions(study),
-        "settings": terminal.model_dump(mode="json", include={"timezone", "passengers", "service_levels"}),
+        "settings": terminal.model_dump(
+            mode="json", include={"timezone", "passengers", "arrivals", "transfers", "service_levels"}
+        ),
     }
+
+
+def _processes(terminal: Terminal, table: pl.DataFrame) -> dict[str, Any]:
+    """Each one's service over all its places and times, and its worst."""
+    joined, totals = pl.sum("arrivals").clip(1e-9), {}
+    for process in terminal.processes:
+        rows = table.filter(process=process.name)
+        worst = rows.sort(tells_of_waits(), "wait_p95_min", descending=True, maintain_order=True).row(
+            0, named=True
+        )
+        overall = rows.select(
+            pl.sum("passengers", "over_limit").round(2),
+            wait_mean_min=((pl.col("wait_mean_min") * pl.col("arrivals")).sum() / joined).round(2),
+        )
+        totals[process.name] = {
+            **overall.row(0, named=True),
+            "wait_limit_min": process.wait_min,
+            "worst_wait": _cited(worst, "place", "wait_mean_min", "wait_p95_min"),
+        }
+    return totals
 
 
 def _cited(row: Mapping[str, Any], *columns: str) -> dict[str, Any]:

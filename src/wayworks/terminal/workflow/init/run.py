@@ -6,10 +6,9 @@ import numpy as np
 import polars as pl
 
 from wayworks.terminal import example
-from wayworks.terminal.demand import Draw, draw_parties
+from wayworks.terminal.demand import Draw
 from wayworks.terminal.engine import simulate
 from wayworks.terminal.layout import Terminal
-from wayworks.terminal.layout.kinds import SECURITY
 from wayworks.terminal.learning.populations import population
 from wayworks.terminal.options import ForecastOptions
 from wayworks.terminal.workflow.shared.days import ready_days
@@ -31,7 +30,7 @@ def starter_files() -> dict[str, bytes]:
     for age in range(_COUNTED_DAYS, 0, -1):
         earlier = times - dt.timedelta(days=age)
         draw = Draw(np.uint64(age), known_level=_WEEKDAY_LEVELS[earlier[0].weekday()])
-        served = simulate(model, ready.day, draw_parties(ready.demand, draw)).served
+        served = simulate(model, ready.day, ready.traffic.parties(draw)).served
         counts += [
             pl.DataFrame(
                 {
@@ -40,7 +39,7 @@ def starter_files() -> dict[str, bytes]:
                     "passengers": served[:, lanes],
                 }
             )
-            for lanes in model.numbers(SECURITY)
+            for lanes in model.places_of(model.terminal.security)
         ]
     hourly = (
         pl.concat(counts)
@@ -49,9 +48,7 @@ def starter_files() -> dict[str, bytes]:
         .filter(pl.col("passengers") > 0)
         .sort("time", "checkpoint")
     )
-    people = (
-        simulate(model, ready.day, draw_parties(ready.demand, Draw(np.uint64(0)))).people.round().astype(int)
-    )
+    people = simulate(model, ready.day, ready.traffic.parties(Draw(np.uint64(0)))).people.round().astype(int)
     occupancy = pl.DataFrame(
         {"time": times, **{zone.name: own for zone, own in zip(model.terminal.zones, people.T, strict=True)}}
     )

@@ -79,7 +79,7 @@ def prepare_days(
     study = prepare_study(inputs, Behaviour.built_in(), span, schedule)
     draw = Draw(np.uint64(0), hourly=study.fitted.factors[0]) if study.fitted else Draw(np.uint64(0))
     observed_days = [
-        ObservedDay(ready.day, ready.demand, draw, occupancy.people(ready.day.times, interval))
+        ObservedDay(ready.day, ready.traffic, draw, occupancy.people(ready.day.times, interval))
         for ready in ready_days(study, dates)
     ]
     observed_days = [observed_day for observed_day in observed_days if len(observed_day.parties(0))]
@@ -92,10 +92,7 @@ def _at_observed_level(model: Model, observed_day: ObservedDay) -> ObservedDay:
     """A wrong guess at the number of passengers must not be learned as their behaviour."""
     people = predict(model, observed_day, runs=1, seed=0).people
     seen = ~np.isnan(observed_day.occupancy)
-    if (
-        observed_day.demand.loads["known"].all()
-        or people[seen].sum() <= _ENOUGH_SEEN * people[seen.any(axis=1)].sum()
-    ):
+    if observed_day.traffic.is_known or people[seen].sum() <= _ENOUGH_SEEN * people[seen.any(axis=1)].sum():
         return observed_day
     level = float(np.clip(observed_day.occupancy[seen].sum() / people[seen].sum(), 0.2, 3))
     return replace(observed_day, draw=replace(observed_day.draw, guessed_level=level))

@@ -72,7 +72,7 @@ def _assumptions(
     inputs: Inputs, occupancy: Occupancy, observed_days: list[ObservedDay]
 ) -> dict[str, list[str]]:
     levels = [observed_day.draw.guessed_level for observed_day in observed_days]
-    if all(observed_day.demand.loads["known"].all() for observed_day in observed_days):
+    if all(observed_day.traffic.is_known for observed_day in observed_days):
         level = f"The number of passengers comes from the {'counts' if inputs.counts else 'schedule'}."
     elif set(levels) == {1}:
         level = (

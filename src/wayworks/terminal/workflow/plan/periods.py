@@ -1,4 +1,4 @@
-"""When each checkpoint or check-in group may open, and the periods for which a plan sets its servers."""
+"""When each staffed place may open, and the periods for which a plan sets its servers."""
 
 import datetime as dt
 from dataclasses import dataclass
@@ -10,11 +10,11 @@ import polars as pl
 from wayworks.common.days import DAY, midnight
 from wayworks.terminal.engine import Staffing
 from wayworks.terminal.engine.day import count_open, minute_of_day, minutes_of
+from wayworks.terminal.layout import Process
 from wayworks.terminal.layout.facilities import plain_name
-from wayworks.terminal.layout.kinds import SECURITY
 from wayworks.terminal.observations.counts import by_hour
 from wayworks.terminal.observations.roster import MOST_OPEN
-from wayworks.terminal.workflow.shared.rosters import all_day, facilities, regular_places
+from wayworks.terminal.workflow.shared.rosters import all_day
 from wayworks.terminal.workflow.shared.study import Study
 
 _RECENT_DAYS = 56
@@ -24,7 +24,7 @@ _RECENT_DAYS = 56
 class Periods:
     """One place's day. A period is a block, or a part of one if the place opens or closes within it."""
 
-    kind: int
+    process: Process
     name: str
     place: int
     times: pl.Series  # where each starts, and the last ends
@@ -48,7 +48,7 @@ class Periods:
         ]
 
 
-def find_periods(study: Study, date: dt.date, kinds: tuple[int, ...], block_min: int) -> list[Periods]:
+def find_periods(study: Study, date: dt.date, processes: list[Process], block_min: int) -> list[Periods]:
     """Opening hours are the roster's or, at a checkpoint with none, those in which people were counted."""
     model, timezone = study.model, study.model.terminal.timezone
     minutes = minutes_of(date, timezone)
@@ -59,18 +59,18 @@ def find_periods(study: Study, date: dt.date, kinds: tuple[int, ...], block_min:
     current = count_open(model, minutes, study.staffing)
     begun, hours = clock_min < _first_free_min(study, date, block_min), np.arange(len(minutes)) // 60
 
-    def periods(kind: int, name: str, place: int) -> Periods:
-        facility = facilities(model, kind)[name]
+    def periods(process: Process, place: int) -> Periods:
+        facility, name = model.places[place].facility, model.places[place].name
         installed = MOST_OPEN if study.assumed_layout else facility.installed
         usable = count_open(model, minutes, [all_day(place, date, installed), *closures])[:, place]
         has_roster = facility.roster is not None or any(each.place == place for each in shifts)
         is_open = rostered[:, place] > 0
-        if kind == SECURITY and not has_roster:
+        if process is model.terminal.security and not has_roster:
             is_open = _counted_hours(study, name)[clock_min // 60]
         most = is_open * np.where(begun, current[:, place], usable)
         edges = _edges(clock_min, clock_min // block_min, most, usable)
         return Periods(
-            kind=kind,
+            process=process,
             name=name,
             place=place,
             times=times[edges],
@@ -83,7 +83,12 @@ def find_periods(study: Study, date: dt.date, kinds: tuple[int, ...], block_min:
             to_plan=np.bincount(hours, is_open & ~begun) > 0,
         )
 
-    return [periods(kind, *each) for kind in kinds for each in regular_places(model, kind).items()]
+    return [
+        periods(process, place)
+        for process in processes
+        for place in model.places_of(process, fast_track=False)
+        if model.places[place].facility.staffed
+    ]
 
 
 def _edges(clock_min: np.ndarray, *levels: np.ndarray) -> np.ndarray:

@@ -4,12 +4,12 @@ import datetime as dt
 from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 
-from wayworks.terminal.demand import draw_parties
 from wayworks.terminal.engine import Day, Model, Outcome, simulate_with_log
-from wayworks.terminal.layout.kinds import CHECKIN, SECURITY
 from wayworks.terminal.options import PlanTarget
 from wayworks.terminal.planning import STEP_MIN, Allowance, Losses, Problem
+from wayworks.terminal.workflow.forecast.tables import security_totals
 from wayworks.terminal.workflow.plan.periods import Periods
 from wayworks.terminal.workflow.shared.days import draws_of, ready_days
 from wayworks.terminal.workflow.shared.runs import run_day
@@ -59,30 +59,36 @@ class QueueDay:
 
 
 def find_queues(all_open: Study, date: dt.date, places: list[Periods], target: PlanTarget) -> QueueDay:
-    """Runs with every lane and desk open give their arrivals, and the best service that there can be."""
+    """Runs with every server open give their arrivals, and the best service that there can be."""
     study = replace(all_open, options=replace(all_open.options, interval=STEP_MIN))
     day, runs = run_day(study, date)
     chances = _miss_chances(study, date)
-    queues = [_queue(study, day, runs, periods, chances[periods.kind], target) for periods in places]
-    departing = runs.boardings["passengers"][:, _departs(day) & day.flights["listed"].to_numpy()].sum()
-    screened = runs.served[..., study.model.numbers(SECURITY)].sum()
+    queues = [_queue(study, day, runs, periods, chances[periods.process.name], target) for periods in places]
+    flying = runs.boardings["passengers"].mean(axis=0) * day.plan.flights["of_the_day"]
+    departing, arriving = (
+        flying[: day.flights.height] @ day.flights["listed"].to_numpy(),
+        flying[day.flights.height :].sum(),
+    )
+    screened = security_totals(study.model, runs).mean()
     return QueueDay(
         date=date,
         queues=queues,
         missed_all_open=count_missed(day, runs),
-        missed_allowed=MISSED_SHARE * min(departing, screened) / len(runs.served),
+        missed_allowed=MISSED_SHARE * (min(departing, screened or departing) + arriving),
     )
 
 
 def count_missed(day: Day, runs: Outcome) -> np.ndarray:
-    """Those who miss the day's flights: the schedule's, and then all, with any that stand in for counts."""
-    missed = runs.boardings["missed"].mean(axis=0) * _departs(day)
-    return np.array([missed @ day.flights["listed"].to_numpy(), missed.sum()])
+    """Those who miss the day's flights: the schedule's, and then all, with stand-ins and the stranded."""
+    missed = runs.boardings["missed"].mean(axis=0) * day.plan.flights["of_the_day"]
+    return np.array([missed[: day.flights.height] @ day.flights["listed"].to_numpy(), missed.sum()])
 
 
 def measure(model: Model, day: Day, runs: Outcome, periods: Periods, miss_chances: np.ndarray) -> Measured:
     """One place's share of some runs."""
-    members = [number for number in model.numbers(periods.kind) if model.places[number].name == periods.name]
+    members = [
+        number for number in model.places_of(periods.process) if model.places[number].name == periods.name
+    ]
     hours, waits = np.arange(len(day.times)) * day.interval_s // 3600, runs.waits[:, members].sum(axis=1)
     waits_min = (np.arange(waits.shape[1]) + 0.5) ** 2 // 60
     people, late, missed = (
@@ -114,14 +120,10 @@ def allowance(periods: Periods, people: np.ndarray, all_open: Measured, target: 
     return Allowance(np.full(len(people), np.inf), float(beyond(least @ counts, people @ counts)))
 
 
-def _departs(day: Day) -> np.ndarray:
-    return (day.flights["departure"].dt.date() == day.date).to_numpy()
-
-
 def _queue(
     study: Study, day: Day, runs: Outcome, periods: Periods, miss_chances: np.ndarray, target: PlanTarget
 ) -> Queue:
-    model, levels = study.model, study.model.terminal.service_levels
+    model = study.model
     draws = np.linspace(0, len(runs.arrived) - 1, min(len(runs.arrived), _MOST_DRAWS)).astype(int)
     arrivals = runs.arrived[draws, :, periods.place].astype(float)
     service_min = model.places[periods.place].service_s / 60
@@ -137,7 +139,7 @@ def _queue(
         fewest=most * periods.begun,
         most=most,
         service_min=service_min,
-        wait_min=levels.checkin_wait_min if periods.kind == CHECKIN else levels.security_wait_min,
+        wait_min=model.places[periods.place].wait_min,
         miss_chances=miss_chances,
         allowance=allowance(periods, all_open.people, all_open, target),
         least_open_min=target.min_open,
@@ -146,26 +148,29 @@ def _queue(
     return Queue(periods=periods, problem=problem, all_open=all_open)
 
 
-def _miss_chances(study: Study, date: dt.date) -> dict[int, np.ndarray]:
-    """For each kind of queue, the share whom a wait of so many minutes would cost their flight.
+def _miss_chances(study: Study, date: dt.date) -> dict[str, np.ndarray]:
+    """For each process, the share whom a wait of so many minutes would cost their flight.
 
-    One run shows how long parties have to spare as they join, if they then go straight to the gate.
+    One run shows how long parties have to spare as they join, if they then go straight on, and wait half the
+    limit at each later process. The longest wait of all strands everyone, even those who only arrive.
     """
     model, ready, draws = study.model, next(ready_days(study, [date])), draws_of(study)
-    parties = draw_parties(ready.demand, draws[len(draws) // 2])
+    parties = ready.traffic.parties(draws[len(draws) // 2])
     _, log = simulate_with_log(model, ready.day, parties)
     log = log[(log["place"] < model.site.processes) & (log["arrived_s"] >= 0)]
+    log = log[np.argsort(log["party"], kind="stable")]
     parties, places = parties[log["party"]], model.stations[log["place"]]
-    flights, lanes = ready.day.plan.flights[parties["flight"]], model.numbers(SECURITY)
-    metres, at_desk = model.site.metres, places["kind"] == CHECKIN
-    by_lanes = metres[log["place"][:, None], lanes] + metres[lanes][:, flights["gate"]].T
-    walk_m = np.where(at_desk, by_lanes.min(axis=1), metres[log["place"], flights["gate"]])
-    spare_s = flights["closes_s"] - log["arrived_s"] - parties["size"] * places["service_s"]
-    spare_min = (spare_s - walk_m * parties["pace_s_m"]) / 60
-    spare_min -= at_desk * model.terminal.service_levels.security_wait_min / 2
+    flights, is_last = ready.day.plan.flights[parties["flight"]], np.diff(log["party"], append=-1) != 0
+    following = np.where(is_last, flights["gate"], np.roll(log["place"], -1))
+    walk_s = np.nan_to_num(model.site.metres[log["place"], following] * parties["pace_s_m"], posinf=0)
+    leg_s = parties["size"] * places["service_s"] + walk_s + model.stations["wait_limit_s"][following] / 2
+    legs = pl.DataFrame({"party": log["party"], "leg_s": leg_s})
+    left_s = legs.select(pl.col("leg_s").cum_sum(reverse=True).over("party"))
+    spare_min = (flights["closes_s"] - log["arrived_s"] - left_s.to_series().to_numpy()) / 60
 
     def chances(spare_min: np.ndarray) -> np.ndarray:
-        out_of_time = np.searchsorted(np.sort(spare_min), np.arange(_LONGEST_WAIT_MIN + 1))
-        return (out_of_time - out_of_time[0]) / max(len(spare_min), 1)
+        out_of_time = np.searchsorted(np.sort(spare_min), np.arange(_LONGEST_WAIT_MIN))
+        return np.append((out_of_time - out_of_time[0]) / max(len(spare_min), 1), 1)
 
-    return {CHECKIN: chances(spare_min[at_desk]), SECURITY: chances(spare_min[~at_desk])}
+    processes = model.terminal.processes
+    return {each.name: chances(spare_min[np.isin(log["place"], model.places_of(each))]) for each in processes}

@@ -4,14 +4,13 @@ from typing import Any
 
 import polars as pl
 
-from wayworks.common.errors import counted
-from wayworks.terminal.layout import Scenario
-from wayworks.terminal.layout.kinds import CHECKIN, SECURITY
+from wayworks.common.errors import InputError, counted
+from wayworks.terminal.layout import Process, Scenario
 from wayworks.terminal.options import PlanTarget
 from wayworks.terminal.results import Plan
 from wayworks.terminal.workflow.forecast.run import run_forecast
 from wayworks.terminal.workflow.plan.queues import MISSED_SHARE
-from wayworks.terminal.workflow.plan.tables import SERVERS, SHARE_IN_TIME, plan_tables
+from wayworks.terminal.workflow.plan.tables import SHARE_IN_TIME, plan_tables
 from wayworks.terminal.workflow.shared.scenarios import with_scenario
 from wayworks.terminal.workflow.shared.study import Study
 
@@ -25,42 +24,54 @@ _FROM_FORECAST = (
     "seats",
     "passengers",
     "missed",
+    "missed_connections",
     "runs",
     "seed",
 )
 
 
 def run_plan(study: Study, scenario: Scenario | None, target: PlanTarget) -> Plan:
-    """An assumed terminal's desks are not worth planning."""
+    """Every process with staff is planned."""
     changed = with_scenario(study, scenario) if scenario else study
-    tables = plan_tables(changed, (SECURITY,) if study.assumed_layout else (SECURITY, CHECKIN), target)
-    outcome, levels = tables.outcome, study.model.terminal.service_levels
+    terminal, processes = changed.model.terminal, _staffed(changed)
+    tables = plan_tables(changed, processes, target)
+    outcome, service = tables.outcome, _service(tables.servers, tables.hours)
     changes = list(changed.changes[len(study.changes) :])
-    what_if = {"scenario": {"name": scenario.name, "changes": changes}} if scenario else {}
-    service = _service(tables.servers, tables.hours)
+    totals = {
+        each.name: {
+            "servers": f"{terminal.server_noun(each)}s",
+            "wait_min": each.wait_min,
+            **_totals(service.filter(process=each.name), tables.hours.filter(process=each.name)),
+        }
+        for each in processes
+    }
+    lanes, desks = (
+        totals.get(each.name) if each else None for each in (terminal.security, terminal.check_in)
+    )
     summary = {
         **{key: outcome.summary[key] for key in _FROM_FORECAST},
-        **what_if,
+        **({"scenario": {"name": scenario.name, "changes": changes}} if scenario else {}),
         "missed_all_open": round(tables.missed_all_open, 1),
         "share": target.share,
         "per": target.per,
-        "wait_min": levels.security_wait_min,
-        "checkin_wait_min": levels.checkin_wait_min,
+        "wait_min": lanes and lanes["wait_min"],
+        "checkin_wait_min": desks and desks["wait_min"],
         "block_min": target.block,
         "met": tables.hours["met"].all(),
-        "lane_hours": round(tables.servers.filter(kind="lanes")["hours"].sum(), 2),
-        **{
-            kind: _totals(service.filter(kind=kind), tables.hours.filter(kind=kind))
-            for kind in SERVERS.values()
-        },
+        "lane_hours": lanes["hours"] if lanes else 0,
+        "lanes": lanes,
+        "desks": desks,
+        "processes": totals,
         "current": _with_current_roster(changed, service),
         "assumptions": {"Plan": _assumptions(target), **outcome.summary["assumptions"]},
     }
+    kind = pl.col("process").replace({name: own["servers"] for name, own in totals.items()}).alias("kind")
     return Plan(
-        lanes=_roster(tables.servers, "lanes", "checkpoint"),
-        desks=_roster(tables.servers, "desks", "checkin"),
-        hours=tables.hours,
-        service=service,
+        servers=_roster(tables.servers),
+        lanes=_view(tables.servers, terminal.security, "lanes", "checkpoint"),
+        desks=_view(tables.servers, terminal.check_in, "desks", "checkin"),
+        hours=tables.hours.insert_column(1, kind),
+        service=service.insert_column(1, kind),
         curve=tables.curve,
         outcome=outcome,
         summary=summary,
@@ -68,33 +79,50 @@ def run_plan(study: Study, scenario: Scenario | None, target: PlanTarget) -> Pla
     )
 
 
-def _roster(servers: pl.DataFrame, kind: str, place: str) -> pl.DataFrame:
+def _staffed(study: Study) -> list[Process]:
+    """Security comes first. An assumed terminal's desks are not worth planning."""
+    terminal = study.model.terminal
+    staffed = [
+        each
+        for each in terminal.processes
+        if each.kind == "queue"
+        and any(facility.staffed for facility in each.facilities)
+        and (each is terminal.security or not study.assumed_layout)
+    ]
+    if not staffed:
+        raise InputError("The terminal has no process with staff, so there is nothing to plan. Add one.")
+    return sorted(staffed, key=lambda each: each is not terminal.security)
+
+
+def _roster(servers: pl.DataFrame) -> pl.DataFrame:
+    return servers if servers["closed_by_scenario"].sum() else servers.drop("closed_by_scenario")
+
+
+def _view(servers: pl.DataFrame, process: Process | None, unit: str, place: str) -> pl.DataFrame:
     """As `--lanes` and `--desks` read it."""
-    table = servers.filter(kind=kind).drop("kind").rename({"place": place, "servers": kind})
-    return table if table["closed_by_scenario"].sum() else table.drop("closed_by_scenario")
+    own = servers.filter(process=process.name if process else "").drop("process")
+    return _roster(own).rename({"place": place, "servers": unit})
 
 
 def _service(servers: pl.DataFrame, hours: pl.DataFrame) -> pl.DataFrame:
     """A row for each day and place."""
     length_h = (pl.col("end") - pl.col("start")).dt.total_minutes() / 60
     current_h, has_roster = pl.col("current") * length_h, pl.col("current").count() > 0
-    keys = ("date", "kind", "place")
-    work = servers.group_by(pl.col("start").dt.date().alias("date"), "kind", "place").agg(
+    keys = ("date", "process", "place")
+    work = servers.group_by(pl.col("start").dt.date().alias("date"), "process", "place").agg(
         pl.sum("hours").round(2),
         current_hours=pl.when(has_roster).then(current_h.sum().round(2)),
         workload_hours=(pl.col("workload") * length_h).sum().round(2),
         idle_hours=pl.when(has_roster).then(current_h.filter(pl.col("servers") == 0).sum().round(2)),
     )
-    waits = hours.group_by(pl.col("time").dt.date().alias("date"), "kind", "place", maintain_order=True).agg(
-        pl.sum("passengers").round(1), share=SHARE_IN_TIME.round(4), worst_hour=_WORST_HOUR
-    )
+    waits = hours.group_by(
+        pl.col("time").dt.date().alias("date"), "process", "place", maintain_order=True
+    ).agg(pl.sum("passengers").round(1), share=SHARE_IN_TIME.round(4), worst_hour=_WORST_HOUR)
     return waits.join(work, on=keys, maintain_order="left")
 
 
-def _totals(service: pl.DataFrame, hours: pl.DataFrame) -> dict[str, Any] | None:
+def _totals(service: pl.DataFrame, hours: pl.DataFrame) -> dict[str, Any]:
     """Only the places that have a roster are compared with it."""
-    if service.is_empty():
-        return None
     rostered = service.drop_nulls("current_hours")
     against = rostered.select(
         pl.sum("current_hours", "idle_hours").round(2),
@@ -108,26 +136,29 @@ def _totals(service: pl.DataFrame, hours: pl.DataFrame) -> dict[str, Any] | None
 
 
 def _with_current_roster(study: Study, service: pl.DataFrame) -> dict[str, Any] | None:
-    """The service that the rostered checkpoints give now."""
-    rostered = service.filter(kind="lanes").drop_nulls("current_hours")["place"].unique(maintain_order=True)
+    """The service that the rostered places give now, in all and for each process."""
+    rostered = service.drop_nulls("current_hours").select("process", "place").unique()
     if rostered.is_empty():
         return None
     now = run_forecast(study)
-    waits = now.checkpoints.filter(pl.col("checkpoint").is_in(rostered.implode()))
-    share = waits.select("over_limit", passengers="arrivals").select(SHARE_IN_TIME).item()
-    return {"checkpoints": rostered.to_list(), "share": round(share, 4), "missed": now.summary["missed"]}
+    waits = now.processes.join(rostered, on=["process", "place"], how="semi").with_columns(
+        passengers="arrivals"
+    )
+    shares = waits.group_by("process", maintain_order=True).agg(share=SHARE_IN_TIME.round(4))
+    share = waits.select(SHARE_IN_TIME.round(4)).item()
+    return {"share": share, "shares": dict(shares.rows()), "missed": now.summary["missed"]}
 
 
 def _assumptions(target: PlanTarget) -> list[str]:
     return [
         f"The target holds for each place and {target.per}, over the passengers of all runs together. "
         "On a very busy day it may still fail.",
-        "Lanes and desks are checked together. With them, no more people miss flights than with everything "
+        "All processes are checked together. With the plan, no more people miss flights than with everything "
         f"open, give or take one in {1 / MISSED_SHARE:,.0f}.",
         "A place opens only within the hours of its roster. A checkpoint with none keeps to the hours in "
         "which people were counted there, if there are counts.",
-        f"Lanes change every {counted(target.block, 'minute')}, "
+        f"Servers change every {counted(target.block, 'minute')}, "
         f"and stay open for at least {max(target.min_open, target.block)}. "
         f"Opening one costs as much as {target.opening_cost:g} minutes of running it.",
-        "Fast-track lanes keep their roster, and are not counted in the lane-hours.",
+        "Fast track, belts and places that are not staffed keep their roster, and are not counted in the hours.",
     ]

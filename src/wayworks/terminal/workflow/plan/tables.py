@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from wayworks.common.console import with_progress
-from wayworks.terminal.engine import Day, Outcome
-from wayworks.terminal.layout.kinds import CHECKIN, SECURITY
+from wayworks.terminal.engine import Day, Model, Outcome
+from wayworks.terminal.layout import Process
 from wayworks.terminal.options import PlanTarget
 from wayworks.terminal.planning import fluid_losses
 from wayworks.terminal.results import Forecast
@@ -19,13 +19,12 @@ from wayworks.terminal.workflow.plan.verification import plan_days
 from wayworks.terminal.workflow.shared.study import Study
 
 SHARE_IN_TIME = 1 - pl.sum("over_limit") / pl.sum("passengers").clip(1e-9)
-SERVERS = {SECURITY: "lanes", CHECKIN: "desks"}
 _RESERVES = np.linspace(0, 1.5, 13)  # of the plan's lanes beyond the workload
 
 
 @dataclass(frozen=True)
 class PlanTables:
-    """Lanes and desks together, told apart by their `kind`."""
+    """Every planned process together."""
 
     servers: pl.DataFrame
     hours: pl.DataFrame
@@ -34,16 +33,16 @@ class PlanTables:
     outcome: Forecast
 
 
-def plan_tables(study: Study, kinds: tuple[int, ...], target: PlanTarget) -> PlanTables:
-    """Plan every day, keeping only its rows of the tables."""
+def plan_tables(study: Study, processes: list[Process], target: PlanTarget) -> PlanTables:
+    """Plan every day, keeping only its rows of the tables. The curve is that of the first process."""
     servers, hours, curves, missed = [], [], [], []
 
     def days() -> Iterator[tuple[Day, Outcome]]:
-        planned = with_progress(plan_days(study, kinds, target), total=len(study.dates), label="Planning")
+        planned = with_progress(plan_days(study, processes, target), total=len(study.dates), label="Planning")
         for plan, day, runs in planned:
             servers.extend(map(_servers, plan.day.queues, plan.servers))
             hours.extend(_hours(study, queue, day, runs, target) for queue in plan.day.queues)
-            curves.append(_curve(plan))
+            curves.append(_curve(plan, processes[0], study.model, day, runs))
             missed.append(plan.day.missed_all_open[0])
             yield day, runs
 
@@ -66,7 +65,7 @@ def _servers(queue: Queue, servers: np.ndarray) -> pl.DataFrame:
         {
             "start": periods.times[:-1],
             "end": periods.times[1:],
-            "kind": SERVERS[periods.kind],
+            "process": periods.process.name,
             "place": periods.name,
             "servers": servers.astype(np.int64),
             "workload": queue.workload.round(2),
@@ -86,7 +85,7 @@ def _hours(study: Study, queue: Queue, day: Day, runs: Outcome, target: PlanTarg
     return pl.DataFrame(
         {
             "time": day.times.gather_every(3600 // day.interval_s),
-            "kind": SERVERS[periods.kind],
+            "process": periods.process.name,
             "place": periods.name,
             "passengers": people.round(3),
             "over_limit": late.round(3),
@@ -97,14 +96,19 @@ def _hours(study: Study, queue: Queue, day: Day, runs: Outcome, target: PlanTarg
     )
 
 
-def _curve(plan: DayPlan) -> np.ndarray:
-    """[reserve]: lane-hours, people late on the fluid queue, and all people, with leaner and fuller lanes."""
+def _curve(plan: DayPlan, process: Process, model: Model, day: Day, runs: Outcome) -> np.ndarray:
+    """[reserve]: one process's hours, people late, and all people, with a leaner or a fuller plan.
+
+    They are the fluid queue's, less its error on the plan itself.
+    """
     totals = np.zeros((len(_RESERVES), 3))
     for queue, servers in zip(plan.day.queues, plan.servers, strict=True):
-        if queue.periods.kind == SECURITY:
+        if queue.periods.process is process:
             problem, least = queue.problem, np.minimum(queue.workload, servers)
+            found = measure(model, day, runs, queue.periods, problem.miss_chances)
+            error = fluid_losses(problem, servers).late.sum() - found.losses.late.sum()
             for row, reserve in zip(totals, _RESERVES, strict=True):
                 lanes = np.ceil(least + reserve * (servers - least) - 1e-9).clip(problem.fewest, problem.most)
-                late = fluid_losses(problem, lanes).late.sum()
-                row += lanes @ problem.lengths_min / 60, late, problem.arrivals.mean(axis=0).sum()
+                late = max(fluid_losses(problem, lanes).late.sum() - error, 0)
+                row += lanes @ problem.lengths_min / 60, late, found.people.sum()
     return totals

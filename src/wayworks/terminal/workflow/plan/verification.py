@@ -9,6 +9,7 @@ import numpy as np
 
 from wayworks.common.days import DAY
 from wayworks.terminal.engine import Day, Outcome
+from wayworks.terminal.layout import Process
 from wayworks.terminal.options import PlanTarget
 from wayworks.terminal.workflow.plan.draft_and_repair import DayPlan, draft, repair
 from wayworks.terminal.workflow.plan.periods import find_periods
@@ -19,13 +20,13 @@ from wayworks.terminal.workflow.shared.study import Study
 
 
 def plan_days(
-    study: Study, kinds: tuple[int, ...], target: PlanTarget
+    study: Study, processes: list[Process], target: PlanTarget
 ) -> Iterator[tuple[DayPlan, Day, Outcome]]:
     """Each day's plan, with the runs that verified it: those that a forecast of the whole plan would make.
 
     A day's runs reach past both midnights, so it is verified between the plans of the days around it.
     """
-    drafts, yesterday = _drafts(study, kinds, target), []
+    drafts, yesterday = _drafts(study, processes, target), []
     for plan, tomorrow in pairwise(chain(drafts, [None])):
         assert plan
         study = _with_plans(_from(study, plan.day.date - 2 * DAY), (each for each, _, _ in yesterday))
@@ -35,8 +36,8 @@ def plan_days(
     yield from yesterday
 
 
-def _drafts(study: Study, kinds: tuple[int, ...], target: PlanTarget) -> Iterator[DayPlan]:
-    periods = {date: find_periods(study, date, kinds, target.block) for date in study.dates}
+def _drafts(study: Study, processes: list[Process], target: PlanTarget) -> Iterator[DayPlan]:
+    periods = {date: find_periods(study, date, processes, target.block) for date in study.dates}
     for date in study.dates:
         around = (each for near in (date - DAY, date, date + DAY) for each in periods.get(near, ()))
         shifts = (shift for each in around for shift in each.staffing(each.most))

@@ -1,8 +1,6 @@
 """Making the counts hold in a terminal: at each of its checkpoints, and whatever it has open."""
 
 import datetime as dt
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,17 +9,21 @@ from wayworks.common.days import midnight
 from wayworks.terminal.demand import Allocation, allocate
 from wayworks.terminal.engine import Model, Past, Throughput
 from wayworks.terminal.engine.gates import serving
-from wayworks.terminal.layout.kinds import ENTRANCE, GATE, SECURITY
+from wayworks.terminal.layout.kinds import ENTRANCE, GATE
 from wayworks.terminal.observations.counts import HOUR_SLOTS, SLOT_MIN, by_hour
 from wayworks.terminal.workflow.shared.demand_fit import FittedDemand
 
 Flows = list[tuple[list[int], np.ndarray]]  # some places, and the people through them in each slot
 
 
-def allocate_flow(fitted: FittedDemand, model: Model, flights: pl.DataFrame) -> Allocation:
-    """Share the fitted flow among flights that have their gates."""
+def allocate_flow(
+    fitted: FittedDemand, model: Model, flights: pl.DataFrame, rescreened: np.ndarray
+) -> Allocation:
+    """Share the fitted flow, less those who came by air, among flights that have their gates."""
     flow, gates = _flow(fitted, model), model.numbers(GATE)
-    regular = [number for number in model.numbers(SECURITY) if not model.places[number].fast_track]
+    regular = model.places_of(model.terminal.security, fast_track=False)
+    from_doors = 1 - rescreened / np.maximum(by_hour(fitted.flow), 1e-9)
+    flow = flow * np.repeat(from_doors.clip(0).ravel(), HOUR_SLOTS)[:, None]
     reach = np.isfinite(model.site.metres[np.ix_(regular, gates)]).T
     return allocate(
         flights,
@@ -35,12 +37,12 @@ def allocate_flow(fitted: FittedDemand, model: Model, flights: pl.DataFrame) -> 
 
 
 def find_past(fitted: FittedDemand, model: Model, allocation: Allocation) -> Past:
-    """The time before `--as-of`, with the people that the counts put through each door, desk and lane."""
+    """The time before `--as-of`, with the people that the counts put through each door and process."""
     total, doors = fitted.flow.ravel(), model.terminal.entrances
     door_shares = np.array([door.share for door in doors]) / sum(door.share for door in doors)
     flows = [
         *(([door], share * total) for door, share in zip(model.numbers(ENTRANCE), door_shares, strict=True)),
-        *_at_desks(model, allocation, len(total)),
+        *_before_security(model, allocation, len(total)),
         *_at_lanes(model, allocation, _flow(fitted, model)),
     ]
     start = midnight(fitted.first)
@@ -55,12 +57,12 @@ def find_past(fitted: FittedDemand, model: Model, allocation: Allocation) -> Pas
 
 
 def _flow(fitted: FittedDemand, model: Model) -> np.ndarray:
-    return fitted.flow_at([checkpoint.name for checkpoint in model.terminal.checkpoints])
+    return fitted.flow_at(model.terminal.checkpoint_names)
 
 
 def _at_lanes(model: Model, allocation: Allocation, flow: np.ndarray) -> Flows:
     """Those without fast track must fit the regular lanes, and everyone must fit all lanes together."""
-    lanes = np.array(model.numbers(SECURITY))
+    lanes = np.array(model.places_of(model.terminal.security))
     if flow.shape[1] > 1:
         names = np.array([model.places[each].name for each in lanes])
         flows = [
@@ -79,20 +81,24 @@ def _at_lanes(model: Model, allocation: Allocation, flow: np.ndarray) -> Flows:
     return [*regular, *flows]
 
 
-def _at_desks(model: Model, allocation: Allocation, slots: int) -> Flows:
-    if not (listed := [group.airlines for group in model.terminal.checkin]):
-        return []
-    needs_desk = 1 - model.terminal.passengers.online_checkin_share
-    flows = _pooled(allocation, slots, "carrier", lambda carrier: np.flatnonzero(serving(listed, carrier)))
-    return [(groups, needs_desk * flow) for groups, flow in flows]
-
-
-def _pooled(allocation: Allocation, slots: int, column: str, places_of: Callable[[Any], np.ndarray]) -> Flows:
-    """Add up the flights that may use the same places, which follow from one of their columns."""
-    flows = {}
-    for (value,), flights in allocation.flights.group_by(column, maintain_order=True):
-        rows, places = flights["row"].to_numpy(), tuple(places_of(value).tolist())
+def _before_security(model: Model, allocation: Allocation, slots: int) -> list[tuple[list[int], np.ndarray]]:
+    """At the processes that come earlier in a journey. Airlines that use the same places are taken together."""
+    terminal, flows = model.terminal, {}
+    for (carrier, journey), flights in allocation.flights.group_by("carrier", "journey", maintain_order=True):
+        rows = flights["row"].to_numpy()
         at = allocation.last_slots[rows, None] - np.arange(allocation.expected.shape[1])
         flow = np.bincount(at.clip(0, slots - 1).ravel(), allocation.expected[rows].ravel(), slots)
-        flows[places] = flows.get(places, 0) + flow
+        for step in terminal.journeys[journey].steps:
+            if (process := terminal.process(step.process)) is terminal.security:
+                break
+            numbers = np.array(model.places_of(process))
+            own = tuple(
+                numbers[serving([model.places[each].facility.airlines for each in numbers], carrier)].tolist()
+            )
+            share = (
+                step.share * sum(terminal.passengers.classes[name] for name in step.classes)
+                if step.classes
+                else step.share
+            )
+            flows[own] = flows.get(own, 0) + share * flow
     return [(list(places), flow) for places, flow in flows.items()]

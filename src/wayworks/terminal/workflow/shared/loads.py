@@ -3,7 +3,7 @@
 import polars as pl
 
 from wayworks.common.errors import InputError, counted
-from wayworks.terminal.workflow.shared.study import Study, flight_name, leaves_on
+from wayworks.terminal.workflow.shared.study import Study, flight_name, flight_time, moves_on
 
 _STATED = pl.col("seats_from").is_in(["the seats column", "the cabin layout"])
 _MOST = pl.col("seats") * pl.when(_STATED).then(1.5).otherwise(2.5)  # one type's cabins differ widely
@@ -18,9 +18,9 @@ def check_loads(flights: pl.DataFrame) -> None:
         first = overfull.row(0, named=True)
         others = f", and {counted(overfull.height - 1, 'other flight')} far too many" * (overfull.height > 1)
         raise InputError(
-            f"The schedule: {flight_name(first)} on {first['departure']:%Y-%m-%d} has "
+            f"The schedule: {flight_name(first)} on {flight_time(first):%Y-%m-%d} has "
             f"{first['passengers']:,.0f} passengers for {counted(first['seats'], 'seat')}{others}. "
-            "Check that the passengers are for one departure, and check the seats."
+            "Check that the passengers are for one flight, and check the seats."
         )
 
 
@@ -40,7 +40,7 @@ def describe_overloads(study: Study) -> list[str]:
     """More passengers than seats, as given or as counted."""
     flights = study.departing
     if study.fitted:
-        stand_ins = study.flights.filter(leaves_on(study.dates), ~pl.col("listed"), pl.col("growth") > 0)
+        stand_ins = moves_on(study.flights, study.dates).filter(~pl.col("listed"), pl.col("growth") > 0)
         unlisted = float(stand_ins["originating"].sum())
         if unlisted <= _MANY_UNLISTED * (unlisted + float(flights["originating"].sum())):
             return []

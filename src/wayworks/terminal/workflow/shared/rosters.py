@@ -10,89 +10,112 @@ import polars as pl
 from wayworks.common.days import DAY, midnight
 from wayworks.common.errors import InputError, listed, quoted, suggestion
 from wayworks.common.tables import Source
+from wayworks.common.tables.headers import squashed
 from wayworks.common.tables.table import ROW
 from wayworks.terminal.engine import Model, Staffing
-from wayworks.terminal.layout.facilities import Facility, plain_name
-from wayworks.terminal.layout.kinds import CHECKIN, SECURITY
-from wayworks.terminal.observations.roster import DESKS, LANES, Roster, read_roster
+from wayworks.terminal.layout import Process, Terminal
+from wayworks.terminal.layout.facilities import plain_name
+from wayworks.terminal.observations.places import Layout
+from wayworks.terminal.observations.roster import DESKS, LANES, SERVERS, Roster, read_roster, roster_columns
 from wayworks.terminal.workflow.shared.inputs import reading_of
 from wayworks.terminal.workflow.shared.study import Study
 
 
-def with_rosters(study: Study, *, lanes: Source | None = None, desks: Source | None = None) -> Study:
+def with_rosters(
+    study: Study, *, lanes: Source | None = None, desks: Source | None = None, servers: Source | None = None
+) -> Study:
     """On a day when a file has shifts for a place, that place is closed outside them.
 
-    A roster with no dates has shifts, if only none, for every day.
+    A roster with no dates has shifts, if only none, for every day. `lanes` and `desks` go before `servers`.
     """
-    staffing, notes = list(study.staffing), list(study.changes)
+    staffing, notes, terminal = list(study.staffing), list(study.changes), study.model.terminal
     around = [study.dates[0] - DAY, *study.dates, study.dates[-1] + DAY]
-    for source, kind, layout in ((lanes, SECURITY, LANES), (desks, CHECKIN, DESKS)):
+    queues = [each for each in terminal.processes if each.kind == "queue"]
+    for source, layout, processes in (
+        (servers, SERVERS, queues),
+        (lanes, LANES, [terminal.security]),
+        (desks, DESKS, [terminal.check_in]),
+    ):
         if source is not None:
-            reading = replace(
-                reading_of(layout.columns, study.options),
-                sheet=None,
-                usual_sheet=layout.value.name,
-                sheet_option=f"a sheet called {layout.value.name}",
-            )
-            roster = read_roster(source, layout, around, reading=reading)
-            if roster.shifts.filter(
-                pl.col("start") < midnight(around[-1]), pl.col("end") > midnight(study.dates[0])
-            ).is_empty():
-                raise InputError(
-                    f"{roster.name} has no shift from {study.dates[0]} to {study.dates[-1]}. Check its days, "
-                    "or --date."
-                )
-            staffing += _staffing(study, roster, kind, around)
+            roster = _read(study, source, layout, around)
+            staffing += _staffing(study, roster, [each for each in processes if each], around)
             notes.append(f"The open {layout.value.name} follow the given roster.")
     return replace(study, staffing=tuple(staffing), changes=tuple(notes))
 
 
-def regular_places(model: Model, kind: int) -> dict[str, int]:
-    """The check-in groups or the checkpoints' regular lanes, by name."""
-    return {
-        model.places[number].name: number
-        for number in model.numbers(kind)
-        if not model.places[number].fast_track
-    }
-
-
-def facilities(model: Model, kind: int) -> dict[str, Facility]:
-    """The terminal file's check-in groups or checkpoints, by name."""
-    terminal = model.terminal
-    return {each.name: each for each in (terminal.checkin if kind == CHECKIN else terminal.checkpoints)}
-
-
-def find_name(name: str | None, known: list[str], place: str) -> str:
-    """The checkpoint or check-in group that a user means."""
-    if not known:
-        raise InputError(f"{place}: the terminal has no check-in desks. Add them to its file.")
-    fitting = [each for each in known if name in (None, each)] or [
-        each for each in known if plain_name(each) == plain_name(name or "")
-    ]
-    if len(fitting) != 1:
-        problem = (
-            f"the terminal has no {quoted(name)}. {suggestion(name, known)}"
-            if name
-            else f"say which of {listed(known)} it is for."
+def find_process(terminal: Terminal, place: str, name: str | None = None) -> Process:
+    """The process with a queue that a user means, which is security unless they name one."""
+    queues = {each.name: each for each in terminal.processes if each.kind == "queue"}
+    if name is None and terminal.security:
+        return terminal.security
+    if name is None:
+        raise InputError(
+            f"{place} is about security, and the terminal has no process of that name. Rename one."
         )
-        raise InputError(f"{place}: {problem}")
-    return fitting[0]
+    if fitting := [each for key, each in queues.items() if squashed(key) == squashed(name)]:
+        return queues.get(name, fitting[0])
+    raise InputError(
+        f"{place}: the terminal has no process {quoted(name)} with servers. {suggestion(name, queues)}"
+    )
 
 
-def _staffing(study: Study, roster: Roster, kind: int, dates: list[dt.date]) -> list[Staffing]:
-    """An assumed terminal has no limit on its lanes, and its only checkpoint goes by any name."""
-    numbers, own = regular_places(study.model, kind), facilities(study.model, kind)
+def find_place(model: Model, processes: list[Process], name: str | None, place: str) -> int:
+    """The regular servers, among those of some processes, that a user means."""
+    numbers = [number for each in processes for number in model.places_of(each, fast_track=False)]
+    known = [model.places[number].name for number in numbers]
+    if not known:
+        raise InputError(f"{place}: the terminal has no such process. Add it to its file, or use --servers.")
+    fitting = [number for number, each in zip(numbers, known, strict=True) if name in (None, each)] or [
+        number
+        for number, each in zip(numbers, known, strict=True)
+        if plain_name(each) == plain_name(name or "")
+    ]
+    if len(fitting) == 1:
+        return fitting[0]
+    if name and len(owners := {model.places[number].process: None for number in fitting}) > 1:
+        raise InputError(f"{place}: {listed(owners)} each have {quoted(name)}. Say which process it is.")
+    if name:
+        raise InputError(f"{place}: the terminal has no {quoted(name)}. {suggestion(name, known)}")
+    raise InputError(f"{place}: say which of {listed(known)} it is for.")
+
+
+def _read(study: Study, source: Source, layout: Layout, dates: list[dt.date]) -> Roster:
+    """`dates` are the forecast days, and one on each side."""
+    sheet = layout.value.name
+    reading = replace(
+        reading_of(roster_columns(layout), study.options),
+        sheet=None,
+        usual_sheet=sheet,
+        sheet_option=f"a sheet called {sheet}",
+    )
+    roster = read_roster(source, layout, dates, reading=reading)
+    if roster.shifts.filter(
+        pl.col("start") < midnight(dates[-1]), pl.col("end") > midnight(dates[1])
+    ).is_empty():
+        raise InputError(
+            f"{roster.name} has no shift from {dates[1]} to {dates[-2]}. Check its days, or --date."
+        )
+    return roster
+
+
+def _staffing(study: Study, roster: Roster, processes: list[Process], dates: list[dt.date]) -> list[Staffing]:
+    """An assumed terminal has no limit on its servers, and its only checkpoint goes by any name."""
+    model, by_number, staffing = study.model, defaultdict(list), []
     shifts = roster.shifts.filter(pl.col("start").dt.date().is_between(dates[0] - DAY, dates[-1]))
-    any_name = study.assumed_layout and len(numbers) == shifts["place"].n_unique() == 1
-    by_name, staffing = defaultdict(list), []
-    for (place,), rows in shifts.group_by("place", maintain_order=True):
-        name = find_name(None if any_name else place, list(numbers), f"{roster.name}, row {rows[ROW][0]}")
-        by_name[name].append(rows)
-    for name, parts in by_name.items():
-        rows, most = pl.concat(parts), None if study.assumed_layout else own[name].installed
+    for (process, name), rows in shifts.group_by("process", "place", maintain_order=True):
+        place = f"{roster.name}, row {rows[ROW][0]}"
+        among = [find_process(model.terminal, place, process)] if process else processes
+        any_name = (
+            study.assumed_layout
+            and shifts["place"].n_unique() == sum(len(each.facilities) for each in among) == 1
+        )
+        by_number[find_place(model, among, None if any_name else name, place)].append(rows)
+    for number, parts in by_number.items():
+        rows, own = pl.concat(parts), model.places[number]
         covered = dates if roster.repeats else rows["start"].dt.date().unique().sort()
-        staffing += [all_day(numbers[name], date, 0) for date in covered]
-        staffing += _added_up(rows, numbers[name], name, most, roster.name)
+        staffing += [all_day(number, date, 0) for date in covered]
+        most = None if study.assumed_layout else own.facility.installed
+        staffing += _added_up(rows, number, own.name, most, roster.name)
     return staffing
 
 

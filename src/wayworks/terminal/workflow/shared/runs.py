@@ -10,12 +10,13 @@ import numpy as np
 
 from wayworks.common.console import with_progress
 from wayworks.common.parallel import parallel_map
-from wayworks.terminal.demand import Demand, Draw, draw_parties
-from wayworks.terminal.engine import Day, Model, Outcome, simulate
+from wayworks.terminal.demand import Draw
+from wayworks.terminal.engine import Day, Model, Outcome, Traffic, simulate
 from wayworks.terminal.workflow.shared.days import draws_of, ready_days
 from wayworks.terminal.workflow.shared.study import Study
 
 _BATCH_RUNS = 5
+_HISTOGRAMS = ("waits", "journey_times")
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,12 @@ class Batch:
 
     model: Model
     day: Day
-    demand: Demand
+    traffic: Traffic
     draws: Sequence[Draw]
 
 
 def run_days(study: Study) -> Iterator[tuple[Day, Outcome]]:
-    """Each day's runs as one outcome: its `waits` are pooled, and its other measures lead with the run."""
+    """Each day's runs as one outcome: its histograms are pooled, and its other measures lead with the run."""
     total = len(study.dates) * len(range(0, study.options.runs, _BATCH_RUNS))
     done = parallel_map(run_batch, _batches(study, study.dates), study.options.workers)
     for _, batches in groupby(
@@ -47,7 +48,7 @@ def run_day(study: Study, date: dt.date) -> tuple[Day, Outcome]:
 
 def run_batch(batch: Batch) -> tuple[Day, Outcome]:
     """Draw and simulate the passengers of each run."""
-    outcomes = (simulate(batch.model, batch.day, draw_parties(batch.demand, draw)) for draw in batch.draws)
+    outcomes = (simulate(batch.model, batch.day, batch.traffic.parties(draw)) for draw in batch.draws)
     return batch.day, _joined(outcomes, np.stack)
 
 
@@ -55,14 +56,16 @@ def _batches(study: Study, dates: list[dt.date]) -> Iterator[Batch]:
     draws = draws_of(study)
     for ready in ready_days(study, dates):
         for first in range(0, len(draws), _BATCH_RUNS):
-            yield Batch(study.model, ready.day, ready.demand, draws[first : first + _BATCH_RUNS])
+            yield Batch(study.model, ready.day, ready.traffic, draws[first : first + _BATCH_RUNS])
 
 
 def _joined(outcomes: Iterable[Outcome], join: Callable[[list[np.ndarray]], np.ndarray]) -> Outcome:
-    """Histograms of waits are large, so they are added up as they come."""
-    measures, waits = defaultdict(list), np.zeros((), np.int64)
+    """Histograms are large, so they are added up as they come."""
+    measures, pooled = defaultdict(list), dict.fromkeys(_HISTOGRAMS, np.zeros((), np.int64))
     for outcome in outcomes:
-        waits = waits + outcome.waits
-        for name in vars(outcome).keys() - {"waits"}:
-            measures[name].append(getattr(outcome, name))
-    return Outcome(waits=waits, **{name: join(arrays) for name, arrays in measures.items()})
+        for name, values in vars(outcome).items():
+            if name in pooled:
+                pooled[name] = pooled[name] + values
+            else:
+                measures[name].append(values)
+    return Outcome(**pooled, **{name: join(arrays) for name, arrays in measures.items()})

@@ -11,10 +11,13 @@ import polars as pl
 from wayworks.common.errors import InputError
 from wayworks.terminal.behaviour import Behaviour
 from wayworks.terminal.demand import Allocation
+from wayworks.terminal.demand.filters import time_column
 from wayworks.terminal.engine import Model, Past, Staffing
 from wayworks.terminal.options import MAX_DAILY_PASSENGERS, ForecastOptions
 from wayworks.terminal.schedule import Schedule
 from wayworks.terminal.workflow.shared.demand_fit import FittedDemand
+
+NO_JOURNEY = "no journey fits"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +29,8 @@ class Study:
     dates: list[dt.date]
     date_reason: str | None  # what the first day is, if the user did not name it
     flights: pl.DataFrame  # with those of the days around, whose passengers may be in the terminal
+    arrivals: pl.DataFrame  # the same for those that land
+    delays_s: np.ndarray  # the quantiles from which they draw a delay that is not known
     fitted: FittedDemand | None
     left_out: dict[str, int]
     model: Model
@@ -41,25 +46,38 @@ class Study:
     @property
     def departing(self) -> pl.DataFrame:
         """The schedule's flights that leave on the forecast days."""
-        return self.flights.filter(leaves_on(self.dates), "listed")
+        return moves_on(self.flights, self.dates).filter("listed")
+
+    @property
+    def arriving(self) -> pl.DataFrame:
+        """Those that land on them."""
+        return moves_on(self.arrivals, self.dates).filter("listed")
 
 
-def leaves_on(dates: list[dt.date]) -> pl.Expr:
-    """Whether a flight departs on one of some consecutive days."""
-    return pl.col("departure").dt.date().is_between(dates[0], dates[-1])
+def moves_on(flights: pl.DataFrame, dates: list[dt.date]) -> pl.DataFrame:
+    """The flights that leave, or the arrivals that land, on one of some consecutive days."""
+    return flights.filter(pl.col(time_column(flights)).dt.date().is_between(dates[0], dates[-1]))
+
+
+def flight_time(flight: Mapping[str, Any]) -> dt.datetime:
+    """A row's scheduled time here."""
+    return flight.get("arrival") or flight["departure"]
 
 
 def flight_name(flight: Mapping[str, Any]) -> str:
     """`XA 101 at 06:00`, as far as a row of the flights tells."""
     name = " ".join(filter(None, [flight["carrier"], flight["flight"]])) or "the flight"
-    return f"{name} at {flight['departure']:%H:%M}"
+    return f"{name} at {flight_time(flight):%H:%M}"
 
 
 def check_size(flights: pl.DataFrame) -> None:
     """Refuse more passengers than any airport has."""
-    people = ((pl.col("originating") + pl.col("connecting")) * pl.col("growth")).sum()
-    day, most = flights.group_by(pl.col("departure").dt.date()).agg(people=people).sort("people").row(-1)
-    check_day_size(day, most)
+    aboard = pl.col("aboard") if "aboard" in flights.columns else pl.col("originating") + pl.col("connecting")
+    days = flights.group_by(pl.col(time_column(flights)).dt.date()).agg(
+        people=(aboard * pl.col("growth")).sum()
+    )
+    for day, most in days.sort("people").tail(1).rows():
+        check_day_size(day, most)
 
 
 def check_day_size(day: dt.date, most: float) -> None:
