@@ -71,7 +71,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(write, form):
         (CLEAN.replace("Café", '"Café'), "row 2: a quote mark here is not closed"),
         ("time,place\n01/02/2027 06:00,Hall\n", "could be 01 February 2027 or 02 January 2027"),
         (CLEAN.replace("time", "when"), "name the column with --column time=HEADER"),
-        (CLEAN.replace("place", "pax"), 'the columns "pax" and "people" could each be the people'),
+        (
+            CLEAN.replace("place", "pax"),
+            '"pax" (such as "Café Süd") and "people" (such as "1250") could each',
+        ),
         ("time,place\n", "there is no data below the header"),
         ("", "the file is empty"),
         (bytes(range(256)) * 9, "schedule.csv"),

@@ -144,13 +144,13 @@ def test_spellings_of_monday_to_friday(text):
     ("content", "message"),
     [
         ("time\n06:00\n", "has times but no dates. Say which day it is with --date"),
-        ("std utc\n2027-03-19 06:00\n", "the times are in UTC, and local time is needed. Add --timezone"),
+        ("std utc\n2027-03-19 06:00\n", "the times are in UTC, and local time is needed. Give the time zone"),
         (
             "date,time,flight\n2027-03-19,06:00,XA1\n2027-03-19,,XA2\n",
             'row 3, column "time": the empty cell has no time',
         ),
         ("date,time,seats\n2027-03-19,06:00,-5\n", 'row 2, column "seats": "-5" is not a whole number'),
-        ("date,time,a/d\n2027-03-19,06:00,A\n", "no row is a passenger departure"),
+        ("date,time,service\n2027-03-19,06:00,F\n", "no row is a passenger departure"),
         ("eff date,disc date,days,std\n2027-03-19,2027-03-01,1234567,0600\n", "is before the first date"),
         (
             "eff date,disc date,days,std\n2027-03-01,2027-03-19,1289,0600\n",

@@ -1,8 +1,8 @@
-"""The one table reader: CSV, workbooks and data frames, as people really save them."""
+"""The one table reader: CSV, workbooks, Parquet and data frames, as people really save them."""
 
 from wayworks.common.tables.chosen import check_names, shared_by_tables
 from wayworks.common.tables.dates import holds_date, read_dates
-from wayworks.common.tables.headers import Column, any_order
+from wayworks.common.tables.headers import Column, Hint, any_order
 from wayworks.common.tables.moments import read_moments
 from wayworks.common.tables.reader import Source, read_table
 from wayworks.common.tables.table import Reading, Table
@@ -10,6 +10,7 @@ from wayworks.common.tables.values import read_flags, read_measures, read_number
 
 __all__ = [
     "Column",
+    "Hint",
     "Reading",
     "Source",
     "Table",

@@ -7,6 +7,7 @@ from functools import partial
 
 import polars as pl
 
+from wayworks.common.errors import Choice
 from wayworks.common.tables.headers import folded
 from wayworks.common.tables.table import Table
 from wayworks.common.tables.values import without_number_format
@@ -48,7 +49,9 @@ def parse_date(text: str, order: str | None = None) -> dt.date:
 def holds_date(text: str) -> bool:
     """Whether a note or a stray cell spells out a date."""
     spelled = r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}|\d{1,2}[ -]?[a-z]{3,9}[ -]?\d{2,4}|[a-z]{3,9} \d{1,2},? \d{4}"
-    return any(_attempt(found[0], order) for found in re.finditer(spelled, folded(text)) for order in ORDERS)
+    return any(
+        attempt_date(found[0], order) for found in re.finditer(spelled, folded(text)) for order in ORDERS
+    )
 
 
 def _from_words(words: list[str], order: str | None) -> dt.date | None:
@@ -100,7 +103,7 @@ def _fitting_order(table: Table, texts: Mapping[str, pl.Series]) -> str | None:
     }
     # A two-digit year comes first only in ISO's spelling, with hyphens.
     orders = ORDERS if any("-" in text for text in distinct) else ORDERS[:2]
-    readings = {order: [_attempt(text, order) for text in distinct] for order in orders}
+    readings = {order: [attempt_date(text, order) for text in distinct] for order in orders}
     best, *others = sorted(orders, key=lambda order: readings[order].count(None))
     for other in others if None not in readings[best] else ():
         if None in readings[other]:
@@ -111,12 +114,14 @@ def _fitting_order(table: Table, texts: Mapping[str, pl.Series]) -> str | None:
                     column,
                     texts[column] == text,
                     f"could be {one:%d %B %Y} or {two:%d %B %Y}, and no other row settles it. "
-                    f"Add --date-order {best} or --date-order {other}.",
+                    f"Choose {best} or {other}.",
+                    Choice("date_order", (best, other), example=best),
                 )
     return best
 
 
-def _attempt(text: str, order: str) -> dt.date | None:
+def attempt_date(text: str, order: str) -> dt.date | None:
+    """The date, or None if the text is none in that order."""
     try:
         return parse_date(text, order)
     except ValueError:

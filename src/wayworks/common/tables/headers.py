@@ -1,13 +1,22 @@
-"""Knowing a column by its header, whatever the case, spacing, accents or bracketed unit."""
+"""Knowing a column by its header, whatever the case, spacing, accents or unit, and by its values."""
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 _FORMAT_HINT = re.compile(r"\b(?:[dmy]{1,4}[-/. ]?){2}[dmy]{2,4}\b|\bhh?[:.]?mm(?::?ss)?\b|\b24 ?h\b")
 _BRACKETS = re.compile(r"\(.*?\)|\[.*?\]")
 _LONGEST_HEADER = 80
+
+Kind = Callable[[Sequence[str]], bool]  # whether a sample of a column's cells is of some kind
+Sampler = Callable[[int], Sequence[str]]  # some distinct cells below the header at a position
+
+
+class Hint(str):
+    """A pattern so loose that it counts only where the values bear it out."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True)
@@ -15,11 +24,13 @@ class Column:
     """A column that a part can use.
 
     Each pattern must match a whole header, in lower case and with only its letters and digits left.
-    The best pattern comes first. A header serves the first column that wants it.
+    The best pattern comes first. A header serves the first column that wants it and `holds` its values.
     """
 
     name: str
     patterns: tuple[str, ...]
+    holds: Kind | None = None
+    shown_by: Kind | None = None  # values that can mean nothing else, under any header
 
 
 def any_order(*needed: str, also: str) -> str:
@@ -39,7 +50,7 @@ def squashed(text: str) -> str:
 
 
 def match_headers(
-    cells: Sequence[str], columns: Sequence[Column], chosen: Mapping[str, str]
+    cells: Sequence[str], columns: Sequence[Column], chosen: Mapping[str, str], sample: Sampler | None = None
 ) -> dict[str, list[int]]:
     """For each column that a row holds, the positions that fit it best: more than one is a tie."""
     free = {i: cell for i, cell in enumerate(cells) if cell.strip()}
@@ -51,13 +62,28 @@ def match_headers(
             found[name] = positions
             del free[positions[0]]
     spellings = {i: _spelling(cell, columns) for i, cell in free.items() if _may_be_header(cell)}
-    for column in columns if spellings else ():
-        for pattern in () if column.name in chosen else column.patterns:
-            if positions := [i for i, spelling in spellings.items() if re.fullmatch(pattern, spelling)]:
-                found[column.name] = positions
-                spellings = {i: spelling for i, spelling in spellings.items() if i not in positions}
-                break
+    named = {i for i, spelling in spellings.items() if _is_known(spelling, columns)}
+    # The second round takes a plain header whatever is below it, so that a faulty cell gets reported.
+    for values in (sample, None) if sample else (None,):
+        for column in columns if spellings else ():
+            if column.name in chosen or column.name in found:
+                continue
+            for pattern in column.patterns:
+                positions = [i for i, spelling in spellings.items() if re.fullmatch(pattern, spelling)]
+                if isinstance(pattern, Hint):
+                    positions = [i for i in positions if i not in named and (values or not sample)]
+                if values and column.holds:
+                    positions = [i for i in positions if column.holds(values(i))]
+                if positions:
+                    found[column.name] = positions
+                    spellings = {i: spelling for i, spelling in spellings.items() if i not in positions}
+                    break
     return found
+
+
+def _is_known(spelling: str, columns: Sequence[Column], *, hints: bool = False) -> bool:
+    patterns = (pattern for column in columns for pattern in column.patterns)
+    return any(re.fullmatch(each, spelling) for each in patterns if hints or not isinstance(each, Hint))
 
 
 def _may_be_header(cell: str) -> bool:
@@ -69,5 +95,4 @@ def _spelling(header: str, columns: Sequence[Column]) -> str:
     """The header with its bracketed part if a column knows it so, as in `STD (UTC)`, and else without."""
     words = _FORMAT_HINT.sub("", folded(header)).replace("#", "no")
     whole, bare = squashed(words), squashed(_BRACKETS.sub("", words))
-    patterns = (pattern for column in columns for pattern in column.patterns)
-    return whole if whole == bare or any(re.fullmatch(pattern, whole) for pattern in patterns) else bare
+    return whole if whole == bare or _is_known(whole, columns, hints="utc" in whole) else bare

@@ -6,13 +6,15 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from wayworks.common.tables.headers import squashed
+from wayworks.common.tables.table import ROW
+from wayworks.common.tables.values import parse_measures
 
 FIRST, FILLED = "first cell", "filled cells"
 
 _STARTS_AS_A_VALUE = r"(?i)^(?:[a-z]{3,9}\.?,? ){0,2}\d"
 _PROSE = r"\p{L}{2,}[\s:]+\p{L}{2,}|^(?:```|#|[-=*_]{3})|^\p{L}+:|^(?i:page|end) "
 _TOTAL = (
-    r"(?i)^(?:(?:grand|sub|daily|day)[ -]?)?"
+    r"(?i)^(?:(?:grand|sub|daily|day|[\d/.-]{6,10})[ -]?)?"
     r"(?:totals?|totaal|totale|sum|summe|gesamt|合计|总计)(?: flights| seats| passengers)?:?$"
 )
 _LABEL = r"(?i):$|^(?:source|notes?|exported|generated|printed|created|updated|last updated|page)\b"
@@ -25,28 +27,66 @@ def find_notes(cells: pl.DataFrame, headers: Mapping[str, str], keys: Sequence[s
     `cells` holds the known columns, each row's first filled cell, and the count of its filled cells.
     """
     first, filled = pl.col(FIRST), pl.col(FILLED)
-    numbers_only = pl.all_horizontal(
-        (pl.col(name).is_null() | (pl.col(name) == first) | ~pl.col(name).str.contains(r"[^\d.,\s-]"))
-        for name in headers
-    )
     marks = cells.select(
-        note=(first.str.contains(_TOTAL) & numbers_only)
-        | (first.str.contains(_LABEL) & (filled <= 2))
+        remark=(first.str.contains(_LABEL) & (filled <= 2))
         | (first.str.contains(_PROSE) & (filled == 1) & ~first.str.contains(r"\d:\d\d\s*(?i:[ap]m)?$"))
         | pl.all_horizontal(pl.col(key).eq_missing(" ".join(headers[key].split())) for key in keys),
-        keyed=pl.any_horizontal(pl.col(key).str.contains(_STARTS_AS_A_VALUE) for key in keys).fill_null(
-            False
-        ),
+        called_total=pl.any_horizontal(pl.col(FIRST, *keys).str.contains(_TOTAL)).fill_null(False),
+        keyed=pl.any_horizontal(pl.col(*keys).str.contains(_STARTS_AS_A_VALUE)).fill_null(False),
     )
-    doubtful = ~marks["note"] & ~marks["keyed"]
+    note = marks["remark"] | _are_totals(cells, list(headers), keys, marks)
+    sure = marks["keyed"] & ~note
+    note |= _after_the_end(cells, list(headers), sure)
+    doubtful = ~note & ~sure
     if not doubtful.any():
-        return marks["note"]
-    sure = cells.filter(marks["keyed"] & ~marks["note"])
-    fewest = sure[FILLED].min() if sure.height else (len(headers) + 1) // 2
+        return note
+    data = cells.filter(sure)
+    fewest = data[FILLED].min() if data.height else (len(headers) + 1) // 2
     telling = [name for name in headers if name in keys or cells[name].n_unique() > 1]  # not filled down
-    familiar = cells.select(pl.any_horizontal(_is_like(sure[name]) for name in telling)).to_series()
-    sparse = doubtful & ~familiar & (cells[FILLED] < fewest)
-    return (marks["note"] | sparse).scatter(0, marks["note"][0] or sparse[0] or _holds_units(cells, keys))
+    sparse = doubtful & (_likeness(cells, data, telling) == 0) & (cells[FILLED] < fewest)
+    return (note | sparse).scatter(0, note[0] or sparse[0] or _holds_units(cells, keys))
+
+
+def _are_totals(cells: pl.DataFrame, names: list[str], keys: Sequence[str], marks: pl.DataFrame) -> pl.Series:
+    """A total adds up. One that is only called so is data, unless it lacks what every row of data has."""
+    called, keyed = marks["called_total"], marks["keyed"]
+    suspect = called | (~keyed & ~marks["remark"] & keyed.any() & (cells[ROW] == cells[ROW][-1]))
+    if not suspect.any():
+        return suspect
+    texts = pl.col(*names)
+    only_numbers = cells.select(
+        pl.all_horizontal((texts.str.contains(_TOTAL) | ~texts.str.contains(r"[^\d.,\s/-]")).fill_null(True))
+    ).to_series()
+    no_key = ~keyed | cells.select(pl.any_horizontal(pl.col(*keys).str.contains(_TOTAL))).to_series()
+    return suspect & only_numbers & ((called & no_key.fill_null(False)) | _adds_up(cells, names, suspect))
+
+
+def _adds_up(cells: pl.DataFrame, names: list[str], suspect: pl.Series) -> pl.Series:
+    """Whether each number is the sum, mean or count of those in its section or of all, and one is a sum."""
+    numbers = pl.DataFrame({name: parse_measures(cells[name], large=False)[0] for name in names})
+    numbers = numbers.with_columns(suspect.alias("is total"), (suspect.cum_sum() - suspect).alias("part of"))
+    section, own = pl.col("part of"), pl.col(*names)
+    parts = pl.when(~pl.col("is total")).then(own)
+
+    def is_near(value: pl.Expr) -> pl.Expr:
+        return (own - value).abs() <= 0.005 * own.abs()
+
+    is_sum = is_near(parts.sum()) | is_near(parts.sum().over(section))
+    fits = is_sum | is_near(parts.mean()) | is_near(parts.mean().over(section)) | is_near(parts.count())
+    adds_up = pl.any_horizontal(is_sum.fill_null(False)) & pl.all_horizontal(fits.fill_null(own.is_null()))
+    return numbers.select(adds_up).to_series()
+
+
+def _after_the_end(cells: pl.DataFrame, names: list[str], sure: pl.Series) -> pl.Series:
+    """The last blocks of rows, each below an empty one, in which no row is much like the data."""
+    block = (cells[ROW].diff().fill_null(1) > 1).cum_sum()
+    if not block[-1] or not sure.any():
+        return block < 0
+    body = cells.filter(sure).head(5000)
+    usual = body.select(pl.sum_horizontal(pl.col(*names).is_not_null()).median()).item()
+    likeness = _likeness(cells, body.filter(pl.col(FILLED) >= pl.median(FILLED)), names)
+    is_data = (2 * likeness >= usual) | (sure & ((likeness > 1) | (cells[FIRST].str.contains(r"^\d"))))
+    return block > (block.filter(is_data | (sure & (block == block.filter(sure)[0]))).max() or 0)
 
 
 def reads_as_note(cells: Sequence[str]) -> bool:
@@ -58,16 +98,19 @@ def reads_as_note(cells: Sequence[str]) -> bool:
     )
 
 
-def _is_like(column: pl.Series) -> pl.Expr:
-    """Whether a cell repeats a value of its column, or the shape of one that has digits."""
+def _likeness(cells: pl.DataFrame, data: pl.DataFrame, names: Sequence[str]) -> pl.Series:
+    """How many of each row's cells repeat a value of their column, or the shape of a number or code in it."""
 
     def shape(text: pl.Expr) -> pl.Expr:
         return text.str.replace_all(r"\p{L}", "a").str.replace_all(r"\d+", "9")
 
-    cell, values = pl.col(column.name), column.drop_nulls().unique()
-    shapes = pl.select(shape(pl.lit(values))).to_series()
-    same_shape = cell.str.contains(r"\d") & shape(cell).is_in(shapes.implode())
-    return (cell.is_in(values.implode()) | same_shape).fill_null(False)
+    def is_like(name: str) -> pl.Expr:
+        cell, values = pl.col(name), data[name].drop_nulls().unique()
+        shapes = pl.select(shape(pl.lit(values))).to_series()
+        same_shape = cell.str.contains(r"\d|^[A-Z]{2,4}$") & shape(cell).is_in(shapes.implode())
+        return (cell.is_in(values.implode()) | same_shape).fill_null(False)
+
+    return cells.select(pl.sum_horizontal(map(is_like, names))).to_series()
 
 
 def _holds_units(cells: pl.DataFrame, keys: Sequence[str]) -> bool:

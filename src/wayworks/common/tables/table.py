@@ -1,12 +1,13 @@
 """A table's known columns as tidy text, with what an error needs to point at a cell."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NoReturn, Self
 
 import polars as pl
 
-from wayworks.common.errors import InputError, quoted
+from wayworks.common.errors import Choice, InputError, counted, listed, quoted
 
 ROW = "row"
 
@@ -36,10 +37,13 @@ class Table:
     units: Mapping[str, str] = field(default_factory=dict)  # from a row between header and data
     empty_rows: int = 0
     date_order: str | None = None
+    ties: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # name -> rivals in `cells` -> header
+    merged: Mapping[str, Sequence[int]] = field(default_factory=dict)  # name -> rows filled from a cell above
+    cautions: tuple[str, ...] = ()  # sentences on rows that a user might expect to be read otherwise
 
     def __contains__(self, column: str) -> bool:
         """Whether the column is there and holds anything."""
-        return column in self.headers and self.cells[column].is_not_null().any()
+        return column in self.headers and self.cells[column].null_count() < len(self)
 
     def __len__(self) -> int:
         return self.cells.height
@@ -64,13 +68,19 @@ class Table:
         """Refuse a table that has no such header."""
         if column not in self.headers:
             raise InputError(
-                f"{self.name} has no {column} column. Add one, or name yours with --column {column}=HEADER."
+                f"{self.name} has no {column} column.",
+                remedy="Add one, or name yours.",
+                choices=[Choice("column", tuple(self.unused), column, tuple(self.unused.values()))],
             )
 
     def heading(self, column: str) -> str:
         """The header, with any unit that is written under it in brackets."""
         unit = self.units.get(column, "").strip("()[] -")
         return f"{self.headers[column]} ({unit})" if unit else self.headers[column]
+
+    def where(self, kept: pl.Series) -> Self:
+        """Only some of the rows."""
+        return replace(self, cells=self.cells.filter(kept))
 
     def with_texts(self, column: str, texts: pl.Series) -> Self:
         """With a column's cells rewritten."""
@@ -84,6 +94,8 @@ class Table:
         `parse` refuses a text with a `ValueError` that ends the sentence `"text" ...`.
         """
         texts = self[column] if part is None else part
+        if texts.null_count() == len(texts):
+            return pl.Series(column, dtype=dtype).clear(len(texts))
         distinct = texts.drop_nulls().unique(maintain_order=True)
         values = []
         for text in distinct:
@@ -99,11 +111,19 @@ class Table:
         if faulty.any():
             self.fail(column, faulty, problem)
 
-    def fail(self, column: str, faulty: pl.Series, problem: str) -> NoReturn:
-        """Stop at the first faulty row, naming the file, row, column and value."""
+    def fail(self, column: str, faulty: pl.Series, problem: str, *choices: Choice) -> NoReturn:
+        """Stop at the first faulty row, naming its place and value. `problem` ends in a remedy."""
         index = faulty.arg_true()[0]
         text = self[column][index]
+        problem, *remedy = re.split(r"(?<=\.) (?=[A-Z])", problem, maxsplit=1)
         raise InputError(
-            f"{self.name}, row {self.cells[ROW][index]}, column {quoted(self.headers[column])}: "
-            f"{'the empty cell' if text is None else quoted(text)} {problem}"
+            f"{'the empty cell' if text is None else quoted(text)} {problem}",
+            place=f"{self.name}, row {self.cells[ROW][index]}, column {quoted(self.headers[column])}",
+            remedy="".join(remedy),
+            choices=choices,
         )
+
+
+def named_rows(rows: Sequence[tuple[int, str]]) -> str:
+    """`2 rows: 7 ("Total") and 9 ("Source")`."""
+    return f"{counted(len(rows), 'row')}: {listed((f'{row} ({quoted(text, 30)})' for row, text in rows), 5)}"

@@ -1,4 +1,4 @@
-"""Flight schedules: every form ends in one table of departures, in the airport's local time."""
+"""Flight schedules: every form ends in the same departures and arrivals, in the airport's local time."""
 
 from wayworks.terminal.schedule.schedule import Schedule, read_schedule
 

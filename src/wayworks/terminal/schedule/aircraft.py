@@ -86,6 +86,6 @@ def typical_seats(aircraft: str) -> int | None:
 def cabin_seats(cabin: str) -> int | None:
     """The seats in a cabin string such as `J12Y333`. The version after `VV` and any pallets do not count."""
     text = re.sub(r"[ /,+]|VV.*|(?:PP|LL)\d*", "", cabin.upper())
-    if re.fullmatch(r"(?:[A-Z]\d{1,3})+|(?:\d{1,3}[A-Z])+", text):
+    if re.fullmatch(r"[A-Z]\d{1,3}(?:[A-Z]+\d{1,3})*[A-Z]*|(?:\d{1,3}[A-Z])+", text):
         return sum(map(int, re.findall(r"\d+", text)))
     return None

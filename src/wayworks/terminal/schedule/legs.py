@@ -1,10 +1,12 @@
 """What every schedule reader produces: legs, each flown on some weekdays of a period."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 
+from wayworks.common.errors import InputError
 from wayworks.common.tables.weekdays import EVERY_DAY
 
 # Why a row is left out of a forecast.
@@ -13,6 +15,9 @@ CARGO = "cargo"
 POSITIONING = "positioning or other non-passenger"
 NO_SEATS = "zero seats"
 OTHER_AIRPORT = "other airport"
+OTHER_TERMINAL = "other terminal"
+NO_TERMINAL = "no terminal"
+NO_TIME = "time to be announced"
 CODESHARE = "codeshare duplicate"
 REPEAT = "repeated row"
 CANCELLED = "cancelled"
@@ -37,6 +42,12 @@ _FIELDS: dict[str, tuple[Any, Any]] = {
     "aircraft": (pl.String, None),
     "registration": (pl.String, None),
     "gate": (pl.String, None),
+    "stand": (pl.String, None),
+    "terminal": (pl.String, None),
+    "international": (pl.Boolean, None),
+    "far_time": (pl.String, None),  # as written, like the next: two rows that differ in it are two aircraft
+    "actual": (pl.String, None),
+    "also_sold_as": (pl.String, None),  # such as `KL 6012,AF 8990`
     "operator": (pl.String, None),
     "marketed": (pl.Boolean, False),  # sold under this number, but flown by someone else
     "seats": (pl.Int32, None),
@@ -53,8 +64,11 @@ class LegFile:
     """One file's legs, and sentences on how it was read."""
 
     name: str
-    legs: pl.DataFrame
+    legs: pl.DataFrame  # timed where they leave
+    arriving: Callable[[], pl.DataFrame]  # timed where they land, and read only when asked for
     notes: tuple[str, ...]
+    cautions: tuple[str, ...] = ()
+    questions: tuple[InputError, ...] = ()  # until these are answered, the legs are a guess
 
 
 def make_legs(**columns: pl.Series) -> pl.DataFrame:

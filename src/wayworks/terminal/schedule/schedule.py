@@ -3,54 +3,102 @@
 import datetime as dt
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
 
-from wayworks.common.errors import InputError, listed, quoted
+from wayworks.common.errors import Choice, InputError, listed, refuse_together
 from wayworks.common.files import Upload, decode, read_bytes
 from wayworks.common.tables import Reading, Source
-from wayworks.terminal.schedule.expansion import expand, local_departure, mark_duplicates
-from wayworks.terminal.schedule.identity import airport_code
-from wayworks.terminal.schedule.legs import CANCELLED, CARGO, NO_SEATS, OTHER_AIRPORT, LegFile
-from wayworks.terminal.schedule.seats import fill_seats
+from wayworks.terminal.schedule.airports import as_iata, look_up
+from wayworks.terminal.schedule.cautions import describe_legs
+from wayworks.terminal.schedule.duplicates import mark_duplicates
+from wayworks.terminal.schedule.expansion import expand, local_time
+from wayworks.terminal.schedule.identity import airport_code, terminal_name
+from wayworks.terminal.schedule.legs import CANCELLED, OTHER_AIRPORT, LegFile
+from wayworks.terminal.schedule.scope import KEPT, find_airport, in_scope, no_flights, with_ends
 from wayworks.terminal.schedule.ssim import is_ssim, read_ssim
 from wayworks.terminal.schedule.tabular import read_tabular
 
-_DEPARTURE_COLUMNS = (
-    "departure", "carrier", "flight", "destination", "aircraft", "gate", "seats", "seats_from",
-    "passengers", "connecting", "delay_min", "cancelled", "left_out",
+_FLIGHT_COLUMNS = (
+    "time", "carrier", "flight", "far", "aircraft", "gate", "terminal", "international", "country", "seats",
+    "seats_from", "passengers", "connecting", "delay_min", "cancelled", "left_out",
 )  # fmt: skip
+_FLOWN = KEPT & pl.col("minute").is_not_null()
 
 
 @dataclass(frozen=True)
 class Schedule:
     """Legs that are not yet tied to dates, so that an open-ended pattern costs nothing to hold."""
 
-    legs: pl.DataFrame
+    legs: pl.DataFrame  # timed where they leave
+    files: tuple[LegFile, ...]
     airport: str | None
+    terminal_code: str | None
     timezone: str | None
-    first_day: dt.date | None  # None where the schedule is open at that end
-    last_day: dt.date | None
-    notes: tuple[str, ...]
+    first_day: dt.date | None = None  # of departures, or with none of arrivals; None where that end is open
+    last_day: dt.date | None = None
+
+    @property
+    def name(self) -> str:
+        return listed(file.name for file in self.files)
+
+    @property
+    def has_departures(self) -> bool:
+        return self.legs.select(_FLOWN.any()).item()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """How each file was read."""
+        return tuple(f"{Path(file.name).name}: {' '.join(file.notes)}" for file in self.files)
+
+    @cached_property
+    def cautions(self) -> tuple[str, ...]:
+        """Sentences for the findings, on rows that were left out, hidden or merged."""
+        legs = self.legs if self.has_departures else self.arriving_legs
+        own = (sentence for file in self.files for sentence in file.cautions)
+        return (*own, *describe_legs(legs, self.first_day, self.timezone))
+
+    @cached_property
+    def arriving_legs(self) -> pl.DataFrame:
+        """As `legs`, but timed where they land. They are read when first asked for."""
+        legs = with_ends(pl.concat(file.arriving() for file in self.files), arriving=True)
+        legs = in_scope(legs, self.airport or find_airport(legs, self.name, "land at"), self.terminal_code)
+        refuse_together(_zone_questions(legs, self.timezone, self.name))
+        return legs
 
     def departures(self, first: dt.date, last: dt.date) -> pl.DataFrame:
         """This airport's rows from `first` to `last`, in local time. `left_out` is null if they fly."""
-        here = self.legs.filter(pl.col("left_out").ne_missing(OTHER_AIRPORT))
+        return self._flights(self.legs, first, last).rename({"time": "departure", "far": "destination"})
+
+    def arrivals(self, first: dt.date, last: dt.date) -> pl.DataFrame:
+        """The same for arrivals. `delay_min` is negative for an early one, and null if it is not given."""
+        return self._flights(self.arriving_legs, first, last).rename({"time": "arrival", "far": "origin"})
+
+    def _flights(self, legs: pl.DataFrame, first: dt.date, last: dt.date) -> pl.DataFrame:
+        here = legs.filter(pl.col("left_out").ne_missing(OTHER_AIRPORT))
         flights = mark_duplicates(expand(here, first, last, self.timezone))
+        countries = look_up(flights["far"], "country")
+        home = look_up(pl.Series([self.airport], dtype=pl.String), "country").item()
         return (
-            flights.with_columns(pl.col("left_out").fill_null(pl.when("cancelled").then(pl.lit(CANCELLED))))
-            .select(_DEPARTURE_COLUMNS)
-            .sort("departure", "carrier", "flight", "destination", "seats", "passengers")
+            flights.with_columns(
+                pl.col("left_out").fill_null(pl.when("cancelled").then(pl.lit(CANCELLED))),
+                pl.col("international").fill_null(pl.lit(countries) != pl.lit(home, pl.String)),
+                country=countries,
+            )
+            .select(_FLIGHT_COLUMNS)
+            .sort("time", "carrier", "flight", "far", "seats", "passengers")
         )
 
     def first_flight_day(self) -> dt.date | None:
         """A weekly pattern may first fly some days after its period starts."""
         if self.first_day is None:
             return None
-        fortnight = self.departures(self.first_day, self.first_day + dt.timedelta(days=14))
-        flown = fortnight.filter(pl.col("left_out").is_null())["departure"]
+        legs = self.legs if self.has_departures else self.arriving_legs
+        fortnight = self._flights(legs, self.first_day, self.first_day + dt.timedelta(days=14))
+        flown = fortnight.filter(KEPT)["time"]
         return flown[0].date() if len(flown) else self.first_day
 
     def undated_left_out(self) -> dict[str, int]:
@@ -63,38 +111,41 @@ def read_schedule(
     sources: Source | Sequence[Source],
     *,
     airport: str | None = None,
+    terminal_code: str | None = None,
     date: dt.date | None = None,
     timezone: str | None = None,
     reading: Reading | None = None,
 ) -> Schedule:
     """Read tables, weekly extracts and SSIM files as one schedule. `date` is for rows with a time alone."""
-    files = [_read_file(source, date, reading or Reading()) for source in as_list(sources)]
+    airport = as_iata(pl.Series([airport_code(airport.strip())], dtype=pl.String))[0] if airport else None
+    files = tuple(_read_file(source, date, airport, reading or Reading()) for source in as_list(sources))
     if not files:
-        raise InputError("No schedule was given. Name at least one file.")
-    legs = pl.concat(file.legs for file in files)
-    names = listed(file.name for file in files)
-    airport = _choose_airport(legs, airport, names)
-    legs = fill_seats(legs.with_columns(left_out=_reason_left_out(airport)))
+        raise InputError("No schedule was given.", remedy="Name at least one file.")
+    legs = with_ends(pl.concat(file.legs for file in files), arriving=False)
+    names, questions = (
+        listed(file.name for file in files),
+        [each for file in files for each in file.questions],
+    )
+    try:
+        airport = airport or find_airport(legs, names)
+    except InputError as question:
+        questions.append(question)
+    terminal = terminal_name(terminal_code) if terminal_code else None
+    schedule = Schedule(in_scope(legs, airport, terminal), files, airport, terminal, timezone)
+    refuse_together(questions + _zone_questions(schedule.legs, timezone, names))
 
-    flown = legs.filter(pl.col("left_out").is_null() & pl.col("minute").is_not_null())
+    flown = (schedule.legs if schedule.has_departures else schedule.arriving_legs).filter(_FLOWN)
     if flown.is_empty():
-        raise InputError(f"{names}: no row is a passenger departure. Check that this is the right file.")
-    if timezone is None and flown["to_local_min"].has_nulls():
-        raise InputError(
-            f"{names}: the times are in UTC, and local time is needed. "
-            "Add --timezone, like --timezone Europe/Oslo, or set timezone in the terminal file."
-        )
+        raise no_flights(pl.concat([schedule.legs, schedule.arriving_legs]), airport, terminal, names)
     first, last = (
-        flown.select(local_departure(pl.col(end), timezone).dt.date()).to_series()
+        flown.select(local_time(pl.col(end), timezone).dt.date()).to_series()
         for end in ("first_day", "last_day")
     )
-    return Schedule(
-        legs=legs,
-        airport=airport,
-        timezone=timezone,
-        first_day=None if first.has_nulls() else first.sort()[0],
-        last_day=None if last.has_nulls() else last.sort()[-1],
-        notes=tuple(f"{Path(file.name).name}: {' '.join(file.notes)}" for file in files),
+    return replace(
+        schedule,
+        airport=airport or flown["near"].drop_nulls().first(),
+        first_day=None if first.has_nulls() else first.min(),
+        last_day=None if last.has_nulls() else last.max(),
     )
 
 
@@ -103,33 +154,23 @@ def as_list(sources: Source | Sequence[Source]) -> list[Source]:
     return list(sources) if isinstance(sources, Sequence) and not isinstance(sources, str) else [sources]
 
 
-def _read_file(source: Source, date: dt.date | None, reading: Reading) -> LegFile:
+def _read_file(source: Source, date: dt.date | None, airport: str | None, reading: Reading) -> LegFile:
     if isinstance(source, str | os.PathLike | Upload):
         data = read_bytes(source)
         if is_ssim(data[:20_000].replace(b"\0", b"").decode("ascii", "ignore")):
             return read_ssim(decode(data, name=str(source), encoding=reading.encoding), str(source))
-    return read_tabular(source, date=date, reading=reading)
+    return read_tabular(source, date=date, airport=airport, reading=reading)
 
 
-def _reason_left_out(airport: str | None) -> pl.Expr:
-    elsewhere = pl.col("origin") != pl.lit(airport, pl.String)
-    freighter = pl.col("seats_from") == "the aircraft type"
-    empty = pl.when(freighter).then(pl.lit(CARGO)).otherwise(pl.lit(NO_SEATS))
-    return pl.coalesce(
-        pl.when(elsewhere).then(pl.lit(OTHER_AIRPORT)), "left_out", pl.when(pl.col("seats") == 0).then(empty)
+def _zone_questions(legs: pl.DataFrame, timezone: str | None, names: str) -> list[InputError]:
+    if timezone or not legs.filter(_FLOWN)["to_local_min"].has_nulls():
+        return []
+    problem, choice = (
+        "the times are in UTC, and local time is needed.",
+        Choice("timezone", example="Europe/Oslo"),
     )
-
-
-def _choose_airport(legs: pl.DataFrame, wanted: str | None, names: str) -> str | None:
-    departing = legs.filter(pl.col("left_out").is_null())["origin"].drop_nulls()
-    origins = [name for name, _ in sorted(departing.value_counts().rows(), key=lambda row: (-row[1], row[0]))]
-    if wanted is None and len(origins) > 1:
-        raise InputError(
-            f"{names}: flights leave from {listed(origins)}. Choose yours, like --airport {origins[0]}."
+    return [
+        InputError(
+            problem, place=names, remedy="Give the time zone, in the terminal file or", choices=[choice]
         )
-    airport = airport_code(wanted.strip()) if wanted else next(iter(origins), None)
-    if origins and airport not in origins:
-        raise InputError(
-            f"{names}: no flight leaves from {quoted(wanted)}. Give --airport as one of {listed(origins)}."
-        )
-    return airport
+    ]

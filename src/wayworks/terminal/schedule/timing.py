@@ -1,4 +1,4 @@
-"""When a table's flights leave: dates and times together or apart, local or UTC, dated or weekly."""
+"""When a table's flights leave or land: dates and times together or apart, local or UTC, dated or weekly."""
 
 import datetime as dt
 import re
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from wayworks.common.errors import InputError, quoted
+from wayworks.common.errors import Choice, InputError, quoted
 from wayworks.common.tables import Reading, Table, holds_date, read_dates, read_moments
 from wayworks.common.tables.moments import DAY_MIN
 from wayworks.common.tables.table import ROW
@@ -19,11 +19,12 @@ _MOST_EARLY_MIN = 3 * 60  # an estimate further ahead of the schedule than this 
 
 
 def read_timing(
-    table: Table, *, needed: pl.Series, date: dt.date | None, reading: Reading
+    table: Table, *, needed: pl.Series, date: dt.date, reading: Reading, arriving: bool
 ) -> dict[str, pl.Series]:
-    """The timing fields of each leg. Rows that are not `needed` may lack a time."""
-    table = _with_day_column(table)
+    """The timing fields of each leg. Rows that are not `needed` may lack a time. `date` dates bare times."""
     column = time_column(table)
+    if column is None:
+        return {}
     moments = read_moments(table, column)
     table.refuse(column, needed & moments["minute"].is_null(), "has no time of day. Write one like 06:05.")
     clock = _clock(table, column, moments["offset_min"])
@@ -35,31 +36,38 @@ def read_timing(
         days = _periods(table, needed)
     else:
         days = _dates(table, column, moments["date"], needed) or _undated(table, needed, date, reading)
-    return {"minute": moments["minute"], "delay_min": _delays(table, column, moments), **clock, **days}
+    delays = _delays(table, column, moments, "estimated")
+    if arriving:
+        delays = _delays(table, column, moments, "actual").fill_null(delays).clip(-DAY_MIN, DAY_MIN)
+    else:  # an actual departure is hindsight, and nobody boards early
+        delays = delays.fill_null(0).clip(0, DAY_MIN)
+    return {"minute": moments["minute"], "delay_min": delays, **clock, **days}
 
 
-def time_column(table: Table) -> str:
-    """The column that gives the departure time."""
+def time_column(table: Table) -> str | None:
+    """The column that gives the time."""
     dated = (column for column in DATES if column in table and _holds_times(table[column]))
-    if column := next((column for column in TIMES if column in table), None) or next(dated, None):
-        return column
-    raise InputError(
-        f"{table.name}: no column holds departure times. Add them, "
-        "or name theirs with --column departure=HEADER."
-    )
+    return next((column for column in TIMES if column in table), None) or next(dated, None)
+
+
+def is_undated(table: Table) -> bool:
+    """Whether its rows have times alone."""
+    if any(column in table for column in (*DATES, "first_day")):
+        return False
+    return not table[time_column(table) or "departure"].str.contains(r"^.{5,}[ T]\d|^\d{5}").any()
+
+
+def to_be_announced(table: Table) -> tuple[Table, pl.Series]:
+    """With such times, and dashes, emptied; and the rows that had `TBA` or the like."""
+    column = time_column(table) or "departure"
+    texts = table[column]
+    later = texts.str.contains(r"(?i)^(?:t\.?b\.?[acdn]\.?|to be \w+)$").fill_null(False)
+    empty = later | texts.str.contains(r"(?i)^(?:[-:]+|n/?a|null)$").fill_null(False)
+    return table.with_texts(column, texts.set(empty, None)) if empty.any() else table, later
 
 
 def _holds_times(texts: pl.Series) -> bool:
     return (texts.str.contains(r"\d:\d\d") & ~texts.str.contains(r"[ T]0?0:00|12:00(?::00)? AM")).any()
-
-
-def _with_day_column(table: Table) -> Table:
-    """A column headed `Day` may hold dates, days of the month or weekdays."""
-    if "day" not in table or any(column in table for column in DATES):
-        return table
-    if "year" in table and "month" in table:
-        return table.renamed("day", "date", table["year"] + "-" + table["month"] + "-" + table["day"])
-    return table.renamed("day", "date" if holds_date(table["day"].drop_nulls()[0]) else "weekdays")
 
 
 def _clock(table: Table, column: str, offsets: pl.Series) -> dict[str, pl.Series]:
@@ -104,8 +112,10 @@ def _periods(table: Table, needed: pl.Series) -> dict[str, pl.Series]:
     for column in ("last_day", "weekdays"):
         if column not in table.headers:
             raise InputError(
-                f"{table.name}: a weekly schedule needs a {column} column beside "
-                f"{quoted(table.headers['first_day'])}. Add one, or name it with --column {column}=HEADER."
+                f"a weekly schedule needs a {column} column beside {quoted(table.headers['first_day'])}.",
+                place=table.name,
+                remedy="Add one, or name it.",
+                choices=[Choice("column", tuple(table.unused), column, tuple(table.unused.values()))],
             )
     ends = table["last_day"].set(table["last_day"].str.contains(_OPEN_END).fill_null(False), None)
     first, last = read_dates(table, "first_day", "last_day", parts={"last_day": ends})
@@ -121,33 +131,33 @@ def _weekdays(table: Table, needed: pl.Series) -> pl.Series:
     return table.convert("weekdays", parse_weekdays, pl.Int32)
 
 
-def _undated(table: Table, needed: pl.Series, date: dt.date | None, reading: Reading) -> dict[str, pl.Series]:
+def _undated(table: Table, needed: pl.Series, date: dt.date, reading: Reading) -> dict[str, pl.Series]:
     """Times alone belong to the given date, unless the file has dates that we did not recognise."""
     for header, value in table.unused.items():
         if holds_date(value) and "date" not in reading.columns:
             raise InputError(
-                f"{table.name}: the column {quoted(header)} holds dates. If they are the flights', add "
-                f"--column date={quoted(header)}. If not, add --column date= to say so."
+                f"the column {quoted(header)} holds dates.",
+                place=table.name,
+                remedy="If they are the flights', give its header, and if not an empty one,",
+                choices=[Choice("column", (header, ""), "date", (value,))],
             )
     for row, note in table.notes:
         if table.cells[ROW][0] < row < table.cells[ROW][-1] and holds_date(note):
             raise InputError(
-                f"{table.name}, row {row}: {quoted(note)} starts another day. Put the dates in a column."
+                f"{quoted(note)} starts another day.",
+                place=f"{table.name}, row {row}",
+                remedy="Put the dates in a column.",
             )
-    if date is None:
-        raise InputError(
-            f"{table.name} has times but no dates. Say which day it is with --date, like --date 2026-06-30."
-        )
     if "weekdays" in table:
         return {"weekdays": _weekdays(table, needed)}
     return dict.fromkeys(("first_day", "last_day"), pl.repeat(date, len(table), eager=True))
 
 
-def _delays(table: Table, time: str, scheduled: pl.DataFrame) -> pl.Series:
-    """How much later than scheduled each flight is expected. Words such as `On time` give no estimate."""
-    column = "estimated_utc" if time.endswith("_utc") else "estimated"
+def _delays(table: Table, time: str, scheduled: pl.DataFrame, kind: str) -> pl.Series:
+    """How much later than scheduled each `estimated` or `actual` time is. Words give none."""
+    column = f"{kind}_utc" if time.endswith("_utc") else kind
     if column == time or column not in table:
-        return pl.zeros(len(table), pl.Int32, eager=True)
+        return pl.Series(dtype=pl.Int64).clear(len(table))
     timed = pl.when(pl.col(column).str.contains(r"\d")).then(column)
     estimated = read_moments(replace(table, cells=table.cells.with_columns(timed)), column)
     minutes = (
@@ -157,4 +167,4 @@ def _delays(table: Table, time: str, scheduled: pl.DataFrame) -> pl.Series:
     )
     dated = minutes + (estimated["date"] - scheduled["date"]).dt.total_minutes()
     wrapped = (minutes + _MOST_EARLY_MIN) % DAY_MIN - _MOST_EARLY_MIN
-    return dated.fill_null(wrapped).fill_null(0).clip(0, DAY_MIN)
+    return dated.fill_null(wrapped)

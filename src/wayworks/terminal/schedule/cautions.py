@@ -1,0 +1,50 @@
+"""What a user should know of the flights that a schedule leaves out, merges or pools."""
+
+import datetime as dt
+
+import polars as pl
+
+from wayworks.common.errors import counted, listed
+from wayworks.terminal.schedule.airlines import carries_only_cargo
+from wayworks.terminal.schedule.duplicates import mark_duplicates
+from wayworks.terminal.schedule.expansion import expand
+from wayworks.terminal.schedule.legs import CARGO, CODESHARE, NO_TERMINAL
+from wayworks.terminal.schedule.scope import KEPT
+
+_LOOKED_AT = dt.timedelta(days=366)
+_NAME = pl.concat_str("carrier", "flight", separator=" ", ignore_nulls=True)
+
+
+def describe_legs(legs: pl.DataFrame, first_day: dt.date | None, timezone: str | None) -> list[str]:
+    """A sentence for each thing."""
+    sentences = []
+    if merged := _codeshares(legs, first_day or dt.date.today(), timezone):
+        numbers = counted(len(merged), "flight number")
+        sentences.append(
+            f"Codeshares count once, so {numbers} merged into other flights: {listed(merged, 5)}."
+        )
+    carriers = legs.filter(pl.col("left_out") == CARGO)["carrier"].drop_nulls().unique().sort()
+    if cargo := [each for each in carriers if carries_only_cargo(each)]:
+        sentences.append(f"Left out, as all-cargo airlines: {listed(cargo)}.")
+    if (unplaced := legs.filter(pl.col("left_out") == NO_TERMINAL)).height:
+        names = listed(unplaced.select(_NAME.unique(maintain_order=True)).to_series(), 5)
+        sentences.append(f"Left out, with no terminal, {counted(unplaced.height, 'row')}: {names}.")
+    if len(terminals := legs.filter(KEPT)["terminal"].drop_nulls().unique().sort()) > 1:
+        sentences.append(
+            f"Terminals {listed(terminals)} are taken together. Choose one with --terminal-code."
+        )
+    return sentences
+
+
+def _codeshares(legs: pl.DataFrame, first_day: dt.date, timezone: str | None) -> list[str]:
+    """Only legs that have much in common are worth tying to dates."""
+    legs = legs.filter(KEPT)
+    if legs["flight"].is_null().all():
+        return []
+    alike = [("far",), ("gate",), ("stand",), ("registration",)]
+    shares = pl.any_horizontal(
+        (_NAME.n_unique().over("minute", *keys) > 1) & (pl.col(*keys).is_not_null() | (keys == ("far",)))
+        for keys in alike
+    )
+    flights = mark_duplicates(expand(legs.filter(shares), first_day, first_day + _LOOKED_AT, timezone))
+    return flights.filter(pl.col("left_out") == CODESHARE).select(_NAME.unique().sort()).to_series().to_list()
