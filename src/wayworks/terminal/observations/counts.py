@@ -10,7 +10,8 @@ import numpy as np
 import polars as pl
 
 from wayworks.common.errors import InputError, listed, quoted
-from wayworks.common.tables import Column, Reading, Source, any_order
+from wayworks.common.tables import Column, Hint, Reading, Source, any_order
+from wayworks.common.tables.kinds import are_numbers, mostly
 from wayworks.terminal.observations.checkpoints import (
     first_pending,
     named_as_measure,
@@ -41,18 +42,22 @@ _LAYOUT = Layout(
             "counts?|volume|flow|value|actual|anzahl|passagiere|passagers|pasajeros|人数",
             "total",
         ),
+        are_numbers,
     ),
     place=Column(
         "checkpoint",
         (
             "(?:security)?(?:checkpoint|chkpt|cp)(?:name|id|code)?",
             "security|location|point|site|area|zone|kontrollstelle",
+            Hint(".*checkpoint.*"),
             "terminal",
         ),
+        mostly(r"(?!closed).*[^\W\d]{2}.*|[a-z]\d*"),
     ),
     units="pax|passengers?",
     other_measures=frozenset({"wait", "lanes", "staff", "flights", "seats"}),
     is_measure=named_as_measure,
+    may_be_log=True,
 )
 COUNT_COLUMNS = _LAYOUT.columns
 
@@ -164,7 +169,7 @@ def read_counts(
     )
     rows = found.rows.with_columns(pl.col("place").fill_null(WHOLE))
     refuse_blank_checkpoints(found.name, found.blank)
-    left_out = []
+    left_out = list(found.cautions)
     if names := found.left_out + found.blank:
         left_out.append(f"Left out of the counts, as no checkpoint's: {listed(map(quoted, names), 12)}.")
     if odd := unlike_counts(rows):

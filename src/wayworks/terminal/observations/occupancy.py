@@ -93,7 +93,12 @@ def read_occupancy(
         raise InputError(f"{found.name}: nobody is in any zone. Export it again.")
     floors = np.array(list(floors_m2.values()))[rows["zone"]] if unit == "density" else 1
     rows = rows.select("start", "end", "zone", people=pl.col("value") * floors)
-    return Occupancy(found.name, rows, len(floors_m2), f"{found.note} Values are taken as {unit}.")
+    return Occupancy(
+        found.name,
+        rows,
+        len(floors_m2),
+        " ".join([found.note, *found.cautions, f"Values are taken as {unit}."]),
+    )
 
 
 def _zone_number(file: str, name: str, zones: list[str]) -> int:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from wayworks.common.errors import InputError, listed, quoted
+from wayworks.common.errors import Choice, InputError, listed, quoted
 from wayworks.common.tables import Column, Table, read_numbers
+from wayworks.common.tables.header_row import with_samples
 from wayworks.common.tables.headers import folded
 from wayworks.common.tables.reader import OTHER
 from wayworks.common.tables.values import NOTHING
@@ -54,6 +55,7 @@ class Layout:
     units: str
     other_measures: frozenset[str]  # words in the headers of numbers that are no place's value
     is_measure: Callable[[str, list[str]], bool] | None = None  # the same, of a name among all the names
+    may_be_log: bool = False  # whether a table may instead have a row for each passenger
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -66,27 +68,45 @@ class Layout:
         )
 
 
-def place_columns(table: Table, layout: Layout) -> list[str]:
-    """The columns of a wide table. Beside a value column, they count only if that is their total."""
+def _number_columns(table: Table, layout: Layout) -> list[str]:
+    """The other columns of numbers, but for those that are named as something else."""
     others = {column: _words(header) for column, header in table.headers.items() if column.startswith(OTHER)}
     measures = measures_among([table.headers[column] for column in others], layout)
-    places = [
+    return [
         column
         for column, words in others.items()
-        if _holds_numbers(table[column], layout)
+        if holds_numbers(table[column], layout)
         and not _is_another_measure(words, list(others.values()), layout)
         and table.headers[column] not in measures
     ]
+
+
+def place_columns(table: Table, layout: Layout) -> list[str]:
+    """The columns of a wide table. Beside a value column, they count only if that is their total."""
+    places = _number_columns(table, layout)
     if layout.value.name in table:
         has_parts = len(places) > 1 and layout.place.name not in table
         return places if has_parts and is_total(table.headers[layout.value.name]) else []
     if not places or layout.place.name in table:
         seen = listed(map(quoted, table.headers.values()), 12)
-        raise InputError(
-            f"{table.name}: no {layout.value.name} column was found among {seen}. "
-            f"Name it with --column {layout.value.name}=HEADER."
-        )
+        samples = tuple(str(table[column].drop_nulls().first() or "") for column in places)
+        choice = Choice("column", tuple(table.headers[each] for each in places), layout.value.name, samples)
+        likely = f" Going by the values, look at {with_samples(choice)}." if places else ""
+        problem = f"no {layout.value.name} column was found among {seen}.{likely}"
+        raise InputError(problem, place=table.name, remedy="Name it.", choices=[choice])
     return places
+
+
+def with_value_column(table: Table, layout: Layout) -> Table:
+    """Beside a column of places, the one column of numbers that could be their values is that."""
+    if layout.value.name in table.headers or layout.place.name not in table:
+        return table
+    found = [column for column in _number_columns(table, layout) if not _names_an_id(table.headers[column])]
+    return table.renamed(found[0], layout.value.name) if len(found) == 1 else table
+
+
+def _names_an_id(header: str) -> bool:
+    return bool(_words(header) & {"id", "code", "no"})
 
 
 def measures_among(names: list[str], layout: Layout) -> list[str]:
@@ -98,7 +118,7 @@ def could_be_place(table: Table, column: str, layout: Layout) -> bool:
     """Whether a user might expect it to be read: it holds numbers, and is no date or total."""
     header, texts = table.headers[column], table[column].str.strip_suffix("%")
     is_plain = _words(header) <= _CALENDAR_WORDS or "unnamed" in _words(header) or is_total(header)
-    return not is_plain and _holds_numbers(texts, layout)
+    return not is_plain and holds_numbers(texts, layout)
 
 
 def says_closed(texts: pl.Series) -> pl.Series:
@@ -141,7 +161,7 @@ def _words(header: str) -> set[str]:
     return set(words_of(header))
 
 
-def _holds_numbers(texts: pl.Series, layout: Layout) -> bool:
+def holds_numbers(texts: pl.Series, layout: Layout) -> bool:
     """Mostly, so that a slip in one cell is reported and does not hide the column."""
     telling = texts.filter(~texts.str.contains(f"{_CLOSED}|^(?:{NOTHING.pattern})$"))
     numbers = telling.str.contains(rf"(?i)^[\d.,' e+-]+(?:{layout.units})?$").sum()

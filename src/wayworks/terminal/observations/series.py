@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from wayworks.common.errors import InputError, counted, listed, quoted
+from wayworks.common.errors import Choice, InputError, counted, listed, quoted
 from wayworks.common.tables import Reading, Source, Table, read_table
 from wayworks.common.tables.headers import squashed
 from wayworks.common.tables.reader import OTHER
@@ -17,9 +17,17 @@ from wayworks.terminal.observations.places import (
     place_columns,
     read_values,
     says_closed,
+    with_value_column,
     without_totals,
 )
-from wayworks.terminal.observations.times import label_of, read_intervals, time_columns
+from wayworks.terminal.observations.scans import INTERVAL_MIN, counted_by_interval, is_log, without_seconds
+from wayworks.terminal.observations.times import (
+    label_of,
+    read_intervals,
+    read_times,
+    time_column,
+    time_columns,
+)
 
 MAX_PLACES = 200
 
@@ -36,6 +44,7 @@ class Measurements:
     note: str  # how the file was read
     left_out: list[str]  # the columns of numbers, or the names among the places, that are something else
     blank: list[str]  # the places, or columns, without a single value
+    cautions: tuple[str, ...]  # on rows that were left out or hidden
 
 
 def read_series(
@@ -52,6 +61,9 @@ def read_series(
     table = read_table(source, layout.columns, keys=keys, reading=reading, wide=True)
     table = _of_airport(table, f"{layout.prefix}_airport", airport)
     table, left_out = _without_measures(table, layout)
+    if layout.may_be_log and is_log(table, layout, time_column(table, layout.prefix)):
+        return _read_log(table, layout, timezone)
+    table = with_value_column(table, layout)
     labelled = labels or label_of(table, layout.prefix)
     common = read_intervals(table, layout.prefix, labels=labels, timezone=timezone).with_columns(
         table.cells[ROW], sensor=table[f"{layout.prefix}_sensor"]
@@ -72,11 +84,7 @@ def read_series(
     rows = without_totals(without_totals(rows, "sensor", "start", "place"), "place", "start")
     if rows.is_empty():
         raise InputError(f"{table.name}: every row is empty. Export it again.")
-    if (found := rows["place"].n_unique()) > MAX_PLACES:
-        raise InputError(
-            f"{table.name}: {counted(found, layout.place.name)} are over the limit of {MAX_PLACES}. "
-            "Merge some."
-        )
+    _check_places(table, layout, rows["place"])
     read = [column for _, column in places]
     columns = listed((quoted(table.headers[column]) for column in read), 12)
     note = f"{Path(table.name).name}: read from {columns}. Times label the {labelled} of each interval."
@@ -88,14 +96,34 @@ def read_series(
     blank = names.filter(~names.is_in(rows_given.drop_nulls("value")["place"].unique().implode())).to_list()
     blank += [table.headers[column] for column in unused if wide and table[column].is_null().all()]
     value_header = "" if wide else table.headers[layout.value.name]
-    return Measurements(table.name, _without_repeats(table.name, rows), value_header, note, left_out, blank)
+    rows = _without_repeats(table.name, rows)
+    return Measurements(table.name, rows, value_header, note, left_out, blank, table.cautions)
+
+
+def _read_log(table: Table, layout: Layout, timezone: str | None) -> Measurements:
+    table = without_seconds(table, time_column(table, layout.prefix))
+    times = read_times(table, layout.prefix, is_settled=True, timezone=timezone)
+    places = _place_names(table, layout.place.name)
+    _check_places(table, layout, places)
+    rows = counted_by_interval(table, layout, times, places)
+    note = f"{Path(table.name).name}: {counted(len(table), 'row')} of passengers, counted every {INTERVAL_MIN} minutes."
+    return Measurements(table.name, rows, "", note, [], [], table.cautions)
+
+
+def _check_places(table: Table, layout: Layout, places: pl.Series) -> None:
+    if (found := places.n_unique()) > MAX_PLACES:
+        problem = f"{counted(found, layout.place.name)} are over the limit of {MAX_PLACES}."
+        raise InputError(problem, place=table.name, remedy="Merge some.")
 
 
 def _of_airport(table: Table, column: str, airport: str | None) -> Table:
     airports = table[column].str.to_uppercase().forward_fill()
     found = airports.drop_nulls().unique(maintain_order=True).to_list()
     if len(found) > 1 and airport not in found:
-        raise InputError(f"{table.name} covers {listed(found)}. Choose yours, like --airport {found[0]}.")
+        choice = Choice("airport", tuple(found), example=found[0])
+        raise InputError(
+            f"it covers {listed(found)}.", place=table.name, remedy="Choose yours.", choices=[choice]
+        )
     if len(found) == 1 and airport and len(found[0]) == len(airport) and found[0] != airport:
         raise InputError(
             f"{table.name} is for {found[0]}, but the flights leave from {airport}. Check the files."
@@ -123,6 +151,11 @@ def _place_names(table: Table, column: str) -> pl.Series:
 
 def _values(table: Table, column: str, layout: Layout) -> pl.Series:
     """Whole numbers if all can be, so that `1,250` is no question."""
+    if layout.may_be_log:  # people who pass, unlike people who stay, would count again in each row
+        is_merged = table.cells[ROW].is_in(list(table.merged.get(column, ()))) & table[column].str.contains(
+            "[1-9]"
+        )
+        table.refuse(column, is_merged, "is merged with the cell above. Give each row its own count.")
     try:
         return read_values(table, column, layout, most=_MOST, whole=True)
     except InputError:

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import polars as pl
 
-from wayworks.common.errors import InputError, quoted
-from wayworks.common.tables import Column, Table, any_order, holds_date, read_dates, read_moments
+from wayworks.common.errors import Choice, InputError, quoted
+from wayworks.common.tables import Column, Hint, Table, any_order, holds_date, read_dates, read_moments
+from wayworks.common.tables.kinds import are_dates, are_times
 from wayworks.common.tables.values import without_number_format
 
 _TIME = "time|timestamp|datetime|dateandtime|period|interval|slot|bin|bucket|ts"
 _CLOCK = "local|lt|utc|gmt|of|day|at|date"
+_NO_MOMENT = "end|wait|queue|process|durat|sched|dep|flight|updat|export|load"
 _POINT = r"\d{1,2}[:.h]\d\d(?::00)?(?: ?[ap]m)?|\d{1,2}|\d{4}"
 RANGE = rf"(?i)^(?<start>(?:.* )?(?:{_POINT})) ?(?:-|to) ?(?<end>{_POINT})$"
 _LONGEST_MIN = 60
@@ -25,20 +27,35 @@ def time_columns(prefix: str) -> tuple[Column, ...]:
     return (
         Column(
             f"{prefix}_time",
-            (not_a_date + starts, any_order(_TIME, also=_CLOCK), "(?:uhr)?zeit|heure|hora|tijd|时间"),
+            (
+                not_a_date + starts,
+                any_order(_TIME, also=_CLOCK),
+                "(?:uhr)?zeit|heure|hora|tijd|时间",
+                Hint(f"(?!.*(?:{_NO_MOMENT})).*(?:time|start|^scan|edat$|zeit).*"),
+            ),
+            are_times,
         ),
-        Column(f"{prefix}_hour", (any_order("hour|hr", also=_CLOCK), "stunde")),
+        Column(f"{prefix}_hour", (any_order("hour|hr", also=_CLOCK), "stunde|hh")),
         Column(f"{prefix}_end", (ends,)),
-        Column(f"{prefix}_date", (date, "datum|fecha|dato|日期", "day")),
+        Column(f"{prefix}_date", (date, "datum|fecha|dato|日期", "day", Hint(".*date")), are_dates),
         Column(f"{prefix}_minute", ("min|minute",)),
     )
 
 
 def read_intervals(table: Table, prefix: str, *, labels: str | None, timezone: str | None) -> pl.DataFrame:
     """Each row's `start` and `end`. `labels` says which of them its time is, where the header does not."""
-    column = _time_column(table, prefix)
     at_end = (labels or label_of(table, prefix)) == "end"
-    table = with_clock_times(table, column, f"{prefix}_minute", is_settled=at_end or labels is not None)
+    times = read_times(table, prefix, is_settled=at_end or labels is not None, timezone=timezone)
+    length = _lengths(table, times, at_end=at_end)
+    return pl.DataFrame(
+        {"start": times - length, "end": times} if at_end else {"start": times, "end": times + length}
+    )
+
+
+def read_times(table: Table, prefix: str, *, is_settled: bool, timezone: str | None) -> pl.Series:
+    """Each row's local `time`. Unless it `is_settled` which edge that is, an hour 24 is a question."""
+    column = time_column(table, prefix)
+    table = with_clock_times(table, column, f"{prefix}_minute", is_settled=is_settled)
     moments = read_moments(table, column)
     dates, minutes = moments["date"], moments["minute"]
     table.refuse(column, minutes.is_null(), "has no time of day. Give a row for each hour, or for less.")
@@ -47,25 +64,20 @@ def read_intervals(table: Table, prefix: str, *, labels: str | None, timezone: s
     table.refuse(column, dates.is_null(), "has no date. Give every row its date.")
 
     written = dates.cast(pl.Datetime("us")) + _duration(minutes)
-    times = _local(table, column, written, moments["offset_min"], timezone).alias("time")
-    length = _lengths(table, times, at_end=at_end)
-    return pl.DataFrame(
-        {"start": times - length, "end": times} if at_end else {"start": times, "end": times + length}
-    )
+    return _local(table, column, written, moments["offset_min"], timezone).alias("time")
 
 
 def label_of(table: Table, prefix: str) -> str:
     """Which edge of its interval a time is, going by the header."""
-    return "end" if _time_column(table, prefix) == f"{prefix}_end" else "start"
+    return "end" if time_column(table, prefix) == f"{prefix}_end" else "start"
 
 
-def _time_column(table: Table, prefix: str) -> str:
-
+def time_column(table: Table, prefix: str) -> str:
+    """The column that places a row in its day."""
     found = [name for kind in ("time", "hour", "end", "date") if (name := f"{prefix}_{kind}") in table]
     if not found:
-        raise InputError(
-            f"{table.name}: no column holds times. Name theirs with --column {prefix}_time=HEADER."
-        )
+        choice = Choice("column", column=f"{prefix}_time")
+        raise InputError("no column holds times.", place=table.name, remedy="Name theirs.", choices=[choice])
     return found[0]
 
 
@@ -105,9 +117,10 @@ def _local(
         )
     if offsets.is_not_null().any() and not (offsets != 0).any():
         raise InputError(
-            f"{table.name}: the times in {quoted(table.headers[column])} are in UTC, "
-            "and local time is needed. "
-            "Add --timezone, like --timezone Europe/Oslo."
+            f"the times in {quoted(table.headers[column])} are in UTC, and local time is needed.",
+            place=table.name,
+            remedy="Give the time zone.",
+            choices=[Choice("timezone", example="Europe/Oslo")],
         )
     return written
 

@@ -14,7 +14,7 @@ AM AMX Aeromexico; Y4 VOI Volaris; VB VIV Viva Aerobus; CM CMP Copa; AV AVA Avia
 LA LAN LATAM/LATAM Chile; JJ TAM LATAM Brasil/TAM Linhas Aereas; LP LPE LATAM Peru; PZ LAP LATAM Paraguay
 G3 GLO Gol/Gol Linhas Aereas; AD AZU Azul/Azul Linhas Aereas; 2Z PTB Voepass/Passaredo
 H2 SKU Sky Airline
-AR ARG Aerolineas Argentinas; JA JAT JetSMART; OB BOV Boliviana de Aviacion; BW BWA Caribbean; UP BHS Bahamasair
+AR ARG Aerolineas Argentinas; JA JAT JetSMART; OB BOV Boliviana de Aviacion; BW BWA Caribbean
 BA BAW British Airways; CJ CFE BA CityFlyer; VS VIR Virgin Atlantic; U2 EZY easyJet; EC EJU easyJet Europe
 DS EZS easyJet Switzerland; LS EXS Jet2/Jet2.com; BY TOM TUI Airways; LM LOG Loganair; EI EIN Aer Lingus
 FR RYR Ryanair; RK RUK Ryanair UK; W6 WZZ Wizz Air; W9 WUK Wizz Air UK; W4 WMT Wizz Air Malta
@@ -28,12 +28,12 @@ D8 NSZ Norwegian Air Sweden; WF WIF Wideroe; N0 NBT Norse Atlantic; AY FIN Finna
 RC FLI Atlantic Airways; BT BTI airBaltic; LO LOT LOT Polish; OK CSA Czech; QS TVS Smartwings; RO ROT Tarom
 FB LZB Bulgaria Air; JU ASL Air Serbia; OU CTN Croatia; A3 AEE Aegean; OA OAL Olympic Air; GQ SEH Sky Express
 IB IBE Iberia; I2 IBS Iberia Express; YW ANE Air Nostrum; VY VLG Vueling; UX AEA Air Europa; V7 VOE Volotea
-NT IBB Binter/Binter Canarias; TP TAP TAP Air Portugal/TAP Portugal; S4 RZO Azores; AZ ITY ITA; AZ AZA Alitalia
+NT IBB Binter/Binter Canarias; TP TAP TAP Air Portugal/TAP Portugal; S4 RZO Azores; AZ ITY ITA
 NO NOS Neos; KM KMM KM Malta/Air Malta; TK THY Turkish; PC PGT Pegasus; XQ SXS SunExpress; XC CAI Corendon
 SU AFL Aeroflot; S7 SBI Siberia; U6 SVR Ural; PS AUI Ukraine; B2 BRU Belavia; J2 AHY Azerbaijan
 KC KZR Air Astana; HY UZB Uzbekistan; EK UAE Emirates; EY ETD Etihad; QR QTR Qatar; FZ FDB flydubai
 G9 ABY Air Arabia; SV SVA Saudia/Saudi Arabian; XY KNE flynas; GF GFA Gulf Air; WY OMA Oman Air
-KU KAC Kuwait; J9 JZR Jazeera; RJ RJA Royal Jordanian; ME MEA Middle East; LY ELY El Al/El Al Israel; IR IRA Iran Air
+KU KAC Kuwait; J9 JZR Jazeera; RJ RJA Royal Jordanian; ME MEA Middle East; LY ELY El Al/El Al Israel
 MS MSR EgyptAir; AT RAM Royal Air Maroc; AH DAH Air Algerie; TU TAR Tunisair; ET ETH Ethiopian; KQ KQA Kenya
 SA SAA South African; 4Z LNK Airlink; FA SFR FlySafair; WB RWD RwandAir; DT DTA TAAG/TAAG Angola
 MK MAU Air Mauritius; MD MDG Air Madagascar; HM SEY Air Seychelles; AI AIC Air India; IX AXB Air India Express
@@ -49,7 +49,7 @@ AK AXM AirAsia; D7 XAX AirAsia X; FD AIQ Thai AirAsia; TG THA Thai; PG BKP Bangk
 VJ VJC VietJet/VietJet Air; GA GIA Garuda/Garuda Indonesia; JT LNI Lion Air; ID BTK Batik Air; QG CTV Citilink
 PR PAL Philippine; 5J CEB Cebu Pacific; BI RBA Royal Brunei; QF QFA Qantas; JQ JST Jetstar
 VA VOZ Virgin Australia; ZL RXA Rex/Regional Express; NZ ANZ Air New Zealand; FJ FJI Fiji
-PX ANG Air Niugini; TN THT Air Tahiti Nui; SB ACI Aircalin
+PX ANG Air Niugini; TN THT Air Tahiti Nui; SB ACI Aircalin; UP BHS Bahamasair; AZ AZA Alitalia; IR IRA Iran Air
 """
 
 ALL_CARGO = """
