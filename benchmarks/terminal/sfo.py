@@ -103,9 +103,7 @@ def completed(draft: dict[str, Any]) -> dict[str, Any]:
 def run(folder: Path) -> None:
     took, megabytes = command("terminal", "import", SFO / "floor.geojson", "--out", folder)
     keys = completed(tomllib.loads((folder / "terminal.toml").read_text(encoding="utf-8")))
-    print(
-        f"Import: {len(keys['zones'])} zones and {len(keys['gates'])} gates in {took:.1f} s and {megabytes:.0f} MB"
-    )
+    print(f"Import: {len(keys['zones'])} zones in {took:.1f} s and {megabytes:.0f} MB")
     layout = folder / "completed.toml"
     layout.write_text("".join(f"{key} = {toml_value(value)}\n" for key, value in keys.items()), "utf-8")
 

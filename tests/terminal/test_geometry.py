@@ -21,7 +21,7 @@ def star(seed):
     """A random simple polygon with many inward corners."""
     random = np.random.default_rng(seed)
     angles = (np.arange(12) + random.uniform(0, 0.5, 12)) * np.pi / 6
-    radii = random.uniform(8, 30, 12)
+    radii = random.uniform(6, 15, 12) + np.tile([0, 14], 6)
     return tuple(zip(radii * np.cos(angles), radii * np.sin(angles), strict=True))
 
 
@@ -52,7 +52,7 @@ def test_walks_match_a_search_over_a_grid(seed):
     metres = geometry.distances_m(star(seed), grid[ends])
     assert (metres <= searched + 1e-6).all()
     assert metres == pytest.approx(searched, rel=0.025)
-    assert (metres > np.linalg.norm(grid[ends, None] - grid[ends], axis=2) + 0.01).any()
+    assert (metres > np.linalg.norm(grid[ends, None] - grid[ends], axis=2) + 0.5).any()
 
 
 def test_the_centre_is_the_centroid_or_else_well_inside():

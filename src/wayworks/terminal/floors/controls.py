@@ -85,8 +85,8 @@ def settle_kinds(plan: Plan) -> None:
         if space.area == "airside":
             space.kind = "gates" if space in with_gates and space.role != "security" else None
         elif space.area == "landside":
-            by_name: ZoneKind | None = "arrivals" if "arrivals" in words(space.name).split() else None
-            space.kind = _KIND_OF_ROLE.get(space.role or "", by_name)
+            is_arrivals = "arrivals" in words(space.name).split()
+            space.kind = _KIND_OF_ROLE.get(space.role or "") or ("arrivals" if is_arrivals else None)
 
 
 def _part_sides(plan: Plan) -> None:
