@@ -20,6 +20,7 @@ from wayworks.terminal.layout.zones import Area
 MAX_PLAN_MB = 50
 MAX_FEATURES = 50_000
 
+_FARTHEST = 1e11  # past any coordinate on Earth, even in millimetres
 _IMDF_PARENTS = ("level_id", "unit_id", "unit_ids", "anchor_id")
 
 
@@ -155,7 +156,7 @@ def _shapes(geometry: Any) -> list[BaseGeometry]:
     try:
         with np.errstate(invalid="ignore"):
             shape = to_shape(geometry)
-        if not np.isfinite(shapely.get_coordinates(shape)).all():
+        if not (np.abs(shapely.get_coordinates(shape)) < _FARTHEST).all():
             raise ValueError
     except (ShapelyError, ValueError, TypeError, LookupError, AttributeError, OverflowError):
         raise ValueError("its geometry cannot be read. Check its type and coordinates.") from None
