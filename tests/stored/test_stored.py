@@ -28,7 +28,7 @@ def test_the_terminal_file_scenario_and_behaviour(write):
         date=example.DATE,
         runs=5,
     )
-    assert [each.lanes for each in layout.checkpoints] == [12, 12]
+    assert [each.servers for each in layout.security.facilities] == [12, 12]
     assert set(terminal.Behaviour.load(behaviour).zones) == set(result.zones["zone"])
     assert result.summary["scenario"]
 

@@ -7,10 +7,11 @@ import numpy as np
 import polars as pl
 
 from wayworks.terminal import Behaviour, Terminal
-from wayworks.terminal.demand import Draw, draw_parties, expect_passengers, prepare_demand
-from wayworks.terminal.demand.parties import PARTY
-from wayworks.terminal.engine import Day, Model, assign_gates, build_model, prepare_day
+from wayworks.terminal.demand import Draw, punctuality_s
+from wayworks.terminal.demand.parties import NO_FLIGHT, PARTY
+from wayworks.terminal.engine import Day, Model, assign_gates, build_model, prepare_day, prepare_traffic
 from wayworks.terminal.schedule import read_schedule
+from wayworks.terminal.workflow.shared.flights import expect_flights
 
 DATE = dt.date(2027, 3, 9)
 STEADY = {"level_spread": 0, "known_level_spread": 0, "flight_load_spread": 0, "show_up_shift_spread": 0}
@@ -50,10 +51,8 @@ class Rig:
     day: Day
 
     def draw(self, seed):
-        departs_s = self.day.plan.flights["departs_s"]
-        return draw_parties(
-            prepare_demand(self.day.flights, departs_s, self.model.terminal.passengers), Draw(seed)
-        )
+        delays_s = punctuality_s(np.zeros(0), self.model.terminal.arrivals.punctuality_min)
+        return prepare_traffic(self.model, self.day, delays_s=delays_s).parties(Draw(seed))
 
     def clock_s(self, hours):
         """A time of day on the engine's clock."""
@@ -62,10 +61,13 @@ class Rig:
         return self.day.plan.flights["departs_s"][0] + int(since_first.total_seconds())
 
     def singles(self, enters_s, *, seed=0, **fields):
-        """People who travel alone on the last flight, and need no desk."""
+        """People who travel alone on the last flight, and skip every step that some may."""
         parties = np.zeros(len(enters_s), PARTY)
         parties["stream"] = np.random.default_rng(seed).integers(2**63, size=len(parties))
-        usual = {"flight": self.day.flights.height - 1, "pace_s_m": 1, "size": 1, "checked_in": True}
+        usual = {"flight": self.day.flights.height - 1, "pace_s_m": 1, "size": 1, "inbound": NO_FLIGHT}
+        usual["steps"] = sum(
+            1 << n for n, step in enumerate(self.model.terminal.journeys[0].steps) if not step.optional
+        )
         for name, value in {"enters_s": enters_s, **usual, **fields}.items():
             parties[name] = value
         return parties
@@ -73,6 +75,6 @@ class Rig:
 
 def rig(terminal, schedule, *, date=DATE, behaviour=None, interval_min=10):
     model = build_model(terminal, behaviour or Behaviour.built_in())
-    departures = read_schedule(schedule).departures(date, date + dt.timedelta(days=1))
-    expected = assign_gates(model, expect_passengers(departures, terminal.passengers))
-    return Rig(model, prepare_day(model, expected, date, interval_min=interval_min))
+    expected = expect_flights(read_schedule(schedule, airport=terminal.airport), terminal, [date], None)
+    departures, arrivals = (assign_gates(model, each) for each in (expected.departures, expected.arrivals))
+    return Rig(model, prepare_day(model, departures, date, arrivals=arrivals, interval_min=interval_min))

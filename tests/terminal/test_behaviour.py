@@ -5,14 +5,16 @@ from tests.terminal.builders import flights, small_terminal
 from wayworks import InputError
 from wayworks.terminal import Behaviour, forecast
 from wayworks.terminal.behaviour.states import AIRSIDE, STATE_SHAPE, TO_SECURITY
-from wayworks.terminal.layout.kinds import AMENITIES, FOOD, SECURITY, SHOP, TOILET
+from wayworks.terminal.layout.kinds import AMENITIES, FOOD, SHOP, TOILET
 
 
 def test_the_built_in_rule_avoids_queues_and_distance():
     table = Behaviour.built_in().probabilities.reshape(*STATE_SHAPE, -1)
     assert (table[..., 1, :, FOOD] < table[..., 0, :, FOOD]).all()
     assert (table[..., 1, TOILET] < table[..., 0, TOILET]).all()
-    assert (table[TO_SECURITY, :, :, 1, ..., SECURITY] < table[TO_SECURITY, :, :, 0, ..., SECURITY]).all()
+    assert (
+        table[TO_SECURITY, :, :, 1, ..., TO_SECURITY] < table[TO_SECURITY, :, :, 0, ..., TO_SECURITY]
+    ).all()
     for nearest, kind in enumerate(AMENITIES):
         assert (table[AIRSIDE, ..., kind].argmax(axis=1) == nearest).all()
 

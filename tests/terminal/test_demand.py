@@ -17,12 +17,15 @@ def test_earliness_is_the_stated_lognormal_within_its_limits():
 
 
 def test_parties_have_the_stated_sizes_and_habits():
-    parties = rig(small_terminal(), flights("12:00", "13:00", passengers=10_000)).draw(1)
+    parties = rig(
+        small_terminal(checkin=[{"name": "Desks", "zone": "Hall", "desks": 1}]),
+        flights("12:00", "13:00", passengers=10_000),
+    ).draw(1)
     assert parties["size"].sum() == 20_000
     assert np.bincount(parties["size"])[1:] / len(parties) == pytest.approx(
         [0.62, 0.27, 0.06, 0.05], abs=0.01
     )
-    assert (parties["checked_in"].mean(), parties["fast_track"].mean()) == pytest.approx(
+    assert ((parties["steps"] == 0b10).mean(), parties["fast_track"].mean()) == pytest.approx(
         (0.65, 0.12), abs=0.01
     )
 

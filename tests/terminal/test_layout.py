@@ -8,33 +8,34 @@ from tests.terminal.builders import layout, small_terminal
 from wayworks import InputError
 from wayworks.terminal import Terminal, example
 from wayworks.terminal.layout import find_walks, list_places
-from wayworks.terminal.layout.kinds import AMENITIES, SECURITY
+from wayworks.terminal.layout.format1 import Format1
+from wayworks.terminal.layout.kinds import AMENITIES
 
 EXAMPLE = example.TERMINAL.read_text(encoding="utf-8")
 
 
 def test_the_example_has_the_papers_size():
     terminal = Terminal.load(example.TERMINAL)
-    assert sum(group.desks for group in terminal.checkin) == 60
+    assert sum(group.servers for group in terminal.check_in.facilities) == 60
     assert np.sum(
-        [(each.lanes, each.fast_track_lanes) for each in terminal.checkpoints], axis=0
+        [(each.servers, each.fast_track_servers) for each in terminal.security.facilities], axis=0
     ).tolist() == [24, 4]
     assert sum(place.kind in AMENITIES for place in list_places(terminal)) == 70
 
 
 def test_the_examples_stated_defaults_are_the_defaults():
     terminal = Terminal.load(example.TERMINAL)
-    assert terminal.model_dump(include={"passengers", "service_levels"}) == Terminal().model_dump(
+    assert terminal.model_dump(include={"passengers", "service_levels"}) == Terminal.of(None).model_dump(
         include={"passengers", "service_levels"}
     )
 
 
 def test_distances_match_floyd_warshall():
     terminal = Terminal.load(example.TERMINAL)
-    places, floor = list_places(terminal), Floor(terminal)
+    places, floor = list_places(terminal), Floor(Format1.load(example.TERMINAL))
     spots = [Spot(place.name, "", terminal.zones[place.zone].name, place.position) for place in places]
-    airside = np.array([terminal.zones[place.zone].airside for place in places])
-    leaves_airside = airside | [place.kind == SECURITY for place in places]
+    airside = np.array([terminal.zones[place.zone].area == "airside" for place in places])
+    leaves_airside = airside | [place.process == "security" for place in places]
     walkable = leaves_airside[:, None] == airside
     expected = np.array([[floor.walk(start, end)[0] for end in spots] for start in spots])
     assert find_walks(terminal, places).metres[walkable] == pytest.approx(expected[walkable], abs=0.02)
@@ -42,7 +43,9 @@ def test_distances_match_floyd_warshall():
 
 def test_a_shift_may_run_past_midnight():
     opening = (
-        small_terminal({"roster": [{"start": "22:00", "end": "2:30", "open": 3}]}).checkpoints[0].opening()
+        small_terminal({"roster": [{"start": "22:00", "end": "2:30", "open": 3}]})
+        .security.facilities[0]
+        .opening()
     )
     assert opening[[0, 149, 150, 1319, 1320]].tolist() == [3, 3, 0, 0, 3]
 

@@ -21,6 +21,7 @@ from wayworks.terminal.workflow.backtest.run import run_backtest
 from wayworks.terminal.workflow.compare.run import run_comparison
 from wayworks.terminal.workflow.forecast.run import run_forecast
 from wayworks.terminal.workflow.forecast.summary import beside_baseline
+from wayworks.terminal.workflow.init.hub import hub_files
 from wayworks.terminal.workflow.init.run import starter_files
 from wayworks.terminal.workflow.learn.run import run_learning
 from wayworks.terminal.workflow.plan.run import run_plan
@@ -111,9 +112,12 @@ def demo(options: DemoOptions) -> Forecast:
     )
 
 
-def init(folder: PathLike) -> list[Path]:
-    """Write the example's schedule, terminal, scenario, counts and occupancy. Nothing is ever overwritten."""
-    return write_starters(folder, starter_files())
+def init(folder: PathLike, *, hub: bool = False) -> list[Path]:
+    """Write the example's schedule, terminal, scenario, counts and occupancy. Nothing is ever overwritten.
+
+    With `hub`, the first three are those of an international hub, with arrivals and transfers.
+    """
+    return write_starters(folder, hub_files() if hub else starter_files())
 
 
 def _scenario(options: ForecastOptions) -> Scenario | None:

@@ -1,8 +1,8 @@
 """The `wayworks terminal` commands. Each passes its options to the function of the same name in the API."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from typer import Typer
+from typer import Option, Typer
 
 from wayworks import terminal as api
 from wayworks.common.declared import command
@@ -20,9 +20,11 @@ def demo(**given: Any) -> None:
 
 
 @app.command()
-def init(folder: Folder) -> None:
+def init(
+    folder: Folder, hub: Annotated[bool, Option("--hub", help="An international hub, with arrivals.")] = False
+) -> None:
     """Write the example's files, to edit into your own."""
-    announce_starters(api.init(folder), "wayworks terminal forecast {0} --terminal {1}")
+    announce_starters(api.init(folder, hub=hub), "wayworks terminal forecast {0} --terminal {1}")
 
 
 @app.command()
@@ -35,7 +37,7 @@ def forecast(**given: Any) -> None:
 @app.command()
 @command(options.PlanOptions, out="results/terminal-plan")
 def plan(**given: Any) -> None:
-    """Plan lanes and desks that meet your target for waits, and strand nobody."""
+    """Plan lanes, desks and booths that meet your target for waits, and strand nobody."""
     deliver(api.plan, api.Plan, **given)
 
 

@@ -9,11 +9,11 @@ from benchmarks.terminal.simpy_terminal import TerminalModel
 from tests.terminal.builders import STEADY, rig
 from wayworks.terminal import Behaviour, Terminal, example
 from wayworks.terminal.engine import simulate
-from wayworks.terminal.layout.kinds import CHECKIN, SECURITY
+from wayworks.terminal.layout.format1 import Format1, upgraded
 
 PEER_RUNS, OWN_RUNS = 5, 300
 HOURS = range(4, 11)
-PROCESSES = {"checkin": CHECKIN, "security": SECURITY}
+PROCESSES = {"checkin": "check-in", "security": "security"}
 
 
 def own_measures(day, seed):
@@ -21,9 +21,10 @@ def own_measures(day, seed):
     measures = {("missed",): outcome.boardings["missed"].sum()}
     for hour in HOURS:
         rows = slice(6 * hour, 6 * hour + 6)
-        for name, kind in PROCESSES.items():
+        for name, process in PROCESSES.items():
+            places = day.model.places_of(day.model.terminal.process(process))
             for measure in ("served", "queue", "waited_s"):
-                measures[measure, name, hour] = getattr(outcome, measure)[rows, day.model.numbers(kind)].sum()
+                measures[measure, name, hour] = getattr(outcome, measure)[rows, places].sum()
         for number, zone in enumerate(day.model.terminal.zones):
             measures["people", zone.name, hour] = outcome.people[rows, number].sum()
     return measures
@@ -46,7 +47,7 @@ def peer_measures(terminal, seed):
 
 @pytest.mark.parametrize("lane_rate", [195, 150], ids=["the example", "overrun, with missed flights"])
 def test_hourly_flow_waits_and_crowding_agree_with_simpy(lane_rate):
-    terminal = Terminal.load(example.TERMINAL)
+    terminal = Format1.load(example.TERMINAL)
     terminal = terminal.model_copy(
         update={
             "passengers": terminal.passengers.model_copy(update=STEADY),
@@ -56,7 +57,7 @@ def test_hourly_flow_waits_and_crowding_agree_with_simpy(lane_rate):
             ],
         }
     )
-    day = rig(terminal, example.SCHEDULE, date=dt.date.fromisoformat(example.DATE))
+    day = rig(Terminal.of(upgraded(terminal)), example.SCHEDULE, date=dt.date.fromisoformat(example.DATE))
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         pending = pool.map(peer_measures, [terminal] * PEER_RUNS, range(PEER_RUNS))
         own = [own_measures(day, seed) for seed in range(OWN_RUNS)]

@@ -8,7 +8,7 @@ from tests.terminal.builders import flights, rig, small_terminal
 from wayworks.terminal import Behaviour
 from wayworks.terminal.behaviour.states import ACTIONS
 from wayworks.terminal.engine import simulate_with_log
-from wayworks.terminal.layout.kinds import FOOD, SECURITY
+from wayworks.terminal.layout.kinds import FOOD
 
 ONE_LANE = {"lanes": 1, "passengers_per_lane_hour": 60, "variation": 0}
 
@@ -29,7 +29,7 @@ def test_a_party_walks_the_shortest_way_and_its_members_take_turns():
 def test_a_lane_that_closes_finishes_its_party_and_starts_no_other():
     roster = [{"start": "06:00", "end": "07:01"}, {"start": "07:30", "end": "09:00"}]
     _, log = journeys(small_terminal({**ONE_LANE, "roster": roster}), 7, 7.001)
-    assert log.filter(action=SECURITY).select("started_s", "left_s").rows() == [(50, 110), (1800, 1860)]
+    assert log.filter(place=0).select("started_s", "left_s").rows() == [(50, 110), (1800, 1860)]
 
 
 def test_people_leave_a_closed_checkpoint_for_an_open_one():
@@ -74,7 +74,7 @@ def test_airlines_use_their_own_desks():
     ]
     schedule = flights("09:00", "09:10", airline=["XA", "XB"])
     outcome, _ = journeys(
-        small_terminal(checkin=desks), 7, 7, 7, schedule=schedule, flight=[0, 1, 1], checked_in=False
+        small_terminal(checkin=desks), 7, 7, 7, schedule=schedule, flight=[0, 1, 1], steps=0b11
     )
     assert outcome.served.sum(axis=0)[:2].tolist() == [1, 2]
 

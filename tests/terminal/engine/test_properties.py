@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.terminal.builders import flights, rig, small_terminal
 from wayworks.terminal.engine import simulate, simulate_with_log
-from wayworks.terminal.layout.kinds import CHECKIN, GATE, SECURITY, SHOP, TOILET
+from wayworks.terminal.layout.kinds import GATE, SHOP, TOILET
 
 
 def clock(minute):
@@ -54,12 +54,15 @@ def runs(draw):
     parties = day.draw(draw(st.integers(0, 2**32)))
     outcome, log = simulate_with_log(day.model, day.day, parties)
     log = pl.DataFrame(log)
+    processes = np.array([place.process or "" for place in day.model.places])
     kinds = np.array([place.kind for place in day.model.places])
     return (
         day,
         parties,
         outcome,
-        log.with_columns(size=parties["size"][log["party"]], kind=kinds[log["place"]]),
+        log.with_columns(
+            size=parties["size"][log["party"]], kind=kinds[log["place"]], process=processes[log["place"]]
+        ),
     )
 
 
@@ -94,16 +97,19 @@ def test_no_service_starts_beyond_the_desks_lanes_or_seats_then_open(run):
 @given(runs())
 def test_nobody_is_airside_without_being_screened(run):
     day, parties, outcome, log = run
-    airside = np.array([day.model.terminal.zones[place.zone].airside for place in day.model.places])
+    airside = np.array([day.model.terminal.zones[place.zone].area == "airside" for place in day.model.places])
     done = log.filter(pl.col("started_s") >= 0)
-    for kind, needed_by, next_steps in (
-        (SECURITY, ~parties["connecting"], log.filter(airside[log["place"]])),
-        (CHECKIN, ~parties["checked_in"] & bool(day.model.terminal.checkin), log.filter(kind=SECURITY)),
+    for process, needed_by, next_steps in (
+        ("security", ~parties["connecting"], log.filter(airside[log["place"]])),
+        ("check-in", parties["steps"] == 0b11, log.filter(process="security")),
     ):
         passed_s = np.where(needed_by, np.inf, 0)
-        passed_s[done.filter(kind=kind)["party"]] = done.filter(kind=kind)["left_s"]
+        passed_s[done.filter(process=process)["party"]] = done.filter(process=process)["left_s"]
         assert (passed_s[next_steps["party"]] <= next_steps["time_s"].to_numpy()).all()
-    assert outcome.served[:, day.model.numbers(SECURITY)].sum() == done.filter(kind=SECURITY)["size"].sum()
+    assert (
+        outcome.served[:, day.model.places_of(day.model.terminal.security)].sum()
+        == done.filter(process="security")["size"].sum()
+    )
     closes_s = day.day.plan.flights["closes_s"][parties["flight"][log["party"]]]
     in_time = log.filter(pl.col("arrived_s") <= closes_s, kind=GATE)
     assert in_time["size"].sum() == outcome.boardings["boarded"].sum()

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from tests.terminal.builders import flights, rig, small_terminal
-from wayworks.terminal.behaviour.states import ACTIONS, STATES
+from wayworks.terminal.behaviour.states import ACTIONS, STATES, TO_SECURITY
 from wayworks.terminal.engine import simulate
 from wayworks.terminal.engine.records import NOBODY, PENDING, Training
-from wayworks.terminal.layout.kinds import SECURITY, SHOP
+from wayworks.terminal.layout.kinds import SHOP
 
 DAY = rig(
     small_terminal(
@@ -22,7 +22,7 @@ SCREENING, BROWSING = (8 + 7) * 32 + 3, (16 + 7) * 32 + 3  # hours in hand, and 
 def lived(rounds, *, parties=1, room=99.0, **switches):
     """Each round, everyone walks 50 m to security, then 60 m to the shop, and stays there until boarding."""
     start = np.zeros((1, STATES, ACTIONS), np.float32)
-    start[0, SCREENING, SECURITY] = start[0, BROWSING, SHOP] = 1e-6  # so that these are chosen
+    start[0, SCREENING, TO_SECURITY] = start[0, BROWSING, SHOP] = 1e-6  # so that these are chosen
     training = Training(
         pending=np.zeros(parties, PENDING),
         groups=np.zeros(parties, np.uint16),
@@ -46,7 +46,7 @@ def lived(rounds, *, parties=1, room=99.0, **switches):
 
 def own_values(training, who=0):
     rows = dict(zip(training.keys[who], training.own[who], strict=True))
-    return rows[SCREENING][SECURITY], rows[BROWSING][SHOP]
+    return rows[SCREENING][TO_SECURITY], rows[BROWSING][SHOP]
 
 
 def test_one_round_moves_each_value_by_the_learning_rate():

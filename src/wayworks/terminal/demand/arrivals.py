@@ -86,7 +86,7 @@ def _connect(
                 party.inbound = departures + flight
                 connecting[flight] += party.size
                 draw_itinerary(
-                    itineraries, inbound.loads[flight], party, links.journeys[entry], random_bits(party)
+                    itineraries, inbound.loads[flight], party, int(links.journeys[entry]), random_bits(party)
                 )
 
 

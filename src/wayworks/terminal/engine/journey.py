@@ -31,7 +31,7 @@ def admit(run: Run, who: int, party: Record) -> None:
     agent.journey, agent.steps, agent.kind = party.journey, party.steps, party.kind
     agent.belt, agent.bags_s, agent.entered_s = party.belt, party.bags_s, party.enters_s
     agent.joined_s, agent.holds, agent.transfers = NEVER, 0, party.connecting and party.inbound != NO_FLIGHT
-    _take_step(run, agent, _first_taken(run, agent, site.first_steps[party.journey]))
+    _take_step(run, agent, _first_taken(run, agent, int(site.first_steps[party.journey])))
     luck = fraction(random_bits(agent), 0)
     if party.inbound != NO_FLIGHT:
         agent.place = run.plan.flights[party.inbound].gate

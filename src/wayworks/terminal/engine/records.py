@@ -50,12 +50,12 @@ STEP = _record(
     fail_share="f4",
     margin_s="i4",  # from this long before departure, nobody stops on the way to it
     onward_row="i4",  # add a place, for its row of `Site.onward_m`
-    first="u2",  # its places are from this one up to the last
-    last="u2",
-    next="u2",  # these two are rows
-    on_fail="u2",
+    first="i4",  # its places are from this one up to the last
+    last="i4",
+    next="i4",  # these two are rows
+    on_fail="i4",
     bit="u2",  # a party takes it if its `steps` have this bit, and always if there is none
-    destination="u2",  # for `Site.shortlists`. At the gate, add the flight's pier.
+    destination="i4",  # for `Site.shortlists`. At the gate, add the flight's pier.
     kind="u1",  # QUEUE for a process; at the journey's end, GATE or ENTRANCE
     stage="u1",  # as a behaviour knows it
 )

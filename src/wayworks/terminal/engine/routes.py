@@ -22,10 +22,12 @@ def find_routes(
     routes = []
     for journey, walks_m in zip(terminal.all_journeys, steps.to_target_m, strict=True):
         can_walk = np.isfinite(walks_m).all(axis=0)
+        own = np.array([not journey.piers or gate.zone in journey.piers for gate in terminal.gates])
         if journey.direction == "departure":
-            routes.append(can_walk[doors, :-1].all(axis=0, keepdims=True))
+            routes.append(can_walk[doors, :-1].all(axis=0, keepdims=True) & own)
         else:
-            routes.append(can_walk[gates, -1:] if journey.direction == "arrival" else can_walk[gates, :-1])
+            ends = slice(-1, None) if journey.direction == "arrival" else slice(-1)
+            routes.append(can_walk[gates, ends] & own[:, None])
         if not routes[-1].any():
             raise InputError(
                 f"The journey {quoted(journey.name)}: {_obstacle(terminal, journey, places, metres)}"
@@ -48,8 +50,7 @@ def _obstacle(terminal: Terminal, journey: Journey, places: list[Place], metres:
                         "classes, or give the step the classes that take it."
                     )
     doors, gates = ("an entrance", of(None, ENTRANCE)), ("a gate", of(None, GATE))
-    start, end = doors if journey.direction == "departure" else gates, gates
-    end = doors if journey.direction == "arrival" else end
+    start, end = (doors if journey.direction == side else gates for side in ("departure", "arrival"))
     for chain in (journey.steps, [step for step in journey.steps if not step.optional]):
         reached = start[1]
         for (before, _), (name, numbers) in pairwise(
@@ -60,4 +61,4 @@ def _obstacle(terminal: Terminal, journey: Journey, places: list[Place], metres:
                     f"nobody can walk from {before} to {name}. Check the order of its steps and the walkways. "
                     "From a landside zone with a process that all must pass, only those served there go on."
                 )
-    return "some of its passengers cannot walk it. Check the walkways from each entrance, and to each step."
+    return "some of its passengers cannot walk it. Check the walkways from each entrance, to each step, and to its piers."

@@ -42,7 +42,7 @@ def compile_steps(terminal: Terminal, places: list[Place], metres: np.ndarray) -
         to_target_m.append([whole for _, whole in walks])
     return Steps(
         np.concatenate(tables),
-        np.cumsum([0, *map(len, tables[:-1])]).astype(np.uint16),
+        np.cumsum([0, *map(len, tables[:-1])]),
         np.array([np.concatenate(own) for own in onward_m], np.float32),
         np.array(to_target_m, np.float32),
     )

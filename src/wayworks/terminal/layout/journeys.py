@@ -65,10 +65,13 @@ class Journey(Settings):
     direction: Annotated[Direction, Lowered]
     flights: FlightFilter = Field(default_factory=FlightFilter)
     inbound: FlightFilter = Field(default_factory=FlightFilter)
+    piers: Names = ()  # the zones whose gates its flights use, if not all
     steps: tuple[Step, ...] = Field(default=(), max_length=MAX_STEPS)
 
     @model_validator(mode="after")
     def _check_inbound(self) -> Self:
         if self.direction != "transfer" and self.inbound.model_fields_set:
             raise ValueError("only a transfer has an inbound flight. Write flights in place of inbound.")
+        if self.direction == "transfer" and self.piers:
+            raise ValueError("a transfer goes between the gates that its flights have. Remove piers.")
         return self

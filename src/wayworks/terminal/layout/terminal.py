@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from wayworks.common.errors import quoted, suggestion
 from wayworks.common.settings import format_version
@@ -13,7 +13,7 @@ from wayworks.common.tables.headers import squashed
 from wayworks.terminal.layout import geometry
 from wayworks.terminal.layout.assumptions import Arrivals, Passengers, ServiceLevels, Transfers
 from wayworks.terminal.layout.building import MAX_FACILITIES, MAX_ZONES, Building
-from wayworks.terminal.layout.facilities import Facility, Gate
+from wayworks.terminal.layout.facilities import Facility
 from wayworks.terminal.layout.format1 import CHECK_IN, SECURITY, Format1, upgraded
 from wayworks.terminal.layout.journeys import MAX_JOURNEYS, Direction, FlightFilter, Journey
 from wayworks.terminal.layout.processes import Process
@@ -43,11 +43,6 @@ class Terminal(Building):
         """A file that states no format is of the first, unless it has what only the second has."""
         if given.get("format", FORMAT if {"processes", "journeys"} & set(given) else 1) in (1, "1"):
             given = upgraded(Format1.checked(given, name=name))
-        elif not {"zones", "processes", "journeys"} & set(given):
-            usual = upgraded(Format1())
-            given = {"processes": usual["processes"], "journeys": usual["journeys"], **given}
-        else:
-            given = {**given, "gates": _spelled_out(given.get("gates", ()))}
         return super().checked(given, name=name)
 
     @property
@@ -102,16 +97,24 @@ class Terminal(Building):
         queues = {squashed(each.name): each for each in self.processes if each.kind == "queue"}
         return next((queues[name] for name in map(squashed, names) if name in queues), None)
 
-    @field_validator("gates")
+    @model_validator(mode="before")
     @classmethod
-    def _limit_gates(cls, gates: tuple[Gate, ...]) -> tuple[Gate, ...]:
-        _check_count(len(gates))
-        return gates
+    def _fill_in(cls, given: Any) -> Any:
+        """With no layout, people check in and pass security."""
+        if not isinstance(given, dict):
+            return given
+        if not {"zones", "processes", "journeys"} & set(given):
+            usual = upgraded(Format1())
+            return {"processes": usual["processes"], "journeys": usual["journeys"], **given}
+        return {**given, "gates": _spelled_out(given.get("gates", ()))}
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         count = sum(len(facilities) for _, facilities in self.sections())
-        _check_count(count)
+        if count > MAX_FACILITIES:
+            raise ValueError(
+                f"there are {count:,} facilities, over the limit of {MAX_FACILITIES:,}. Merge neighbours."
+            )
         _check_names(self)
         _check_journeys(self)
         if count or self.zones or self.walkways:
@@ -133,13 +136,6 @@ def _spelled_out(gates: Any) -> Any:
         numbers = range(int(found[2]), int(found[3]) + 1) if found and len(each_one) <= MAX_FACILITIES else ()
         each_one += [{**gate, "name": f"{found[1]}{n:0{len(found[2])}}"} for n in numbers if found] or [gate]
     return each_one
-
-
-def _check_count(count: int) -> None:
-    if count > MAX_FACILITIES:
-        raise ValueError(
-            f"there are {count:,} facilities, over the limit of {MAX_FACILITIES:,}. Merge neighbours."
-        )
 
 
 def _check_names(terminal: Terminal) -> None:
@@ -171,6 +167,9 @@ def _check_journeys(terminal: Terminal) -> None:
         place, names = f"journeys {quoted(journey.name)}", [step.process for step in journey.steps]
         visited = [*names, *(step.on_fail for step in journey.steps if step.on_fail not in (None, *names))]
         _check_known(visited, processes, "process", place)
+        _check_known(
+            journey.piers, dict.fromkeys(gate.zone for gate in terminal.gates), "zone with gates", place
+        )
         _check_known((name for step in journey.steps for name in step.classes), classes, "class", place)
         belts = [name for name in visited if name and processes[name].kind == "belt"]
         if len(belts) > (journey.direction != "departure"):

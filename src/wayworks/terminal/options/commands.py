@@ -49,6 +49,9 @@ class InputOptions(RunOptions):
     ] = None
     counts: Annotated["Source | None", _COUNTS] = None
     airport: Annotated[str | None, Option("Yours, if the schedule has several origins.", "IATA")] = None
+    terminal_code: Annotated[
+        str | None, Option("Only the flights of this terminal in the schedule.", "CODE")
+    ] = None
     timezone: Annotated[
         str | None, Option("Like Europe/Oslo, for UTC times and clock changes.", "ZONE", check=check_timezone)
     ] = None

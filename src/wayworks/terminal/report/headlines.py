@@ -209,6 +209,8 @@ def _missed(result: Forecast) -> Headline:
 
 def _cautions(result: Forecast) -> list[Headline]:
     summary, cautions = result.summary, []
+    if summary["cautions"]:
+        cautions.append(Headline("Schedule", " ".join(summary["cautions"]), "caution"))
     if summary["level_guessed"]:
         text = (
             "Passengers are guessed from seats, so the bands are wide. "

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from wayworks.terminal.results import Plan
 
 _PLACES_NAMED = 3
-_KEPT_TOPICS = ("Transfers", "Crowding", "Counts", "Guessed level", "Empty days", "Date")
+_KEPT_TOPICS = ("Transfers", "Crowding", "Counts", "Schedule", "Guessed level", "Empty days", "Date")
 
 
 def plan_headlines(result: Plan) -> list[Headline]:

@@ -12,11 +12,11 @@ import polars as pl
 def _airports() -> pl.DataFrame:
     """Polars reads the package's table many times faster than its own loader."""
     data = files("airportsdata").joinpath("airports.csv").read_bytes()
-    return pl.read_csv(data, columns=["icao", "iata", "country", "tz"], infer_schema=False)
+    return pl.read_csv(data, columns=["icao", "iata", "country", "tz", "lat", "lon"], infer_schema=False)
 
 
 def look_up(codes: pl.Series, fact: str) -> pl.Series:
-    """The `iata` code, `country` or `tz` of each airport, or null where it is not known."""
+    """The `iata` code, `country`, `tz`, `lat` or `lon` of each airport, or null where it is not known."""
     distinct = codes.drop_nulls().unique()
     if distinct.is_empty():
         return codes
@@ -25,6 +25,16 @@ def look_up(codes: pl.Series, fact: str) -> pl.Series:
         found = _airports().filter(pl.col(kind).is_in(distinct.implode()))
         facts |= {code: value for code, value in zip(found[kind], found[fact], strict=True) if value}
     return codes.replace_strict(facts, default=None, return_dtype=pl.String)
+
+
+def distances_km(codes: pl.Series, home: str | None) -> pl.Series:
+    """Along the great circle, or null where either airport is not known."""
+    ends = pl.concat([codes, pl.Series([home], dtype=pl.String)])
+    north, east = (look_up(ends, fact).cast(pl.Float64).radians() for fact in ("lat", "lon"))
+    cosines = (
+        north.sin() * north.tail(1).sin() + north.cos() * north.tail(1).cos() * (east - east.tail(1)).cos()
+    )
+    return 6371 * cosines.clip(-1, 1).arccos().head(len(codes))
 
 
 def as_iata(codes: pl.Series) -> pl.Series:

@@ -12,7 +12,7 @@ import polars as pl
 from wayworks.common.errors import Choice, InputError, listed, refuse_together
 from wayworks.common.files import Upload, decode, read_bytes
 from wayworks.common.tables import Reading, Source
-from wayworks.terminal.schedule.airports import as_iata, look_up
+from wayworks.terminal.schedule.airports import as_iata, distances_km, look_up
 from wayworks.terminal.schedule.cautions import describe_legs
 from wayworks.terminal.schedule.duplicates import mark_duplicates
 from wayworks.terminal.schedule.expansion import expand, local_time
@@ -24,7 +24,7 @@ from wayworks.terminal.schedule.tabular import read_tabular
 
 _FLIGHT_COLUMNS = (
     "time", "carrier", "flight", "far", "aircraft", "gate", "terminal", "international", "country", "seats",
-    "seats_from", "passengers", "connecting", "delay_min", "cancelled", "left_out",
+    "seats_from", "passengers", "connecting", "delay_min", "cancelled", "left_out", "distance_km",
 )  # fmt: skip
 _FLOWN = KEPT & pl.col("minute").is_not_null()
 
@@ -87,6 +87,7 @@ class Schedule:
                 pl.col("left_out").fill_null(pl.when("cancelled").then(pl.lit(CANCELLED))),
                 pl.col("international").fill_null(pl.lit(countries) != pl.lit(home, pl.String)),
                 country=countries,
+                distance_km=distances_km(flights["far"], self.airport),
             )
             .select(_FLIGHT_COLUMNS)
             .sort("time", "carrier", "flight", "far", "seats", "passengers")

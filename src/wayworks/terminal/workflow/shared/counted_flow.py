@@ -1,6 +1,9 @@
 """Making the counts hold in a terminal: at each of its checkpoints, and whatever it has open."""
 
 import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -66,13 +69,14 @@ def _at_lanes(model: Model, allocation: Allocation, flow: np.ndarray) -> Flows:
     if flow.shape[1] > 1:
         names = np.array([model.places[each].name for each in lanes])
         flows = [
-            (lanes[names == checkpoint.name].tolist(), own)
-            for checkpoint, own in zip(model.terminal.checkpoints, flow.T, strict=True)
+            (lanes[names == name].tolist(), own)
+            for name, own in zip(model.terminal.checkpoint_names, flow.T, strict=True)
         ]
     else:
-        leads_to = np.isfinite(model.site.metres[lanes]).T
-        by_gate = _pooled(allocation, len(flow), "gate_place", lambda gate: lanes[leads_to[gate]])
-        flows = [*by_gate, (lanes.tolist(), flow[:, 0])]
+        leads_to, by_gate = np.isfinite(model.site.metres[lanes]).T, defaultdict(float)
+        for (gate,), own in _flows_by(allocation, len(flow), "gate_place"):
+            by_gate[tuple(lanes[leads_to[gate]].tolist())] += own
+        flows = [*_listed(by_gate), (lanes.tolist(), flow[:, 0])]
     without = 1 - model.terminal.passengers.fast_track_share
     regular = [
         ([each for each in places if not model.places[each].fast_track], without * own)
@@ -81,24 +85,27 @@ def _at_lanes(model: Model, allocation: Allocation, flow: np.ndarray) -> Flows:
     return [*regular, *flows]
 
 
-def _before_security(model: Model, allocation: Allocation, slots: int) -> list[tuple[list[int], np.ndarray]]:
-    """At the processes that come earlier in a journey. Airlines that use the same places are taken together."""
-    terminal, flows = model.terminal, {}
-    for (carrier, journey), flights in allocation.flights.group_by("carrier", "journey", maintain_order=True):
-        rows = flights["row"].to_numpy()
-        at = allocation.last_slots[rows, None] - np.arange(allocation.expected.shape[1])
-        flow = np.bincount(at.clip(0, slots - 1).ravel(), allocation.expected[rows].ravel(), slots)
+def _before_security(model: Model, allocation: Allocation, slots: int) -> Flows:
+    """At the processes that come earlier in a journey. Airlines that use the same places go together."""
+    terminal, flows = model.terminal, defaultdict(float)
+    for (carrier, journey), flow in _flows_by(allocation, slots, "carrier", "journey"):
         for step in terminal.journeys[journey].steps:
             if (process := terminal.process(step.process)) is terminal.security:
                 break
             numbers = np.array(model.places_of(process))
-            own = tuple(
-                numbers[serving([model.places[each].facility.airlines for each in numbers], carrier)].tolist()
-            )
-            share = (
-                step.share * sum(terminal.passengers.classes[name] for name in step.classes)
-                if step.classes
-                else step.share
-            )
-            flows[own] = flows.get(own, 0) + share * flow
+            own = numbers[serving([model.places[each].facility.airlines for each in numbers], carrier)]
+            classes = sum(terminal.passengers.classes[name] for name in step.classes) if step.classes else 1
+            flows[tuple(own.tolist())] += step.share * classes * flow
+    return _listed(flows)
+
+
+def _flows_by(allocation: Allocation, slots: int, *columns: str) -> Iterator[tuple[tuple, np.ndarray]]:
+    """The flow of each group of flights."""
+    for values, flights in allocation.flights.group_by(columns, maintain_order=True):
+        rows = flights["row"].to_numpy()
+        at = allocation.last_slots[rows, None] - np.arange(allocation.expected.shape[1])
+        yield values, np.bincount(at.clip(0, slots - 1).ravel(), allocation.expected[rows].ravel(), slots)
+
+
+def _listed(flows: Mapping[tuple[int, ...], Any]) -> Flows:
     return [(list(places), flow) for places, flow in flows.items()]

@@ -15,11 +15,10 @@ from wayworks.terminal.demand import (
     with_connecting,
     with_journeys,
 )
-from wayworks.terminal.demand.filters import airport_column, time_column
+from wayworks.terminal.demand.filters import time_column
 from wayworks.terminal.engine.flights import NO_ARRIVALS
 from wayworks.terminal.layout import Terminal
 from wayworks.terminal.schedule import Schedule
-from wayworks.terminal.schedule.airports import distances_km
 from wayworks.terminal.schedule.legs import ARRIVAL
 from wayworks.terminal.workflow.shared.loads import check_daily_passengers, check_loads
 from wayworks.terminal.workflow.shared.study import NO_JOURNEY, moves_on
@@ -42,7 +41,7 @@ def expect_flights(
     reasons = Counter(schedule.undated_left_out())
 
     def flown(rows: pl.DataFrame) -> pl.DataFrame:
-        rows = with_journeys(with_distances(rows, schedule, terminal), terminal)
+        rows = with_journeys(rows, terminal)
         unwanted = NO_JOURNEY if terminal.goes(time_column(rows)) else time_column(rows)
         rows = rows.with_columns(
             pl.col("left_out").fill_null(pl.when(pl.col("journey").is_null()).then(pl.lit(unwanted)))
@@ -68,13 +67,6 @@ def expect_flights(
         scaled = pl.col("aboard") * float(departures["originating"].sum()) / float(guessed)
         arrivals = arrivals.with_columns(aboard=pl.when("known").then("aboard").otherwise(scaled), known=True)
     return Flights(departures, arrivals, dict(sorted(reasons.items())))
-
-
-def with_distances(flights: pl.DataFrame, schedule: Schedule, terminal: Terminal) -> pl.DataFrame:
-    """Add `distance_km`, if any filter goes by haul."""
-    if not any(each.haul for _, each in terminal.filters()):
-        return flights
-    return flights.with_columns(distance_km=distances_km(flights[airport_column(flights)], schedule.airport))
 
 
 def _nothing_flies(terminal: Terminal, dates: list[dt.date], reasons: Counter[str]) -> str:

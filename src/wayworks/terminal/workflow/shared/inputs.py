@@ -44,7 +44,12 @@ class Inputs:
         """It is refused if the counts contradict it."""
         terminal, reading = self.terminal, reading_of(COLUMNS, self.options)
         schedule = read_schedule(
-            self.sources, airport=terminal.airport, date=date, timezone=terminal.timezone, reading=reading
+            self.sources,
+            airport=terminal.airport,
+            terminal_code=self.options.terminal_code,
+            date=date,
+            timezone=terminal.timezone,
+            reading=reading,
         )
         if self.counts:
             _check_agreement(self.counts, schedule, date)
