@@ -83,7 +83,7 @@ def completed(draft: dict[str, Any]) -> dict[str, Any]:
         airlines = [] if "A" in piers else sorted({each for pier in piers for each in PIER_AIRLINES[pier]})
         desks.append({"name": name, "zone": hall, "servers": servers, "service_s": 90, "airlines": airlines})
         belts += [
-            {"name": f"{name}, belt {n + 1}", "zone": arrivals, "airlines": airlines}
+            {"name": f"{name} belt {n + 1}", "zone": arrivals, "airlines": airlines}
             for n in range(belt_count)
         ]
         draft["entrances"].append({"name": f"{name} exit", "zone": arrivals, "share": 0})
@@ -122,7 +122,8 @@ def run(folder: Path) -> None:
         "missed_connections",
     ):
         print(f"  {key}: {summary[key]:,.0f}")
-    print(pl.read_csv(folder / "journeys.csv"))
+    for row in pl.read_csv(folder / "journeys.csv").iter_rows(named=True):
+        print(f"  {row['journey']}: {row['passengers']:,.0f} in a mean of {row['time_mean_min']:.0f} minutes")
 
 
 def main() -> None:

@@ -6,15 +6,17 @@ import sys
 import tomllib
 
 import numpy as np
+import polars as pl
 import pyproj
 import pytest
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.terminal.builders import DATE, flights
 from wayworks.common.errors import InputError
 from wayworks.common.files import Upload
-from wayworks.terminal import import_plan
+from wayworks.terminal import forecast, import_plan
 from wayworks.terminal.layout import Terminal, check_checkpoints, find_walks, list_places
 
 
@@ -237,6 +239,26 @@ def test_imdf_layers_are_read_together():
     }
     with pytest.raises(InputError, match="Name level.geojson too"):
         drafted(units)
+
+
+def test_a_draft_runs_and_its_replay_draws_each_level(show):
+    features = [{**each, "properties": {**each["properties"], "level": 0}} for each in plain()[:5]]
+    pier = shapely.Polygon([(180, 100), (300, 100), (300, 200), (280, 200), (280, 130), (180, 130)])
+    features += [feature(pier, name="Pier", level=1), point(290, 200, name="7", type="gate", level=1)]
+    result = forecast(
+        flights("09:00", passengers=200), terminal=drafted(features).terminal, date=DATE, runs=3
+    )
+    page = show(result)
+    assert page.locator(".level h3").all_inner_texts() == ["Level 1", "Level 0"]
+    assert page.locator(".plan .stairs").count() == 2
+
+    upper = page.locator(".level").first
+    drawn, gate = (upper.locator(each).bounding_box() for each in ("polygon[data-zone]", ".gate"))
+    assert drawn["width"] / drawn["height"] == pytest.approx(1.2, rel=0.02)
+    assert gate["y"] + gate["height"] / 2 == pytest.approx(drawn["y"], abs=2)  # north is up
+    now = pl.col("time").dt.strftime("%H:%M") == page.locator("#floor output").inner_text()
+    people = result.zones.filter(now, zone="Pier")["people"].item()
+    assert int(upper.locator("b").inner_text()) == round(people) > 50
 
 
 def test_arrivals_pass_the_border_one_way():

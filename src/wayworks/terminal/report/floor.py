@@ -24,7 +24,8 @@ _MARKS = {
 }
 _WIDTH_PX = 990
 _HEIGHT_PX = (620, 950)  # a pixel for each metre, within these
-_NAMED_PX = 40  # a smaller zone shows only its number
+_LETTER_PX = 7
+_NAME_LINES = 2  # a zone whose name needs more shows it only under the pointer
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ def _level(terminal: Terminal, level: int, marks: list[_Mark], px_per_m: float) 
             "outline": outline(zone),
             "centre": percent(zone.centre),
             "width": round(100 * label_m / extent[0], 2),
-            "named": side_m * px_per_m >= _NAMED_PX,
+            "named": _LETTER_PX * len(zone.name) <= _NAME_LINES * label_m * px_per_m,
             "side_m": side_m,  # the larger is drawn first, in case they overlap
         }
 
