@@ -31,14 +31,11 @@ def settle_areas(plan: Plan) -> None:
         implied: Area | None = next((area for role, area in _AREA_OF_ROLE.items() if role in roles), None)
         is_checkpoint = space.role == "security"
         space.area = "landside" if is_checkpoint else space.area or area_named(space.name) or implied
-    screening = plan.holding("security")
-    known = [
-        space for space in plan.spaces if space.area in ("landside", "airside") and space.role != "security"
-    ]
-    for space in known:  # which grows, so this is a breadth-first search
-        for neighbour in (each for each in plan.neighbours(space) if each.area is None):
-            neighbour.area = "landside" if neighbour in screening else space.area
-            known += [neighbour] * (neighbour not in screening)
+    _spread(
+        plan,
+        [each for each in plan.spaces if each.area in ("landside", "airside") and each.role != "security"],
+    )
+    _settle_beyond_checkpoints(plan)
     for space in plan.spaces:
         space.area = space.area or "landside"
     if not (plan.halls and plan.within("airside")):
@@ -87,6 +84,26 @@ def settle_kinds(plan: Plan) -> None:
         elif space.area == "landside":
             is_arrivals = "arrivals" in words(space.name).split()
             space.kind = _KIND_OF_ROLE.get(space.role or "") or ("arrivals" if is_arrivals else None)
+
+
+def _spread(plan: Plan, known: list[Space]) -> None:
+    """Give the areas of these to the unknown zones around them, as far as any checkpoint."""
+    screening = plan.holding("security")
+    for space in known:  # which grows, so this is a breadth-first search
+        for neighbour in (each for each in plan.neighbours(space) if each.area is None):
+            neighbour.area = "landside" if neighbour in screening else space.area
+            known += [neighbour] * (neighbour not in screening)
+
+
+def _settle_beyond_checkpoints(plan: Plan) -> None:
+    """Where only landside is known to adjoin one, its other side is airside."""
+    for checkpoint in (space for space in plan.spaces if space.role == "security"):
+        beside = [each for each in plan.neighbours(checkpoint) if each.role != "security"]
+        if {each.area for each in beside} == {"landside", None}:
+            beyond = [each for each in beside if each.area is None]
+            for space in beyond:
+                space.area = "airside"
+            _spread(plan, beyond)
 
 
 def _part_sides(plan: Plan) -> None:

@@ -106,7 +106,7 @@ def _level(terminal: Terminal, level: int, marks: list[_Mark], px_per_m: float) 
     return {
         "number": level,
         "aspect": round(extent[0] / extent[1], 4),
-        "width_px": round(extent[0] * px_per_m),
+        "width_px": max(1, round(extent[0] * px_per_m)),
         "zones": [drawn(number, zone) for number, zone in own.items()],
         "others": [outline(zone) for zone in terminal.zones if zone.level != level],
         "places": [
