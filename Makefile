@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PARTS ?= terminal joints edge fleet
 
-BENCH_terminal := speed scaling year fitting planning accuracy blanking simulated schedule_alone behaviour replay
+BENCH_terminal := speed two_way sfo scaling year fitting planning accuracy blanking simulated schedule_alone behaviour replay
 BENCH_joints := accuracy paper speed
 BENCH_edge := solver learners service
 BENCH_fleet := tuning policy quadrotors

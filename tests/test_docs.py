@@ -12,6 +12,7 @@ from wayworks import edge, fleet, terminal
 from wayworks.edge.network.columns import NODE_COLUMNS, TASK_COLUMNS
 from wayworks.joints.readers.columns import MANIFEST_COLUMNS, POINT_COLUMNS
 from wayworks.terminal import Scenario, Terminal
+from wayworks.terminal.layout.format1 import Format1
 from wayworks.terminal.observations import COUNT_COLUMNS, OCCUPANCY_COLUMNS, SPECIAL_DAY_COLUMNS
 from wayworks.terminal.observations.roster import ROSTER_COLUMNS
 from wayworks.terminal.schedule.columns import COLUMNS
@@ -49,12 +50,19 @@ def in_empty_folder(tmp_path, monkeypatch):
 @pytest.mark.usefixtures("in_empty_folder")
 def test_the_tutorial_goes_as_it_says():
     example, changed = blocks("terminal/first-forecast", "sh")
-    assert "More than 5% wait over 10 minutes at West from 09:" in run(example)
+    assert "More than 5% wait over 10 minutes for security at West from 09:" in run(example)
     layout = Path("mine/terminal.toml")
     layout.write_text(layout.read_text().replace("open = 8 }", "open = 10 }"))
     assert "More than 5% wait" not in run(changed)
     exec(blocks("terminal/first-forecast", "python")[0], {})
     assert Path("results/without-xb/report.html").exists()
+
+
+@pytest.mark.usefixtures("in_empty_folder")
+def test_the_hub_tutorial_goes_as_it_says():
+    printed = "".join(map(run, blocks("terminal/first-hub", "sh")))
+    assert all(each in printed for each in ("miss the connection", "for booths goes from", "server-hours"))
+    assert blocks("terminal/first-hub", "toml")[0] in Path("hub/terminal.toml").read_text()
 
 
 def test_the_smallest_files_of_the_reference_work(write):
@@ -70,7 +78,7 @@ def test_every_column_of_a_schedule_is_in_the_reference():
 
 
 def test_every_key_of_the_terminal_and_scenario_files_is_in_the_reference():
-    assert not unmentioned(keys(Terminal), "terminal/terminal-file")
+    assert not unmentioned(keys(Terminal) | keys(Format1), "terminal/terminal-file")
     assert not unmentioned(keys(Scenario), "terminal/planning")
 
 

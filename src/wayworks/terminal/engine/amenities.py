@@ -4,7 +4,7 @@ import numpy as np
 
 from wayworks.terminal.engine.records import CHOICE, SHORTLIST
 from wayworks.terminal.layout import Place, Terminal, Walks
-from wayworks.terminal.layout.kinds import AMENITIES, ENTRANCE, GATE, SHOP
+from wayworks.terminal.layout.kinds import AMENITIES, ENTRANCE, GATE, QUEUE, SHOP
 
 _ONWARD_WEIGHT = 0.5  # in choosing an amenity, the walk on from it counts half
 
@@ -15,6 +15,7 @@ def find_shortlists(terminal: Terminal, places: list[Place], walks: Walks, piers
     The destinations are the processes, the way out, and the piers.
     """
     kinds, areas = np.array([place.kind for place in places]), _areas(terminal, places)
+    rescreens = (areas == "arrivals") & (kinds == QUEUE)  # whoever is done there, and flies on, goes airside
     members = [
         *(np.array([place.process == process.name for place in places]) for process in terminal.processes),
         kinds == ENTRANCE,
@@ -26,7 +27,9 @@ def find_shortlists(terminal: Terminal, places: list[Place], walks: Walks, piers
     shortlists["place"], offered = len(places), np.flatnonzero(np.isin(kinds, AMENITIES))
     for destination, (member, left_m) in enumerate(zip(members, onward_m, strict=True)):
         area = areas[member][0]
-        own = np.where(walks.controls & (area != "landside"), area, areas)
+        own = np.where(
+            (walks.controls & (area != "landside")) | (rescreens & (area == "airside")), area, areas
+        )
         reach = np.isfinite(walks.metres[:, member]).astype(np.float32)
         keeps_the_way = reach @ (1 - reach[offered]).T == 0
         detours_m = walks.metres[:, offered] + _ONWARD_WEIGHT * left_m[offered]

@@ -48,7 +48,10 @@ class Terminal(Building):
     @property
     def security(self) -> Process | None:
         """The process that counts, lanes and `security.csv` are about."""
-        return self._called(SECURITY, "security check", "security screening", "screening")
+        steps = (
+            step.process for each in self.journeys if each.direction == "departure" for step in each.steps
+        )
+        return self._called(SECURITY, *(name for name in steps if re.search("(?i)security|screening", name)))
 
     @property
     def checkpoint_names(self) -> list[str]:
