@@ -1,11 +1,13 @@
 import datetime as dt
 import io
+import pickle
 import re
 
 import pytest
 import xlsxwriter
 
 from wayworks import InputError
+from wayworks.common.files import Upload
 from wayworks.common.tables import Column, Reading, read_moments, read_numbers, read_table
 
 COLUMNS = (Column("time", ("time|start",)), Column("place", ("place",)), Column("people", ("people|pax",)))
@@ -113,3 +115,45 @@ def test_other_cells_show_which_mark_is_the_decimal_one(write, mark):
     path = write("time;people\n06:00;12.345\n07:00;0.5\n".replace(".", mark))
     table = read_table(path, COLUMNS, keys=["time"], reading=Reading())
     assert read_numbers(table, "people", most=10**6).to_list() == [12.345, 0.5]
+
+
+def table_of(content, key="people"):
+    return read_table(Upload("table", content.encode()), COLUMNS, keys=[key], reading=Reading())
+
+
+def test_a_total_is_a_row_that_adds_up():
+    parts = "place,time,people\nHall,2,10\nPier,4,20\n"
+    for total in ("Total,6,30", "Total,3,30", "Total,,30"):
+        assert table_of(parts + total).cautions == (
+            'Left out of table, as notes or totals, 1 row: 4 ("Total").',
+        )
+    assert len(table_of(parts + "Total,290,30")) == len(table_of(parts + "Yard,6,30")) == 3
+    assert len(table_of("place,time,people\nHall,10,20\nTotal,290,20\n")) == 2
+
+
+def test_the_table_ends_at_a_block_of_notes_but_not_at_a_gap():
+    table = table_of(f"{CLEAN}\n2027-03-21 06:00,,\n\nQuery,,\nMost stops,,0\nCabins,all,yes\n", "time")
+    assert (len(table), [row for row, _ in table.notes]) == (3, [7, 8, 9])
+
+
+def test_text_is_kept_as_written():
+    assert table_of("place,people\n№ 13,5\nHall ²,\uff16\n").cells.select("place", "people").rows() == [
+        ("№ 13", "5"),
+        ("Hall ²", "6"),
+    ]
+
+
+def test_columns_that_tie_with_the_same_values_are_no_question():
+    assert table_of("pax,people\n5,5\n")["people"].to_list() == ["5"]
+
+
+def test_an_error_has_its_parts_as_fields_also_on_another_machine():
+    with pytest.raises(InputError) as raised:
+        read_moments(table_of("time\n01/02/2027 06:00\n", "time"), "time")
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert (error.place, error.remedy) == ('table, row 2, column "time"', "Choose dmy or mdy.")
+    assert [(each.option, each.values) for each in error.choices] == [("date_order", ("dmy", "mdy"))]
+    assert (
+        str(error)
+        == f"{error.place}: {error.problem} Choose dmy or mdy with --date-order, like --date-order dmy."
+    )

@@ -1,6 +1,10 @@
+import datetime as dt
+
 import pytest
 
+from tests.terminal.schedule.builders import DAY, kept
 from wayworks import terminal
+from wayworks.common.tables import Reading
 from wayworks.terminal.schedule import read_schedule
 
 
@@ -30,3 +34,28 @@ def test_a_departure_board_takes_its_seats_from_the_aircraft(real_data):
 
 def test_no_row_of_a_web_export_is_lost_to_its_titles_and_footer(real_data):
     assert read_schedule(real_data / "schedules" / "bts_departures.csv").legs.height == 3210
+
+
+def totals(found, day, *columns):
+    tables = (kept(flights(day, day)) for flights in (found.arrivals, found.departures))
+    return [(each.height, *(each[name].sum() for name in columns)) for each in tables]
+
+
+def test_a_planners_design_day(real_data):
+    found = read_schedule(real_data / "airports/SFO/design_day.csv", date=DAY)
+    assert totals(found, DAY, "seats") == [(697, 113_677), (696, 113_587)]
+
+
+def test_a_regulators_movements(real_data):
+    found = read_schedule(real_data / "airports/GRU/movements.csv")
+    assert totals(found, dt.date(2021, 6, 18), "passengers", "connecting") == [
+        (206, 29_510, 14_792),
+        (216, 32_744, 14_902),
+    ]
+
+
+def test_a_board_whose_codeshares_share_only_a_gate(real_data):
+    reading, day = Reading(columns={"departure_utc": "scheduled_flt_time"}), dt.date(2016, 9, 13)
+    found = read_schedule(real_data / "airports/CAN/flights.csv", timezone="Asia/Shanghai", reading=reading)
+    rows = found.departures(day, day)
+    assert (rows.height, kept(rows).height) == (1356, pytest.approx(610, abs=15))

@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.common.tables.test_reader import workbook
+from tests.terminal.schedule.builders import DAY as JULY
+from tests.terminal.schedule.builders import departures, kept, schedule
 from wayworks import InputError
 from wayworks.common.tables.weekdays import parse_weekdays
 from wayworks.terminal.schedule import read_schedule
@@ -161,3 +163,67 @@ def test_spellings_of_monday_to_friday(text):
 def test_a_broken_schedule_gets_the_place_and_the_remedy(rows, content, message):
     with pytest.raises(InputError, match=re.escape(message)):
         rows(content)
+
+
+def test_a_time_to_be_announced_is_left_out_and_named():
+    found = schedule(
+        "airline,flight,destination,time,seats\nXA,1,FRA,06:00,100\nXA,2,CDG,07:00,100\nXB,,LHR,TBA,\n"
+    )
+    assert found.undated_left_out() == {"time to be announced": 1}
+    assert found.cautions == ('Left out of flights, with no time yet, 1 row: 4 ("XB to LHR").',)
+
+
+def test_a_tie_is_a_question_only_if_it_changes_the_answer():
+    same = "time,flight,dest iata,dest code,airline,carrier\n06:00,1,AMS,EHAM,KLM,KL\n"
+    assert departures(same) == ["15 06:00 KL1"]
+
+
+def test_every_open_choice_is_asked_at_once():
+    with pytest.raises(InputError) as raised:
+        schedule("std utc,from,seats,total seats\n06:00,OSL,100,110\n07:00,BGO,100,110\n", date=None)
+    assert [each.column or each.option for each in raised.value.choices] == [
+        "seats",
+        "date",
+        "airport",
+        "timezone",
+    ]
+    assert raised.value.choices[0].samples == ("100", "110")
+    assert "--column seats=HEADER, --date" in str(raised.value)
+
+
+def test_a_column_that_starts_far_down_is_still_found():
+    content = "flight,arr,dep\n" + "".join(f"XA{i},07:00,\n" for i in range(1, 200)) + "XB1,,08:00\n"
+    assert departures(content) == ["15 08:00 XB1"]
+
+
+def test_values_can_show_a_column_whose_header_is_not_known():
+    content = "std,c1,c2,c3\n06:00,KL1101,Boeing 737-800,On time\n07:00,SK451,Airbus A320,Cancelled\n"
+    assert kept(schedule(content).departures(JULY, JULY)).select("carrier", "seats").rows() == [("KL", 175)]
+
+
+def test_two_unknown_columns_of_airports_are_a_question():
+    with pytest.raises(InputError, match="--column origin=HEADER"):
+        schedule("std,c1,c2\n06:00,OSL,AMS\n08:00,AMS,OSL\n")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "hour_start,checkpoint,passengers\n2027-03-19 06:00,North,812\n",
+        "time,North,South\n" + "".join(f"2027-03-19 {hour}:00,812,640\n" for hour in range(5, 22)),
+    ],
+    ids=["long", "wide"],
+)
+def test_counts_are_not_taken_for_a_schedule(content):
+    with pytest.raises(InputError, match="this looks like counts"):
+        schedule(content)
+
+
+@pytest.mark.parametrize("time", ["1815624300", "1815624300000", "202707150605"])
+def test_times_as_one_number(time):
+    assert departures(f"departure\n{time}\n", timezone="Europe/Oslo") == ["15 06:05"]
+
+
+def test_a_date_that_is_written_only_where_it_changes():
+    content = "date,time\n2027-07-15,06:00\n,07:00\n2027-07-16,06:00\n,08:00\n"
+    assert departures(content) == ["15 06:00", "15 07:00", "16 06:00", "16 08:00"]

@@ -1,16 +1,18 @@
 """Finding a table's header among the top rows, and choosing its columns by header and values together."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, islice, pairwise, zip_longest
 
 from wayworks.common.errors import Choice, InputError, listed, quoted
-from wayworks.common.tables.grids import Grid
+from wayworks.common.tables.grids import HEADER_WITHIN_ROWS, Grid
 from wayworks.common.tables.headers import Column, match_headers
 from wayworks.common.tables.table import Reading
 
 _SAMPLE = 24
+_STARTS_AS_A_MOMENT = re.compile(r"\d{1,2}:\d\d|\d{1,4}[-/.]\d{1,2}[-/.]\d")
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,11 @@ class HeaderRow:
     positions: dict[str, list[int]]
     height: int = 1
 
-    def sample(self, position: int) -> list[str]:
-        """Some distinct cells of a column, from further down if its top is empty."""
-        return self.top_sample(position) or self._lower_samples.get(position, [])
+    def sample(self, position: int, look_further: bool) -> list[str] | None:
+        """Some distinct cells of a column. None says that its top is empty, and the rest was not seen."""
+        if (cells := self.top_sample(position)) or len(self.grid.top) < HEADER_WITHIN_ROWS:
+            return cells
+        return self._lower_samples.get(position, []) if look_further else None
 
     def top_sample(self, position: int) -> list[str]:
         rows = (cells for row, cells in self.grid.top if row > self.row and _is_full(cells, self.cells))
@@ -65,16 +69,16 @@ def find_header(
     """The first row with the most known columns. A line such as `Date, 1 June` above it has fewer."""
     best, key_columns = [], [column for column in columns if column.name in keys]
     for grid in grids:
-        rows = [
-            replace(each, positions=match_headers(each.cells, columns, reading.columns))
-            for each in _candidates(grid)
-            if match_headers(each.cells, key_columns, reading.columns)  # far quicker than trying every column
-        ]
-        if keyed := [each for each in rows if each.positions.keys() & keys]:
+        keyed: list[HeaderRow] = []
+        for each in _candidates(grid):
+            is_data = keyed and any(map(_STARTS_AS_A_MOMENT.match, each.cells))
+            if not is_data and match_headers(each.cells, key_columns, reading.columns):  # the quicker test
+                found = match_headers(each.cells, columns, reading.columns)
+                keyed += [replace(each, positions=found)] if found.keys() & keys else []
+        if keyed:
             best.append(max(keyed, key=lambda each: len(each.positions)))
     if not best:
-        rows = (HeaderRow(grid, row, cells, {}) for grid in grids for row, cells in grid.top)
-        raise _no_key_column(name, max(rows, key=_worded, default=None), key_columns, keys[0])
+        raise _no_key_column(name, grids, key_columns, keys[0])
     header = max(best, key=lambda each: len(each.positions))
     rivals = [str(each.grid.sheet) for each in best if 2 * len(each.positions) > len(header.positions)]
     if header.grid.sheet and len(rivals) > 1:
@@ -85,7 +89,7 @@ def find_header(
         raise InputError(problem, place=name, remedy="Choose.", choices=[Choice(option, tuple(rivals))])
     header = _by_values(header, columns, reading)
     if not header.positions.keys() & keys:
-        raise _no_key_column(name, header, key_columns, keys[0])
+        raise _no_key_column(name, grids, key_columns, keys[0])
     return header
 
 
@@ -108,12 +112,14 @@ def _by_values(header: HeaderRow, columns: Sequence[Column], reading: Reading) -
         if column.shown_by and column.name not in found and column.name not in reading.columns:
             taken = {i for positions in found.values() for i in positions}
             free = [i for i in range(len(header.cells)) if i not in taken]
-            if len(shown := [i for i in free if column.shown_by(header.top_sample(i))]) == 1:
+            if shown := [i for i in free if column.shown_by(header.top_sample(i))]:
                 found[column.name] = shown
     return replace(header, positions=found)
 
 
-def _no_key_column(name: str, header: HeaderRow | None, columns: Sequence[Column], key: str) -> InputError:
+def _no_key_column(name: str, grids: list[Grid], columns: Sequence[Column], key: str) -> InputError:
+    rows = (HeaderRow(grid, row, cells, {}) for grid in grids for row, cells in grid.top)
+    header = max(rows, key=_worded, default=None)
     choice, among = Choice("column", column=key), "its rows."
     if header and (filled := [i for i, cell in enumerate(header.cells) if cell.strip()]):
         holds = next((column.holds for column in columns if column.name == key), None)

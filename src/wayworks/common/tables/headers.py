@@ -4,19 +4,27 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import Self
 
 _FORMAT_HINT = re.compile(r"\b(?:[dmy]{1,4}[-/. ]?){2}[dmy]{2,4}\b|\bhh?[:.]?mm(?::?ss)?\b|\b24 ?h\b")
 _BRACKETS = re.compile(r"\(.*?\)|\[.*?\]")
 _LONGEST_HEADER = 80
 
 Kind = Callable[[Sequence[str]], bool]  # whether a sample of a column's cells is of some kind
-Sampler = Callable[[int], Sequence[str]]  # some distinct cells below the header at a position
+# Some distinct cells at a position. If the top has none, it looks further if told to, and else gives None.
+Sampler = Callable[[int, bool], Sequence[str] | None]
 
 
 class Hint(str):
-    """A pattern so loose that it counts only where the values bear it out."""
+    """A pattern so loose that it counts only where the values bear it out. It may ask more of them."""
 
-    __slots__ = ()
+    holds: Kind | None
+
+    def __new__(cls, pattern: str, holds: Kind | None = None) -> Self:
+        hint = super().__new__(cls, pattern)
+        hint.holds = holds
+        return hint
 
 
 @dataclass(frozen=True)
@@ -62,18 +70,18 @@ def match_headers(
             found[name] = positions
             del free[positions[0]]
     spellings = {i: _spelling(cell, columns) for i, cell in free.items() if _may_be_header(cell)}
-    named = {i for i, spelling in spellings.items() if _is_known(spelling, columns)}
     # The second round takes a plain header whatever is below it, so that a faulty cell gets reported.
     for values in (sample, None) if sample else (None,):
-        for column in columns if spellings else ():
-            if column.name in chosen or column.name in found:
+        for column in columns:
+            if not spellings or column.name in chosen or column.name in found:
                 continue
             for pattern in column.patterns:
-                positions = [i for i, spelling in spellings.items() if re.fullmatch(pattern, spelling)]
+                positions = [i for i, spelling in spellings.items() if _compiled(pattern).fullmatch(spelling)]
                 if isinstance(pattern, Hint):
-                    positions = [i for i in positions if i not in named and (values or not sample)]
-                if values and column.holds:
-                    positions = [i for i in positions if column.holds(values(i))]
+                    is_open = values or not sample
+                    positions = [i for i in positions if is_open and not _is_known(spellings[i], columns)]
+                if values:
+                    positions = _borne_out(positions, pattern, column, values)
                 if positions:
                     found[column.name] = positions
                     spellings = {i: spelling for i, spelling in spellings.items() if i not in positions}
@@ -81,9 +89,24 @@ def match_headers(
     return found
 
 
+def _borne_out(positions: list[int], pattern: str, column: Column, sample: Sampler) -> list[int]:
+    """A plain header with no rival is not worth a search down the file for its first value."""
+    is_hint = isinstance(pattern, Hint)
+    holds = (pattern.holds if is_hint else None) or column.holds
+    if holds is None:
+        return positions
+    samples = {i: sample(i, is_hint or len(positions) > 1) for i in positions}
+    return [i for i, cells in samples.items() if cells is None or holds(cells)]
+
+
+_compiled = cache(re.compile)  # there are more patterns than `re` itself keeps
+
+
 def _is_known(spelling: str, columns: Sequence[Column], *, hints: bool = False) -> bool:
     patterns = (pattern for column in columns for pattern in column.patterns)
-    return any(re.fullmatch(each, spelling) for each in patterns if hints or not isinstance(each, Hint))
+    return any(
+        _compiled(each).fullmatch(spelling) for each in patterns if hints or not isinstance(each, Hint)
+    )
 
 
 def _may_be_header(cell: str) -> bool:

@@ -27,7 +27,26 @@ _CLOCK = re.compile(
 
 def read_moments(table: Table, column: str) -> pl.DataFrame:
     """Each cell's `date`, `minute` from that day's start, and `offset_min` from UTC, or null if unwritten."""
-    text = _with_midnights(table[column])
+    texts = table[column]
+    first = texts.is_first_distinct()
+    distinct = table.where(first)
+    moments = _read_distinct(distinct, column, _with_midnights(_spelled_out(distinct[column])))
+    places = texts.replace_strict(
+        distinct[column], pl.int_range(len(distinct), eager=True), return_dtype=pl.Int64
+    )
+    return moments[places] if len(places) else moments
+
+
+def _spelled_out(texts: pl.Series) -> pl.Series:
+    """`202707150605`, and seconds or milliseconds since 1970, as dates with times."""
+    if not texts.str.contains(r"^\d{10}").any():
+        return texts
+    seconds = texts.str.extract(r"^(1\d{9})(?:\d{3}|\.\d+)?$").cast(pl.Int64)
+    compact = texts.str.replace(r"^(20\d{6})(\d\d)(\d\d)(?:\d\d)?$", "${1} ${2}:${3}")
+    return pl.from_epoch(seconds, "s").dt.to_string("%Y-%m-%d %H:%M:%SZ").fill_null(compact)
+
+
+def _read_distinct(table: Table, column: str, text: pl.Series) -> pl.DataFrame:
     split, serial = text.str.extract_groups(_DATE_THEN_TIME).struct, text.str.extract_groups(_SERIAL).struct
     date = split["date"].fill_null(serial["date"])
     times = split["time"].fill_null(text.set(serial["date"].is_not_null(), None))
@@ -50,7 +69,7 @@ def read_moments(table: Table, column: str) -> pl.DataFrame:
 def _with_midnights(texts: pl.Series) -> pl.Series:
     """Among dates with times, a workbook gives midnight as the bare date."""
     timed = texts.str.contains(r"^.{5,}[ T]\d{1,2}:\d\d")
-    if 2 * timed.sum() < texts.count():
+    if 2 * timed.sum() < texts.count() or timed.all():
         return texts
     bare = [text for text in texts.filter(~texts.str.contains(":")).unique() if holds_date(text)]
     return texts.replace(bare, [f"{text} 00:00" for text in bare])

@@ -75,7 +75,7 @@ def read_table(
         name=name,
         cells=cells.select(ROW, *headers, *rivals),
         headers=headers,
-        unused={} if wide else {text: next(iter(header.top_sample(i)), "") for i, text in unused.items()},
+        samples={} if wide else {text: header.top_sample(i) for i, text in unused.items()},
         notes=(*(title for title in titles if title[1]), *notes.select(ROW, FIRST).rows()),
         units=_units(notes.filter(pl.col(ROW) < cells[ROW][0], pl.col(FILLED) > 1), headers),
         empty_rows=empty_rows + sum(not text for _, text in titles),

@@ -32,7 +32,7 @@ class Table:
     name: str
     cells: pl.DataFrame  # `row` as the user counts it, then a text column for each one found; empty is null
     headers: Mapping[str, str]  # our name -> the header as written
-    unused: Mapping[str, str] = field(default_factory=dict)  # the other headers, each with its first value
+    samples: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the other headers, with some cells
     notes: tuple[tuple[int, str], ...] = ()  # titles, footers and the like, with their rows
     units: Mapping[str, str] = field(default_factory=dict)  # from a row between header and data
     empty_rows: int = 0
@@ -53,6 +53,16 @@ class Table:
         if column in self.headers:
             return self.cells[column]
         return pl.repeat(None, len(self), dtype=pl.String, eager=True).alias(column)
+
+    @property
+    def unused(self) -> dict[str, str]:
+        """The other headers, each with its first value."""
+        return {header: next(iter(cells), "") for header, cells in self.samples.items()}
+
+    def filled_down(self, *columns: str) -> Self:
+        """A report may write a date only where it changes. A few empty cells are slips, and stay empty."""
+        sparse = [name for name in columns if name in self and 2 * self[name].null_count() >= len(self)]
+        return replace(self, cells=self.cells.with_columns(pl.col(name).forward_fill() for name in sparse))
 
     def renamed(self, column: str, role: str, texts: pl.Series | None = None) -> Self:
         """Give a column, or texts made from it, the role that its values reveal, unless another has it."""

@@ -6,7 +6,7 @@ from wayworks.common.tables.values import without_number_format
 
 EVERY_DAY = 0b1111111  # Monday is the lowest bit
 
-_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _WORDS = {"daily": EVERY_DAY, "dly": EVERY_DAY, "d": EVERY_DAY, "weekdays": 0b0011111, "weekends": 0b1100000}
 _UNREADABLE = "is not a list of weekdays. Write it like 1.3.5.7, with Monday as 1."
 
@@ -20,7 +20,7 @@ def parse_weekdays(text: str) -> int:
         return EVERY_DAY & ~_listed_days(exception[1])
     if re.fullmatch(r"[yn]{7}|[01]{7}|[x.\-_]{7}", text):
         return _bits([day for day, mark in enumerate(text) if mark in "y1x"])
-    if len(text) == 7 and all(mark in f"{name[0]}.-_ " for mark, name in zip(text, _NAMES, strict=True)):
+    if len(text) == 7 and all(mark in f"{name[0]}.-_ " for mark, name in zip(text, DAY_NAMES, strict=True)):
         return _bits([day for day, mark in enumerate(text) if mark.isalpha()])
     return _listed_days(text)
 
@@ -42,7 +42,7 @@ def _listed_days(text: str) -> int:
 
 
 def _day(word: str) -> int:
-    fitting = [day for day, name in enumerate(_NAMES) if name.startswith(word) or word == str(day + 1)]
+    fitting = [day for day, name in enumerate(DAY_NAMES) if name.startswith(word) or word == str(day + 1)]
     if len(fitting) != 1:
         raise ValueError(_UNREADABLE)
     return fitting[0]

@@ -39,7 +39,8 @@ _LAYOUT = Layout(
         "count",
         (
             any_order(_PEOPLE, also=_FILLER),
-            "counts?|volume|flow|value|actual|anzahl|passagiere|passagers|pasajeros|人数",
+            any_order("counts?|volume|flow|traffic|entries", also=_FILLER),
+            "value|actual|anzahl|passagiere|passagers|pasajeros|人数",
             "total",
         ),
         are_numbers,
@@ -47,12 +48,12 @@ _LAYOUT = Layout(
     place=Column(
         "checkpoint",
         (
-            "(?:security)?(?:checkpoint|chkpt|cp)(?:name|id|code)?",
+            "(?:security)?(?:checkpoint|chkpt|cp)(?:name)?",
+            "(?:security)?(?:checkpoint|chkpt|cp)(?:id|code)",
             "security|location|point|site|area|zone|kontrollstelle",
-            Hint(".*checkpoint.*"),
+            Hint(".*checkpoint.*", mostly(r"(?!closed).*[^\W\d]{2}.*")),
             "terminal",
         ),
-        mostly(r"(?!closed).*[^\W\d]{2}.*|[a-z]\d*"),
     ),
     units="pax|passengers?",
     other_measures=frozenset({"wait", "lanes", "staff", "flights", "seats"}),

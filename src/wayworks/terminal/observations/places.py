@@ -9,7 +9,7 @@ import polars as pl
 from wayworks.common.errors import Choice, InputError, listed, quoted
 from wayworks.common.tables import Column, Table, read_numbers
 from wayworks.common.tables.header_row import with_samples
-from wayworks.common.tables.headers import folded
+from wayworks.common.tables.headers import folded, squashed
 from wayworks.common.tables.reader import OTHER
 from wayworks.common.tables.values import NOTHING
 from wayworks.terminal.observations.times import time_columns
@@ -64,7 +64,10 @@ class Layout:
             self.place,
             self.value,
             Column(f"{self.prefix}_airport", ("(?:airport)?(?:iata)?code|iata", "airport|station")),
-            Column(f"{self.prefix}_sensor", ("(?:lane|sensor|device)(?:no|number|id|name|type)?",)),
+            Column(
+                f"{self.prefix}_sensor",
+                ("(?:lane|sensor|device)name", "(?:lane|sensor|device)(?:no|number|id|type)?"),
+            ),
         )
 
 
@@ -119,6 +122,12 @@ def could_be_place(table: Table, column: str, layout: Layout) -> bool:
     header, texts = table.headers[column], table[column].str.strip_suffix("%")
     is_plain = _words(header) <= _CALENDAR_WORDS or "unnamed" in _words(header) or is_total(header)
     return not is_plain and holds_numbers(texts, layout)
+
+
+def first_spellings(table: Table, column: str) -> pl.Series:
+    """Each place under its first spelling, whatever the case and spacing of the others."""
+    first: dict[str, str] = {}
+    return table.convert(column, lambda text: first.setdefault(squashed(text) or text, text), pl.String)
 
 
 def says_closed(texts: pl.Series) -> pl.Series:

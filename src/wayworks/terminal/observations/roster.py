@@ -22,7 +22,7 @@ from wayworks.common.tables.headers import squashed
 from wayworks.common.tables.reader import OTHER
 from wayworks.common.tables.table import ROW
 from wayworks.common.tables.weekdays import EVERY_DAY, parse_weekdays
-from wayworks.terminal.observations.places import Layout, place_columns, read_values
+from wayworks.terminal.observations.places import Layout, first_spellings, place_columns, read_values
 from wayworks.terminal.observations.times import RANGE, time_columns, with_clock_times
 
 _FILLER = "open|opened|of|no|number|count|staffed|planned|regular"
@@ -107,7 +107,9 @@ def _servers(table: Table, layout: Layout, *, by_weekday: bool) -> list[pl.DataF
     def numbers(column: str) -> pl.Series:
         return read_values(table, column, layout, most=MOST_OPEN, whole=True).cast(pl.Int64)
 
-    rows = pl.DataFrame({"place": table[layout.place.name], "closed": numbers(_CLOSED.name).fill_null(0)})
+    rows = pl.DataFrame(
+        {"place": first_spellings(table, layout.place.name), "closed": numbers(_CLOSED.name).fill_null(0)}
+    )
     rows = rows.with_columns(weekdays=_weekdays(table) if by_weekday else EVERY_DAY)
     days = [each for each in headers if each.startswith(OTHER) and _names_weekdays(headers[each])]
     if len(days) > 1 and by_weekday:
@@ -116,7 +118,7 @@ def _servers(table: Table, layout: Layout, *, by_weekday: bool) -> list[pl.DataF
         wide = {each: {"place": pl.lit(headers[each])} for each in place_columns(table, layout)}
     if wide:
         return [rows.with_columns(**own, open=numbers(each).replace(0, None)) for each, own in wide.items()]
-    table.refuse(value, table[value].is_null(), "must say how many are open. Write a number.")
+    table.refuse(value, numbers(value).is_null(), "must say how many are open. Write a number.")
     return [rows.with_columns(open=numbers(value))]
 
 

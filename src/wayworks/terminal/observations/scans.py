@@ -26,7 +26,8 @@ def is_log(table: Table, layout: Layout, column: str) -> bool:
     seconds = table[column].head(2000).str.extract(_SECONDS, 2).drop_nulls().cast(int)
     is_ragged = 2 * seconds.is_between(6, 54).sum() > len(seconds) and seconds.n_unique() > 2
     is_of_passengers = any(map(_OF_A_PASSENGER.search, [*others.values(), table.headers[column].lower()]))
-    if not is_ragged and not is_of_passengers:
+    has_checkpoints = "checkpoint" in table.headers.get(layout.place.name, "").lower()
+    if not (is_ragged or is_of_passengers or has_checkpoints):
         _refuse_schedule(
             table, [header for name, header in others.items() if not holds_numbers(table[name], layout)]
         )

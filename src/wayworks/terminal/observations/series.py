@@ -7,12 +7,14 @@ import polars as pl
 
 from wayworks.common.errors import Choice, InputError, counted, listed, quoted
 from wayworks.common.tables import Reading, Source, Table, read_table
-from wayworks.common.tables.headers import squashed
+from wayworks.common.tables.header_row import with_samples
 from wayworks.common.tables.reader import OTHER
 from wayworks.common.tables.table import ROW
 from wayworks.terminal.observations.places import (
     Layout,
     could_be_place,
+    first_spellings,
+    holds_numbers,
     measures_among,
     place_columns,
     read_values,
@@ -59,7 +61,7 @@ def read_series(
     """Read a table of measurements. An empty cell is no measurement, and a repeated row counts once."""
     keys = [column.name for column in time_columns(layout.prefix)[:-1]]
     table = read_table(source, layout.columns, keys=keys, reading=reading, wide=True)
-    table = _of_airport(table, f"{layout.prefix}_airport", airport)
+    table = _of_airport(table.filled_down(*keys), f"{layout.prefix}_airport", airport)
     table, left_out = _without_measures(table, layout)
     if layout.may_be_log and is_log(table, layout, time_column(table, layout.prefix)):
         return _read_log(table, layout, timezone)
@@ -96,7 +98,7 @@ def read_series(
     blank = names.filter(~names.is_in(rows_given.drop_nulls("value")["place"].unique().implode())).to_list()
     blank += [table.headers[column] for column in unused if wide and table[column].is_null().all()]
     value_header = "" if wide else table.headers[layout.value.name]
-    rows = _without_repeats(table.name, rows)
+    rows = _without_repeats(table, layout, rows)
     return Measurements(table.name, rows, value_header, note, left_out, blank, table.cautions)
 
 
@@ -106,7 +108,7 @@ def _read_log(table: Table, layout: Layout, timezone: str | None) -> Measurement
     places = _place_names(table, layout.place.name)
     _check_places(table, layout, places)
     rows = counted_by_interval(table, layout, times, places)
-    note = f"{Path(table.name).name}: {counted(len(table), 'row')} of passengers, counted every {INTERVAL_MIN} minutes."
+    note = f"{Path(table.name).name}: {counted(len(table), 'row')}, counted every {INTERVAL_MIN} minutes."
     return Measurements(table.name, rows, "", note, [], [], table.cautions)
 
 
@@ -142,11 +144,9 @@ def _without_measures(table: Table, layout: Layout) -> tuple[Table, list[str]]:
 
 
 def _place_names(table: Table, column: str) -> pl.Series:
-    """Each place under its first spelling, whatever the case and spacing of the others."""
     if column in table:
         table.refuse(column, table[column].is_null(), f"names no {column}. Give every row its {column}.")
-    first: dict[str, str] = {}
-    return table.convert(column, lambda text: first.setdefault(squashed(text) or text, text), pl.String)
+    return first_spellings(table, column)
 
 
 def _values(table: Table, column: str, layout: Layout) -> pl.Series:
@@ -162,7 +162,7 @@ def _values(table: Table, column: str, layout: Layout) -> pl.Series:
         return read_values(table, column, layout, most=_MOST, whole=False)
 
 
-def _without_repeats(name: str, rows: pl.DataFrame) -> pl.DataFrame:
+def _without_repeats(table: Table, layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
     """Add up a place's sensors. Two values for one time are a question, unless clocks went back."""
     key = ("start", "place", "sensor")
     start = pl.col("start").dt
@@ -171,11 +171,20 @@ def _without_repeats(name: str, rows: pl.DataFrame) -> pl.DataFrame:
     clashes = rows.filter(pl.struct(key).is_duplicated() & ~clocks_go_back).sort(*key, ROW)
     if clashes.height:
         (row, other), (value, rival) = clashes[ROW][:2], clashes["value"][:2]
+        pair = table.where(table.cells[ROW].is_in([row, other]))
+        apart = {
+            header: pair[name][0] or ""
+            for name, header in table.headers.items()
+            if name.startswith(OTHER) and pair[name].n_unique() > 1 and not holds_numbers(pair[name], layout)
+        }
+        column = f"{layout.prefix}_sensor" if layout.place.name in table else layout.place.name
+        choice = Choice("column", tuple(apart), column, tuple(apart.values()))
         raise InputError(
-            f"{name}, rows {row} and {other}: "
-            f"both are for {clashes['start'][0]:%Y-%m-%d %H:%M} at the same place, "
-            f"with {value:g} and {rival:g}. Remove one, "
-            "or name the column that tells them apart with --column."
+            f"both are for {clashes['start'][0]:%Y-%m-%d %H:%M} at the same place, with {value:g} and {rival:g}."
+            + (f" They differ in {with_samples(choice)}." if apart else ""),
+            place=f"{table.name}, rows {row} and {other}",
+            remedy="Remove one, or name the column that tells them apart.",
+            choices=[choice],
         )
     return (
         rows.group_by("start", "end", "place")

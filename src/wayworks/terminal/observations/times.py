@@ -7,7 +7,7 @@ import polars as pl
 
 from wayworks.common.errors import Choice, InputError, quoted
 from wayworks.common.tables import Column, Hint, Table, any_order, holds_date, read_dates, read_moments
-from wayworks.common.tables.kinds import are_dates, are_times
+from wayworks.common.tables.kinds import are_dates, are_times, mostly
 from wayworks.common.tables.values import without_number_format
 
 _TIME = "time|timestamp|datetime|dateandtime|period|interval|slot|bin|bucket|ts"
@@ -16,6 +16,7 @@ _NO_MOMENT = "end|wait|queue|process|durat|sched|dep|flight|updat|export|load"
 _POINT = r"\d{1,2}[:.h]\d\d(?::00)?(?: ?[ap]m)?|\d{1,2}|\d{4}"
 RANGE = rf"(?i)^(?<start>(?:.* )?(?:{_POINT})) ?(?:-|to) ?(?<end>{_POINT})$"
 _LONGEST_MIN = 60
+_are_hours = mostly(r"(?:[01]?\d|2[0-4])(?::00)*")
 
 
 def time_columns(prefix: str) -> tuple[Column, ...]:
@@ -28,14 +29,19 @@ def time_columns(prefix: str) -> tuple[Column, ...]:
         Column(
             f"{prefix}_time",
             (
+                "(?!.*(?:utc|gmt))" + not_a_date + starts,
                 not_a_date + starts,
+                "(?!.*(?:utc|gmt))" + any_order(_TIME, also=_CLOCK),
                 any_order(_TIME, also=_CLOCK),
                 "(?:uhr)?zeit|heure|hora|tijd|时间",
                 Hint(f"(?!.*(?:{_NO_MOMENT})).*(?:time|start|^scan|edat$|zeit).*"),
             ),
             are_times,
         ),
-        Column(f"{prefix}_hour", (any_order("hour|hr", also=_CLOCK), "stunde|hh")),
+        Column(
+            f"{prefix}_hour",
+            (any_order("hour|hr", also=_CLOCK), "stunde|hh", Hint("(?!.*per).*hour", _are_hours)),
+        ),
         Column(f"{prefix}_end", (ends,)),
         Column(f"{prefix}_date", (date, "datum|fecha|dato|日期", "day", Hint(".*date")), are_dates),
         Column(f"{prefix}_minute", ("min|minute",)),

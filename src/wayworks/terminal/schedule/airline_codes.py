@@ -49,7 +49,8 @@ AK AXM AirAsia; D7 XAX AirAsia X; FD AIQ Thai AirAsia; TG THA Thai; PG BKP Bangk
 VJ VJC VietJet/VietJet Air; GA GIA Garuda/Garuda Indonesia; JT LNI Lion Air; ID BTK Batik Air; QG CTV Citilink
 PR PAL Philippine; 5J CEB Cebu Pacific; BI RBA Royal Brunei; QF QFA Qantas; JQ JST Jetstar
 VA VOZ Virgin Australia; ZL RXA Rex/Regional Express; NZ ANZ Air New Zealand; FJ FJI Fiji
-PX ANG Air Niugini; TN THT Air Tahiti Nui; SB ACI Aircalin; UP BHS Bahamasair; AZ AZA Alitalia; IR IRA Iran Air
+PX ANG Air Niugini; TN THT Air Tahiti Nui; SB ACI Aircalin; UP BHS Bahamasair; AZ AZA Alitalia
+IR IRA Iran Air
 """
 
 ALL_CARGO = """

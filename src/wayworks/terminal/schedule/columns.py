@@ -1,12 +1,17 @@
 """The columns of a schedule: the headers that they go by, and the values that they hold."""
 
 import re
+from collections.abc import Sequence
+
+import polars as pl
 
 from wayworks.common.tables import Column, Hint, any_order
 from wayworks.common.tables.headers import Kind
 from wayworks.common.tables.kinds import are_dates, are_numbers, are_times, are_weekdays, mostly
+from wayworks.common.tables.weekdays import DAY_NAMES
 from wayworks.terminal.schedule.aircraft import typical_seats
 from wayworks.terminal.schedule.airlines import known_airline
+from wayworks.terminal.schedule.airports import look_up
 from wayworks.terminal.schedule.identity import designator
 from wayworks.terminal.schedule.traffic import ARRIVES, DEPARTS, SERVICE_WORDS, STATUS_WORDS
 
@@ -14,7 +19,7 @@ DEPARTURE = "dep|dept|departs?|departures?|departing|outbound|offblocks?"
 _ARRIVAL = "arr|arrv|arrives?|arrivals?|arriving|inbound|[io]nblocks?"
 _LEAVES = "dep|std|sobt|takeoff|abflug|salida|partida|parten|vertrek|avgang|起飞|出发"
 _LANDS = "arr|^sta(?![rnt])|sibt|landing|ankunft|llegada|chegada|aankomst|ankomst|到达|降落"
-_SCHEDULED = "sch|schd|sched|scheduled?|planned|published|crs"
+_SCHEDULED = "sch|schd|sched|scheduled?|planned|published|crs|filed"
 _ESTIMATED, _ACTUAL = "est|estimated?|expected|revised", "act|actual|real"
 _TIME = "time|tm|datetime|dateandtime|timestamp"
 _LOCAL, _UTC = "local|lt|lcl|loc", "utc|gmt|zulu|z"
@@ -23,16 +28,28 @@ _NUMBER = "no|nr|num|nbr|number"
 _CARRIER = "al|airlines?|carrier"
 _AIRPORT = "airport|apt|station|stn|iata|icao|code"
 _PERIOD = f"date|day|period|operation|of|valid|{_LOCAL}|{_UTC}"
-_NO_FLIGHT_TIME = "delay|elapsed|taxi|wheels|durat|board|check|open|clos|updat|creat|blk|bucket|bin$|hour$"
-_NOT_AS_PLANNED = "act|real|est|expect|revis"
+NO_FLIGHT_TIME = "delay|elapsed|taxi|wheels|durat|board|check|open|clos|updat|creat|blk|bucket|bin$|hour$"
+_NOT_AS_PLANNED = "act|real|(?<!d)est|expect|revised"
 
 _are_airports = mostly(r".*[^\W\d]{3}.*")
 _are_flights = mostly(lambda cell: designator(cell)[1] and not re.search(r"\d[:/.-]\d", cell))
 
 
-def _hint(*needed: str, without: str = "$^") -> Hint:
+def are_airport_codes(cells: Sequence[str]) -> bool:
+    """Some airlines' codes are airports' too."""
+    if not mostly("[a-z]{3,4}")(cells) or mostly(known_airline)(cells):
+        return False
+    return 3 * look_up(pl.Series(cells).str.to_uppercase(), "country").count() > 2 * len(cells)
+
+
+def _are_services(cells: Sequence[str]) -> bool:
+    """A few kinds of traffic, of which one is plainly named."""
+    return len(cells) < 12 and any(re.fullmatch(SERVICE_WORDS, cell, re.IGNORECASE) for cell in cells)
+
+
+def _hint(*needed: str, without: str = "$^", holds: Kind | None = None) -> Hint:
     """Any header with a word from each `needed` group in it."""
-    return Hint(f"(?!.*(?:{without}))" + "".join(f"(?=.*(?:{words}))" for words in needed) + ".*")
+    return Hint(f"(?!.*(?:{without}))" + "".join(f"(?=.*(?:{words}))" for words in needed) + ".*", holds)
 
 
 def _sided(arrival: bool, *needed: str, also: str) -> tuple[str, ...]:
@@ -45,7 +62,7 @@ def _sided(arrival: bool, *needed: str, also: str) -> tuple[str, ...]:
 def _scheduled(name: str, *, arrival: bool, utc: bool) -> Column:
     side, codes = (_ARRIVAL, "sta|sibt") if arrival else (DEPARTURE, "std|sobt|sto")
     own, other = (_LANDS, _LEAVES) if arrival else (_LEAVES, _LANDS)
-    without = f"{other}|{_NOT_AS_PLANNED}|{_NO_FLIGHT_TIME}" + ("" if utc else "|utc|gmt")
+    without = f"{other}|{_NOT_AS_PLANNED}|{NO_FLIGHT_TIME}" + ("" if utc else "|utc|gmt")
     words, patterns = f"{_TIME}|{_FILLER}" + (f"|{_UTC}" if utc else ""), []
     for clock in [(_UTC,)] if utc else [(_LOCAL,), ()]:
         patterns += [
@@ -57,11 +74,18 @@ def _scheduled(name: str, *, arrival: bool, utc: bool) -> Column:
             Hint(any_order(side, *clock, also=_TIME)),
             *([] if arrival else [any_order(_TIME, *clock, also=_TIME)]),
         ]
-    clock, planned = ["utc|gmt"] if utc else [], "sched|plan|prev|program|计划"
+    clock, planned = ["utc|gmt"] if utc else [], "sched|plan|previst|prevu|program|计划"
     patterns += [_hint(own, planned, *clock, without=without), _hint(own, *clock, without=without)]
     if not arrival:
         patterns += [_hint(planned, *clock, without=without)]
-        patterns += [] if utc else ["(?:uhr)?zeit|heure|hora(?:rio)?|orario|tijd?|tid|时间"]
+        patterns += (
+            []
+            if utc
+            else [
+                "(?:uhr)?zeit|heure|hora(?:rio)?|orario|tijd?|tid|时间",
+                Hint("(?:hour)?start(?:date)?(?:time)?"),
+            ]
+        )
     return Column(name, tuple(patterns), are_times)
 
 
@@ -74,7 +98,7 @@ def _reported(name: str, codes: str, words: str, *, arrival: bool) -> tuple[Colu
             any_order(codes, *clock, also=f"{_TIME}|{also}"),
             any_order(words, side, *clock, also=f"{_TIME}|{_FILLER}|{also}"),
             *([] if arrival else [any_order(words, *clock, also=f"{_TIME}|{_FILLER}|{also}")]),
-            _hint(f"(?<!d)(?:{words})", own, *clock, without=f"{other}|{_NO_FLIGHT_TIME}|{without}"),
+            _hint(f"(?<!d)(?:{words})", own, *clock, without=f"{other}|{NO_FLIGHT_TIME}|{without}"),
         )
 
     utc, local = patterns(_UTC, also=_UTC, without="local"), patterns(also=_LOCAL, without="utc|gmt")
@@ -103,17 +127,21 @@ def _each_way(
     )
 
 
-def _airport(name: str, words: str, side: str, others: str) -> Column:
+def _airport(name: str, words: str, side: str, loosely: str, others: str) -> Column:
     patterns = (
         others,
         any_order(f"{words}|{side}", "iata|code", also=_AIRPORT),
-        any_order(words, also=f"{_AIRPORT}|place|city|name"),
-        any_order(side, f"{_AIRPORT}|place|city", also="name"),
-        Hint(f"{side}|.*(?:{words.rpartition('|')[0]}).*(?:{_AIRPORT}).*"),
+        any_order(words, also=_AIRPORT),
+        any_order(side, _AIRPORT, also=_AIRPORT),
+        any_order(f"{words}|{side}", "place|city", also=_AIRPORT),
+        any_order(f"{words}|{side}", "name", also=f"{_AIRPORT}|place|city"),
+        _hint(loosely, holds=are_airport_codes),
+        Hint(side),
     )
     return Column(name, patterns, _are_airports)
 
 
+_OTHER_DAY_NAMES = ("seg", "ter|tues", "qua", "qui|thur|thurs", "sex", "sab", "dom")
 _PAX, _SEATS = "pax|passengers?", "seats?"
 _ABROAD = "di|id|domint|intdom|dom(?:estic)?int(?:l|ernational)|int(?:l|ernational)dom(?:estic)?"
 
@@ -144,7 +172,7 @@ COLUMNS = (
             any_order(
                 "eff|effective|first|start|begin|from", "eff|effective|date|day|period|valid", also=_PERIOD
             ),
-            Hint("first|start|begin|from|.*(?:from|start)"),
+            Hint("first|begin.*|.*from|.*(?:start|inicio|debut|desde).*"),
         ),
         are_dates,
     ),
@@ -153,7 +181,7 @@ COLUMNS = (
         (
             any_order("disc|discontinued?|until|till|expiry", also=f"{_PERIOD}|eff|effective"),
             any_order("last|end|to$|^to", "eff|effective|date|day|period|valid", also=_PERIOD),
-            Hint("last|end|.*(?:to|end)"),
+            Hint("last|.*(?:to|end)|(?:fi[mn]|ende|hasta).*"),
         ),
         are_dates,
     ),
@@ -167,6 +195,10 @@ COLUMNS = (
             "freq|frequency|pattern",
         ),
         are_weekdays,
+    ),
+    *(
+        Column(day, (f"{day}|{day[:3]}|{other}|(?:op)?day{number}",))
+        for number, (day, other) in enumerate(zip(DAY_NAMES, _OTHER_DAY_NAMES, strict=True), 1)
     ),
     Column("year", ("year",)),
     Column("month", ("month",)),
@@ -183,7 +215,7 @@ COLUMNS = (
     Column(
         "operator",
         (
-            any_order("op|operating|operated|operator", also=f"{_CARRIER}|by|code|iata|flight|{_NUMBER}"),
+            any_order("op|operating|operated|operator", also=f"{_CARRIER}|ac|by|code|iata|flight|{_NUMBER}"),
             f"(?:main|master)flight(?:{_NUMBER})?",
         ),
     ),
@@ -193,7 +225,7 @@ COLUMNS = (
         also="code|iata|icao",
         plain=(
             any_order(_CARRIER, "code|iata|designator", also="mkt|marketing|flight|reporting"),
-            any_order(_CARRIER, also="mkt|marketing|flight|published|reporting|op|unique|icao|code"),
+            any_order(_CARRIER, also="mkt|marketing|flight|published|reporting|op|unique|icao|code|1"),
             any_order(_CARRIER, "name", also="mkt|marketing"),
             "compagnie|fluggesellschaft|aerolinea|航空公司",
             _hint("airline|carrier|compa|empresa"),
@@ -206,7 +238,7 @@ COLUMNS = (
         "flight|flt",
         also=_NUMBER,
         plain=(
-            any_order("flight|flt|fl", _NUMBER, also=f"mkt|marketing|reporting|op|{_CARRIER}"),
+            any_order("flight|flt|fl", _NUMBER, also=f"mkt|marketing|reporting|op|1|{_CARRIER}"),
             "flight|flt",
             "flight(?:code|designator|iata|name)|flug(?:nummer|nr)?|vol|vuelo|vlucht|航班号?",
             "flightid|callsign",
@@ -224,11 +256,18 @@ COLUMNS = (
         ),
         _are_airports,
     ),
-    _airport("origin", "origin|orig|from", DEPARTURE, "origin|orig|org|from|adep|origen|herkunft|provenance"),
+    _airport(
+        "origin",
+        "origin|orig|from",
+        DEPARTURE,
+        "orig|source|dep|from",
+        "origin|orig|org|from|adep|origen|herkunft|provenance",
+    ),
     _airport(
         "destination",
         "destination|dest|to",
         _ARRIVAL,
+        "dest|arr|^to",
         "destination|dest|dst|to|ades|ziel|destino|bestemming|目的地",
     ),
     Column("airport", ("airport(?:code|iata)?|station",)),
@@ -290,8 +329,8 @@ COLUMNS = (
     ),
     Column(
         "service",
-        ("(?:service|svc)(?:type)?(?:code)?|stc",),
-        shown_by=mostly(SERVICE_WORDS),
+        ("(?:service|svc)(?:type)?(?:code)?|stc|tipo(?:de)?servic[io]+",),
+        shown_by=_are_services,
     ),
     Column("type", ("(?:flight|flt|traffic|operation|movement)type|nature", "type")),
     Column("cargo", ("(?:is)?(?:cargo|freighter)(?:flight|flag)?",)),

@@ -39,6 +39,7 @@ def nights_on_the_ground(table: Table, legs: pl.DataFrame, *, arriving: bool) ->
     """A rotation's date is its arrival's, unless its header says otherwise. A lone day repeats."""
     dates = [table.headers[name] for name in DATES if name in table]
     is_departures = any(re.search("(?i)dep|std|^d ", header) for header in dates)
+    is_departures |= "arrival_date" in table and dates != [table.headers["arrival_date"]]
     is_one_day = legs["first_day"].drop_nulls().n_unique() < 2 and legs["first_day"].equals(legs["last_day"])
     if is_one_day or is_departures != arriving:
         return legs

@@ -7,6 +7,7 @@ import polars as pl
 from wayworks.common.tables import Table, holds_date
 from wayworks.common.tables.headers import squashed
 from wayworks.common.tables.ties import with_rival
+from wayworks.common.tables.weekdays import DAY_NAMES
 from wayworks.terminal.schedule.aircraft import typical_seats
 from wayworks.terminal.schedule.columns import DATES, EACH_WAY
 from wayworks.terminal.schedule.traffic import ARRIVES, DEPARTS
@@ -14,9 +15,9 @@ from wayworks.terminal.schedule.traffic import ARRIVES, DEPARTS
 
 def with_roles(table: Table) -> Table:
     """Each such column under the name of what it holds."""
-    for step in (_with_direction, _with_type, _with_day, _with_airport):
+    for step in (_with_direction, _with_type, _with_day, _with_weekdays, _with_airport):
         table = step(table)
-    return table
+    return table.filled_down(*DATES)
 
 
 def with_halves(table: Table) -> Table:
@@ -75,6 +76,18 @@ def _with_day(table: Table) -> Table:
     return table.renamed("day", "date" if holds_date(table["day"].drop_nulls()[0]) else "weekdays")
 
 
+def _with_weekdays(table: Table) -> Table:
+    """The days of operation may have a column each, with any mark for a day that is flown."""
+    if not all(day in table.headers for day in DAY_NAMES):
+        return table
+    is_off = r"(?i)^(?:[-._0]+|n|no|false)$"
+    marks = (
+        pl.when(~table[day].str.contains(is_off)).then(pl.lit("Y")).otherwise(pl.lit("N"))
+        for day in DAY_NAMES
+    )
+    return table.renamed(DAY_NAMES[0], "weekdays", pl.select(pl.concat_str(marks)).to_series())
+
+
 def _with_airport(table: Table) -> Table:
     """`Airport` is the far end of each flight, unless another column is and this one varies far less."""
     if "airport" not in table:
@@ -85,7 +98,8 @@ def _with_airport(table: Table) -> Table:
         if each in table
     ]
     found = table["airport"].n_unique()
-    if found == 1 or (far and 2 * found <= max(far)):
+    is_code = table["airport"].str.contains(r"(?i)^[a-z]{3,4}$|\([a-z]{3}\b").all()
+    if (found == 1 and is_code) or (found > 1 and far and 2 * found <= max(far)):
         return table
     unused = replace(table, headers={name: text for name, text in table.headers.items() if name != "airport"})
-    return unused if far else table.renamed("airport", "other_airport")
+    return unused if far or found == 1 else table.renamed("airport", "other_airport")

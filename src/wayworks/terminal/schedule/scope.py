@@ -60,7 +60,7 @@ def no_flights(legs: pl.DataFrame, airport: str | None, terminal: str | None, na
 def in_scope(legs: pl.DataFrame, airport: str | None, terminal: str | None) -> pl.DataFrame:
     """With seats for all, and with the reason for each leg that does not count here."""
     here = pl.lit(airport, pl.String)
-    elsewhere = (pl.col("near") != here).fill_null(pl.col("far") == here)
+    elsewhere = (pl.col("near") != here).fill_null(KEPT & (pl.col("far") == here))
     freighter = pl.col("seats_from") == "the aircraft type"
     empty = pl.when(freighter).then(pl.lit(CARGO)).otherwise(pl.lit(NO_SEATS))
     reason = pl.coalesce(

@@ -21,6 +21,7 @@ from wayworks.terminal.schedule.traffic import ARRIVES, DEPARTS
 FAR_TIME = "far time"  # the row's other time: where a leg starts or ends, or a rotation's other half
 
 _LONGEST_TURN_MIN = 6 * 60  # of most aircraft, and far shorter than a day less any flight
+_OF_AN_AIRPORT = ("gate", "terminal")  # so that a leg, too, has two
 _CLOCK = r"(?:^|[ T])(?<hour>\d{1,2}):?(?<minute>\d\d)(?::\d\d|\D|$)"
 _SAYS_DEPARTURE = re.compile(f"{DEPARTURE}|^[sea]td|obt|^d(?:time|date)|abflug|salida|vertrek|起飞")
 
@@ -46,6 +47,7 @@ class Movements:
             {
                 "origin": {"origin": origin, "airport": table["airport"]},
                 "destination": _columns(table, "destination", "other_airport"),
+                "date": _columns(table, "date" if any(name in table for name in DATES) else "arrival_date"),
                 "carrier": _columns(table, "carrier", "arriving_carrier"),
                 "seats": _columns(table, "seats", "arriving_seats"),
                 FAR_TIME: _columns(table, *ARRIVAL_TIMES[:2]),
@@ -63,11 +65,11 @@ class Movements:
             return {own: table[own], shared: table[shared].set(~(takes | also), None)}
 
         whole_flight = {"carrier", "seats"} | (set() if self.are_rotations else set(EACH_WAY))
-        whole_flight -= {"gate", "terminal"}
+        whole_flight -= set(_OF_AN_AIRPORT)
         roles = {name: either(f"arriving_{name}", name, name in whole_flight) for name in EACH_WAY}
         roles |= {name: either(own, name) for own, name in zip(ARRIVAL_TIMES, TIMES, strict=True)}
         if self.are_rotations:
-            roles |= {name: either(f"arriving_{name}", name, True) for name in ("gate", "terminal")}
+            roles |= {name: either(f"arriving_{name}", name, True) for name in _OF_AN_AIRPORT}
         if "arrival_date" in table:
             roles |= {"date_local": _columns(table, "arrival_date", *DATES[:2])}
         is_far = only & table["origin"].is_null() & table["other_airport"].is_null()
@@ -91,6 +93,11 @@ def find_movements(table: Table, airport: str | None) -> Movements:
     direction = table.convert("direction", _arrives, pl.Boolean).fill_null(_headed_arrivals(table))
     departs, lands = _filled(table, TIMES), _filled(table, ARRIVAL_TIMES)
     are_rotations = direction.is_null().all() and lands.any() and _are_rotations(table)
+    if are_rotations and re.match(DEPARTURE, squashed(table.headers.get("origin", ""))):
+        # A leg's departure airport is its origin, but a rotation's is where the departure goes.
+        table = _viewed(
+            table, {"origin": _columns(table, "destination"), "destination": _columns(table, "origin")}
+        )
     if direction.is_null().all() and not are_rotations and _is_arrivals_board(table, airport):
         return Movements(table, direction.fill_null(True), are_rotations=False)
     # Where every row has an arrival time, a missing departure time is a fault.
@@ -109,10 +116,12 @@ def clock_minutes(texts: pl.Series) -> pl.Series:
 
 
 def _are_rotations(table: Table) -> bool:
-    """A rotation's aircraft leaves soon after it lands, and often for where it came from."""
+    """A rotation's aircraft leaves soon after it lands, often for where it came from, or it stays."""
     if not any(name in table for name in TIMES):
         return False
-    if "arriving_flight" in table or 5 * (table["origin"] == table["destination"]).sum() > len(table):
+    is_twice = any(f"arriving_{name}" in table for name in EACH_WAY if name not in _OF_AN_AIRPORT)
+    stays = _filled(table, ARRIVAL_TIMES) & ~_filled(table, (*TIMES, "destination"))
+    if is_twice or stays.any() or 5 * (table["origin"] == table["destination"]).sum() > len(table):
         return True
     if any(name in table and table[name].n_unique() == 1 for name in ("origin", "destination")):
         return False
@@ -139,7 +148,11 @@ def _headed_arrivals(table: Table) -> pl.Series:
     headings = {}
     for row, text in ((0, table.name.rpartition(", sheet ")[2] * (", sheet " in table.name)), *table.notes):
         found = set(re.findall(r"\b(arrival|departure)s\b", text.lower()))
-        if len(found) == 1 and len(text.split()) < 7:
+        if (
+            len(found) == 1
+            and len(text.split()) < 7
+            and not re.search(r"(?i)\b(?:no|not|excl\w*|without)\b", text)
+        ):
             headings[row] = found == {"arrival"}
     if not any(headings.values()):
         return pl.Series(dtype=pl.Boolean).clear(len(table))

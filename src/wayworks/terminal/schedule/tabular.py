@@ -1,7 +1,6 @@
 """Schedules as tables: one row for each flight, rotation or weekly pattern."""
 
 import datetime as dt
-import re
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,7 @@ from wayworks.common.tables.table import ROW, named_rows
 from wayworks.common.tables.ties import open_ties
 from wayworks.terminal.schedule.airports import as_iata
 from wayworks.terminal.schedule.columns import ARRIVAL_TIMES, COLUMNS, DATES, TIMES
+from wayworks.terminal.schedule.doubts import refuse_counts, unread_columns
 from wayworks.terminal.schedule.identity import read_identity
 from wayworks.terminal.schedule.legs import ARRIVAL, CARGO, NO_TIME, LegFile, make_legs
 from wayworks.terminal.schedule.overnight import days_until_landing, nights_on_the_ground
@@ -23,7 +23,6 @@ from wayworks.terminal.schedule.sides import FAR_TIME, Movements, find_movements
 from wayworks.terminal.schedule.timing import is_undated, read_timing, time_column, to_be_announced
 from wayworks.terminal.schedule.traffic import of_cargo_airlines, read_traffic
 
-_OF_FLIGHTS = ("flight", "carrier", "destination", "origin", "route", "aircraft", "seats", "cabin", "gate")
 _NO_ANSWER = ("far_time", "actual", "aircraft", "seats_from")  # they serve only to work out other fields
 _ANY_DAY = dt.date(2000, 1, 3)
 
@@ -44,10 +43,11 @@ def read_tabular(source: Source, *, date: dt.date | None, airport: str | None, r
     """The legs in a CSV file, a workbook, a Parquet file or a data frame."""
     keys = (*TIMES, *DATES, *ARRIVAL_TIMES)
     table = with_halves(read_table(source, COLUMNS, keys=keys, reading=reading, keep_ties=True))
-    _refuse_counts(table, reading)
+    refuse_counts(table, reading)
     request = _Request(date, airport, reading)
     questions = open_ties(table, lambda each: _answer(_departures(request.movements(each), request)))
     movements = request.movements(table)
+    questions += unread_columns(movements.table, reading)
     try:
         legs = _departures(movements, request)
     except InputError:
@@ -131,28 +131,6 @@ def _legs(table: Table, request: _Request, *, arriving: bool, skipped: pl.Series
 def _answer(legs: pl.DataFrame) -> pl.DataFrame:
     """What a choice between tied columns must leave the same."""
     return legs.drop(_NO_ANSWER).with_columns(as_iata(legs[end]) for end in ("origin", "destination"))
-
-
-def _refuse_counts(table: Table, reading: Reading) -> None:
-    """Counts name no flight, and have a checkpoint or come at even steps."""
-    if (
-        any(name in table for name in _OF_FLIGHTS)
-        or "departure" in reading.columns
-        or "departure" not in table
-    ):
-        return
-    if re.search("(?i)dep|std|sched", table.headers["departure"]):
-        return
-    minutes = table["departure"].str.extract(r":(\d\d)").unique()
-    has_numbers = "passengers" in table or any(value.isdigit() for value in table.unused.values())
-    is_even = table["departure"].n_unique() >= 12 and 60 % len(minutes) == 0 and has_numbers
-    if is_even or any(re.search("(?i)checkpoint|throughput|screened", header) for header in table.unused):
-        raise InputError(
-            "this looks like counts of passengers, and not a schedule: it names no flights.",
-            place=table.name,
-            remedy="Give it as the counts. If each row is a flight, name its time.",
-            choices=[Choice("column", (table.headers["departure"],), "departure")],
-        )
 
 
 def _notes(timed: Table, table: Table) -> tuple[str, ...]:

@@ -11,14 +11,12 @@ from wayworks.terminal.schedule.legs import CARGO, POSITIONING, SERVICES_LEFT_OU
 
 ARRIVES = re.compile(r"a|i|in|arr|arrivals?|arriving|arrivees?|inbound|ankunft|llegadas?|chegadas?|进港")
 DEPARTS = re.compile(r"d|o|out|dep|departures?|departing|departs?|outbound|abflug|salidas?|partidas?|出港")
-SERVICE_WORDS = "passengers?|cargo|freight(?:er)?|positioning|ferry|military|general aviation"
+SERVICE_WORDS = "passengers?|(?:all.?)?cargo|freight(?:er)?|positioning|ferry|military|general aviation"
 STATUS_WORDS = "cancel|departed|landed|arrived|on time|delayed|scheduled|boarding|gate closed"
 
 _CANCELLED = r"(?i)cancel|annul|storn|gestrichen|取消|\b(?:canx|canc|cncl|cnld?|cnx|cxld?|cxx)\b"
 _IS_CODESHARE = r"(?i)^(?:y|yes|true|x|\*|1(?:\.0+)?|(?:is)?code ?shared?|marketing|marketed|duplicate)\.?$"
-_NO_PASSENGERS = (
-    "position|ferry|training|test|technical|nonrev|nonpa|^(?:ga|genav|mil)$|milit|generalav|private"
-)
+_NO_PASSENGERS = "position|ferry|training|test|technical|nonrev|nonpa|^(?:ga|genav|mil)$|milit|generalav|businessav|private"
 
 
 def read_traffic(table: Table) -> dict[str, pl.Series]:
@@ -28,7 +26,7 @@ def read_traffic(table: Table) -> dict[str, pl.Series]:
     called_off = table["status"].str.contains(_CANCELLED).fill_null(False)
     return {
         "left_out": pl.select(pl.when(flagged).then(pl.lit(CARGO)).otherwise(service)).to_series(),
-        "cancelled": read_flags(table, "cancelled", yes="cancell?ed") | called_off,
+        "cancelled": read_flags(table, "cancelled", yes="c|cancell?ed") | called_off,
         "marketed": table["codeshare"].str.contains(_IS_CODESHARE).fill_null(False),
         "international": _international(table),
     }
@@ -69,6 +67,6 @@ def _service_left_out(text: str) -> str | None:
     word = squashed(text)
     if re.search("passenger|pax", word) and not word.startswith("non"):
         return None
-    if re.search("cargo|freight|mail|fracht|fret", word):
+    if re.search("carg[oa]|freight|mail|fracht|fret", word):
         return CARGO
     return POSITIONING if re.search(_NO_PASSENGERS, word) else SERVICES_LEFT_OUT.get(word.upper())
