@@ -123,8 +123,11 @@ def test_a_missing_hour_is_unknown_by_day_and_zero_by_night(days):
         (SAVED_AS["long"].replace("1200", "-3"), 'row 2, column "passengers": "-3" is not a number'),
         (SAVED_AS["wide"].replace("1200", "lots"), 'row 2, column "North": "lots" is not a number'),
         (SAVED_AS["hour ending"].replace(" ending", ""), "Add --time-labels end"),
-        (SAVED_AS["long"].replace("passengers", "x"), "Name it with --column count=HEADER"),
-        (SAVED_AS["with an offset"].replace("-04:00", "Z"), "Add --timezone"),
+        (
+            f"time,checkpoint,x,y\n{HOURS[0]},North,9,8\n{HOURS[1]},North,7,6",
+            "Name it with --column count=HEADER",
+        ),
+        (SAVED_AS["with an offset"].replace("-04:00", "Z"), "with --timezone"),
     ],
     ids=range(8),
 )

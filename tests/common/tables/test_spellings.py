@@ -1,9 +1,11 @@
 import datetime as dt
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wayworks.common.tables import any_order
 from wayworks.common.tables.dates import parse_date
 from wayworks.common.tables.moments import parse_clock
 from wayworks.common.tables.values import parse_number
@@ -49,3 +51,9 @@ def test_whole_numbers_in_any_countrys_spelling(number, thousands, decimals):
 def test_a_number_with_two_readings_is_a_question():
     with pytest.raises(ValueError, match=r"could be 1\.25 or 1250"):
         parse_number("1.250", most=10_000)
+
+
+@given(st.lists(st.sampled_from(["sta", "time", "timestamp", "arr", "carrier"]), min_size=1, max_size=4))
+def test_a_needed_word_does_not_count_inside_another(words):
+    pattern = any_order("sta", "arr", also="time|timestamp|carrier")
+    assert bool(re.fullmatch(pattern, "".join(words))) == ({"sta", "arr"} <= set(words))

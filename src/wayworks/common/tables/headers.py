@@ -5,11 +5,13 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 from typing import Self
 
 _FORMAT_HINT = re.compile(r"\b(?:[dmy]{1,4}[-/. ]?){2}[dmy]{2,4}\b|\bhh?[:.]?mm(?::?ss)?\b|\b24 ?h\b")
 _BRACKETS = re.compile(r"\(.*?\)|\[.*?\]")
 _LONGEST_HEADER = 80
+_GROUP_NUMBERS = count()  # so that patterns can be joined
 
 Kind = Callable[[Sequence[str]], bool]  # whether a sample of a column's cells is of some kind
 # Some distinct cells at a position. If the top has none, it looks further if told to, and else gives None.
@@ -43,7 +45,9 @@ class Column:
 
 def any_order(*needed: str, also: str) -> str:
     """A pattern for headers made of one word from each `needed` group, and any from `also`."""
-    return "".join(f"(?=.*(?:{words}))" for words in needed) + f"(?:{'|'.join([*needed, also])}){{1,7}}"
+    groups = {f"w{next(_GROUP_NUMBERS)}": words for words in needed}
+    words = "|".join([*(f"(?P<{name}>{words})" for name, words in groups.items()), also])
+    return f"(?:{words}){{1,7}}" + "".join(f"(?({name})|(?!))" for name in groups)  # each group was seen
 
 
 def folded(text: str) -> str:

@@ -88,6 +88,10 @@ class Table:
         unit = self.units.get(column, "").strip("()[] -")
         return f"{self.headers[column]} ({unit})" if unit else self.headers[column]
 
+    def without(self, column: str) -> Self:
+        """As if the file lacked the column."""
+        return replace(self, headers={name: text for name, text in self.headers.items() if name != column})
+
     def where(self, kept: pl.Series) -> Self:
         """Only some of the rows."""
         return replace(self, cells=self.cells.filter(kept))

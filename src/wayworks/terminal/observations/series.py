@@ -180,8 +180,8 @@ def _without_repeats(table: Table, layout: Layout, rows: pl.DataFrame) -> pl.Dat
         column = f"{layout.prefix}_sensor" if layout.place.name in table else layout.place.name
         choice = Choice("column", tuple(apart), column, tuple(apart.values()))
         raise InputError(
-            f"both are for {clashes['start'][0]:%Y-%m-%d %H:%M} at the same place, with {value:g} and {rival:g}."
-            + (f" They differ in {with_samples(choice)}." if apart else ""),
+            f"both are for {clashes['start'][0]:%Y-%m-%d %H:%M} at the same place, "
+            f"with {value:g} and {rival:g}." + (f" They differ in {with_samples(choice)}." if apart else ""),
             place=f"{table.name}, rows {row} and {other}",
             remedy="Remove one, or name the column that tells them apart.",
             choices=[choice],

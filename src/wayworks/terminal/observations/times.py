@@ -12,7 +12,7 @@ from wayworks.common.tables.values import without_number_format
 
 _TIME = "time|timestamp|datetime|dateandtime|period|interval|slot|bin|bucket|ts"
 _CLOCK = "local|lt|utc|gmt|of|day|at|date"
-_NO_MOMENT = "end|wait|queue|process|durat|sched|dep|flight|updat|export|load"
+_NO_MOMENT = "end|wait|queue|process|durat|sched|dep|flight|updat|export|load|creat|eff|valid"
 _POINT = r"\d{1,2}[:.h]\d\d(?::00)?(?: ?[ap]m)?|\d{1,2}|\d{4}"
 RANGE = rf"(?i)^(?<start>(?:.* )?(?:{_POINT})) ?(?:-|to) ?(?<end>{_POINT})$"
 _LONGEST_MIN = 60
@@ -43,7 +43,11 @@ def time_columns(prefix: str) -> tuple[Column, ...]:
             (any_order("hour|hr", also=_CLOCK), "stunde|hh", Hint("(?!.*per).*hour", _are_hours)),
         ),
         Column(f"{prefix}_end", (ends,)),
-        Column(f"{prefix}_date", (date, "datum|fecha|dato|日期", "day", Hint(".*date")), are_dates),
+        Column(
+            f"{prefix}_date",
+            (date, "datum|fecha|dato|日期", "day", Hint(f"(?!.*(?:{_NO_MOMENT})).*date")),
+            are_dates,
+        ),
         Column(f"{prefix}_minute", ("min|minute",)),
     )
 

@@ -56,7 +56,7 @@ def _sided(arrival: bool, *needed: str, also: str) -> tuple[str, ...]:
     """`Arr flight` and `A flight`, or the same for departures."""
     words, short = (_ARRIVAL, "a|in") if arrival else (DEPARTURE, "d|out")
     plain = any_order(*needed, also=also)
-    return any_order(words, *needed, also=also), f"(?:{short}){plain}", f"(?=.*(?:in|out)$){plain}(?:{short})"
+    return any_order(words, *needed, also=also), f"(?:{short}){plain}", plain + short.partition("|")[2]
 
 
 def _scheduled(name: str, *, arrival: bool, utc: bool) -> Column:
@@ -172,6 +172,7 @@ COLUMNS = (
             any_order(
                 "eff|effective|first|start|begin|from", "eff|effective|date|day|period|valid", also=_PERIOD
             ),
+            "eff|effective",
             Hint("first|begin.*|.*from|.*(?:start|inicio|debut|desde).*"),
         ),
         are_dates,
@@ -206,7 +207,7 @@ COLUMNS = (
     Column(
         "direction",
         (
-            "ad|da|arrdep|deparr|arrivaldeparture|departurearrival|direction|dir|inout|adflag|adi",
+            "ad|da|arrdep|deparr|arrivaldeparture|departurearrival|direction|dir|inout|adflag|adi|movementtype",
             Hint(".*(?:direction|movement|arr.*dep|dep.*arr|bound).*|ad(?:ind.*|code)|leg|mvt|mov|io|nature"),
         ),
         mostly(f"{ARRIVES.pattern}|{DEPARTS.pattern}"),
@@ -216,7 +217,7 @@ COLUMNS = (
         "operator",
         (
             any_order("op|operating|operated|operator", also=f"{_CARRIER}|ac|by|code|iata|flight|{_NUMBER}"),
-            f"(?:main|master)flight(?:{_NUMBER})?",
+            f"opcar|(?:main|master)flight(?:{_NUMBER})?",
         ),
     ),
     *_each_way(
@@ -308,7 +309,7 @@ COLUMNS = (
                 also="iata|icao|specific",
             ),
             "aircraft(?:name)?|acft|ac|equip|equipment|eqp|eqpt|plane|model|flugzeug(?:typ)?|avion|机型",
-            _hint("aircraft|equip|aeronave"),
+            _hint("aircraft|acft|equip|aeronave"),
         ),
         mostly(lambda cell: typical_seats(cell) is not None),
         shown_by=mostly(
@@ -332,13 +333,13 @@ COLUMNS = (
         ("(?:service|svc)(?:type)?(?:code)?|stc|tipo(?:de)?servic[io]+",),
         shown_by=_are_services,
     ),
-    Column("type", ("(?:flight|flt|traffic|operation|movement)type|nature", "type")),
+    Column("type", ("(?:flight|flt|traffic|operation)type|nature", "type")),
     Column("cargo", ("(?:is)?(?:cargo|freighter)(?:flight|flag)?",)),
     Column("codeshare", ("(?:is)?codeshare[ds]?(?:flag|status|indicator|flights?|info)?",)),
     Column("cancelled", ("(?:is)?cancell?ed(?:flag)?",)),
     Column(
         "status",
-        ("(?:flight)?status|statut|estado", "remarks?", _hint("stat|situa", without="station")),
+        ("(?:flight)?status|statut|estado", "remarks?", _hint("status|situa")),
         mostly(r".*[^\W\d]{3}.*"),
         shown_by=mostly(f"(?:{STATUS_WORDS}).*"),
     ),

@@ -15,7 +15,7 @@ from wayworks.terminal.schedule.traffic import ARRIVES, DEPARTS
 
 def with_roles(table: Table) -> Table:
     """Each such column under the name of what it holds."""
-    for step in (_with_direction, _with_type, _with_day, _with_weekdays, _with_airport):
+    for step in (_with_direction, _with_type, _with_operator, _with_day, _with_weekdays, _with_airport):
         table = step(table)
     return table.filled_down(*DATES)
 
@@ -67,6 +67,15 @@ def _with_type(table: Table) -> Table:
     return table.renamed("type", "aircraft" if any(map(typical_seats, words)) else "service")
 
 
+def _with_operator(table: Table) -> Table:
+    """`Operating` may name an airline, or say whether the row's own flies it."""
+    words = _words(table, "operator")
+    if not words or not words <= {"o", "n", "y", "yes", "no", "true", "false"}:
+        return table
+    is_marketed = table["operator"].str.contains("(?i)^[nf]").cast(pl.String)
+    return table.renamed("operator", "codeshare", is_marketed).without("operator")
+
+
 def _with_day(table: Table) -> Table:
     """`Day` may hold dates, days of the month or weekdays."""
     if "day" not in table or any(column in table for column in DATES):
@@ -101,5 +110,4 @@ def _with_airport(table: Table) -> Table:
     is_code = table["airport"].str.contains(r"(?i)^[a-z]{3,4}$|\([a-z]{3}\b").all()
     if (found == 1 and is_code) or (found > 1 and far and 2 * found <= max(far)):
         return table
-    unused = replace(table, headers={name: text for name, text in table.headers.items() if name != "airport"})
-    return unused if far or found == 1 else table.renamed("airport", "other_airport")
+    return table.without("airport") if far or found == 1 else table.renamed("airport", "other_airport")

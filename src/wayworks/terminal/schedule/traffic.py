@@ -16,7 +16,10 @@ STATUS_WORDS = "cancel|departed|landed|arrived|on time|delayed|scheduled|boardin
 
 _CANCELLED = r"(?i)cancel|annul|storn|gestrichen|取消|\b(?:canx|canc|cncl|cnld?|cnx|cxld?|cxx)\b"
 _IS_CODESHARE = r"(?i)^(?:y|yes|true|x|\*|1(?:\.0+)?|(?:is)?code ?shared?|marketing|marketed|duplicate)\.?$"
-_NO_PASSENGERS = "position|ferry|training|test|technical|nonrev|nonpa|^(?:ga|genav|mil)$|milit|generalav|businessav|private"
+_NO_PASSENGERS = (
+    "position|ferry|training|test|technical|nonrev|nonpa|"
+    "^(?:ga|genav|mil)$|milit|generalav|businessav|private"
+)
 
 
 def read_traffic(table: Table) -> dict[str, pl.Series]:
