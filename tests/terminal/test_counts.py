@@ -1,9 +1,11 @@
 import datetime as dt
+import io
 import re
 
 import numpy as np
 import polars as pl
 import pytest
+import xlsxwriter
 
 from tests.common.tables.test_reader import workbook
 from wayworks import InputError
@@ -134,3 +136,13 @@ def test_a_missing_hour_is_unknown_by_day_and_zero_by_night(days):
 def test_what_is_unclear_is_a_question(write, content, message):
     with pytest.raises(InputError, match=re.escape(message)):
         read_counts(write(content))
+
+
+def test_a_merged_count_is_not_counted_for_each_of_its_rows(write):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["time", "2027-03-19 06:00", "2027-03-19 07:00"])
+        sheet.write("B1", "passengers")
+        sheet.merge_range("B2:B3", 500)
+    with pytest.raises(InputError, match='row 3, column "passengers": "500" is merged with the cell above'):
+        read_counts(write(file.getvalue()))

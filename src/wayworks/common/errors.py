@@ -62,7 +62,7 @@ def listed(names: Iterable[object], most: int = 8) -> str:
     """Names as in a sentence: `A, B and C`, or `A, B and 5 more`."""
     words = [str(name) for name in names]
     if len(words) > most:
-        words[most:] = [f"{len(words) - most} more"]
+        words[most:] = [f"{len(words) - most:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 

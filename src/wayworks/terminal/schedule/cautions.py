@@ -6,7 +6,7 @@ import polars as pl
 
 from wayworks.common.errors import counted, listed
 from wayworks.terminal.schedule.airlines import carries_only_cargo
-from wayworks.terminal.schedule.duplicates import mark_duplicates
+from wayworks.terminal.schedule.duplicates import find_duplicates
 from wayworks.terminal.schedule.expansion import expand
 from wayworks.terminal.schedule.legs import CARGO, CODESHARE, NO_TERMINAL
 from wayworks.terminal.schedule.scope import KEPT
@@ -37,14 +37,10 @@ def describe_legs(legs: pl.DataFrame, first_day: dt.date | None, timezone: str |
 
 
 def _codeshares(legs: pl.DataFrame, first_day: dt.date, timezone: str | None) -> list[str]:
-    """Only legs that have much in common are worth tying to dates."""
-    legs = legs.filter(KEPT)
+    """The flights that are a codeshare duplicate on any day."""
     if legs["flight"].is_null().all():
         return []
-    alike = [("far",), ("gate",), ("stand",), ("registration",)]
-    shares = pl.any_horizontal(
-        (_NAME.n_unique().over("minute", *keys) > 1) & (pl.col(*keys).is_not_null() | (keys == ("far",)))
-        for keys in alike
-    )
-    flights = mark_duplicates(expand(legs.filter(shares), first_day, first_day + _LOOKED_AT, timezone))
-    return flights.filter(pl.col("left_out") == CODESHARE).select(_NAME.unique().sort()).to_series().to_list()
+    legs = legs.filter(KEPT).filter(pl.col("minute").is_duplicated())
+    found = find_duplicates(legs, expand(legs, first_day, first_day + _LOOKED_AT, timezone))
+    merged = found.filter(pl.col("reason") == CODESHARE)["leg"].unique()
+    return legs[merged].select(_NAME.unique().sort()).to_series().to_list()

@@ -17,14 +17,34 @@ _DIFFERENCES = (
     "passengers",
     "stated_seats",
 )
+_PLACES = ("gate", "stand", "registration")
+# What two rows share, what may still tell them apart, and whether they must be of two airlines.
+_SIGNS_OF_ONE_AIRCRAFT = (
+    *((("far", place), ("registration",), False) for place in _PLACES),
+    *(((place,), ("far", "aircraft", *_DIFFERENCES), True) for place in _PLACES),
+    (("far", "aircraft"), ("group", *_DIFFERENCES), True),
+)
 
 
-def mark_duplicates(flights: pl.DataFrame) -> pl.DataFrame:
+def find_duplicates(legs: pl.DataFrame, times: pl.DataFrame) -> pl.DataFrame:
+    """The `leg`, `time` and `reason` of each duplicate among the `times` at which legs are flown.
+
+    The same legs meet at the same minute day after day, so each such set is judged once.
+    """
+    kept = legs.select(_KEPT & pl.lit(legs["flight"].is_not_null().any())).to_series()
+    times = times.filter(kept.gather(times["leg"])).filter(pl.col("time").is_duplicated())
+    if times.is_empty():
+        return times.with_columns(reason=pl.lit(None, pl.String))
+    times = times.with_columns(meeting=pl.col("leg").hash().sum().over("time"))
+    firsts = times.filter(pl.col("time") == pl.col("time").first().over("meeting")).sort("leg")
+    marked = _marked(legs[firsts["leg"]].hstack(firsts)).filter(~_KEPT)
+    return times.join(marked.select("meeting", "leg", reason="left_out"), on=("meeting", "leg")).drop(
+        "meeting"
+    )
+
+
+def _marked(rows: pl.DataFrame) -> pl.DataFrame:
     """Leave out repeats, where the last one counts, and then codeshares. `far` is the other airport."""
-    at_once = pl.col("time").is_duplicated() & _KEPT
-    if flights.filter(at_once & _NUMBERED).is_empty():
-        return flights
-    rows, alone = flights.filter(at_once), flights.filter(~at_once)
     rows = _without(rows, ~pl.struct("carrier", "flight", "time").is_last_distinct(), REPEAT)
     groups = {key: group for key in rows["carrier"].drop_nulls().unique() if (group := codeshare_group(key))}
     rows = rows.with_columns(
@@ -35,12 +55,15 @@ def mark_duplicates(flights: pl.DataFrame) -> pl.DataFrame:
     )
     # The row that stands for an aircraft is its operator's, which most often has the lowest number.
     number = pl.col("flight").str.extract(r"(\d{1,5})").cast(pl.Int32, strict=False)
-    rows = _without_marked(rows.sort("marketed", number, "carrier", nulls_last=True, maintain_order=True))
-    for shared in ("gate", "stand", "registration"):
-        rows = _without(rows, _is_twin(("far", shared), ("registration",)))
-        rows = _without(rows, _is_twin((shared,), ("far", "aircraft", *_DIFFERENCES), of_others=True))
-    rows = _without(rows, _is_twin(("far", "aircraft"), ("group", *_DIFFERENCES), of_others=True))
-    return pl.concat([alone, rows.select(flights.columns)])
+    rows = rows.sort("marketed", number, "carrier", nulls_last=True, maintain_order=True)
+    if rows["marketed"].any() or rows["also_sold_as"].is_not_null().any():
+        rows = _without_marked(rows)
+    given = {column.name for column in rows if column.null_count() < len(column)}
+    for shared, differences, of_others in _SIGNS_OF_ONE_AIRCRAFT:
+        if given.issuperset(shared):
+            known = tuple(name for name in differences if name in given)
+            rows = _without(rows, _is_twin(shared, known, of_others=of_others))
+    return rows
 
 
 def _without_marked(rows: pl.DataFrame) -> pl.DataFrame:

@@ -4,22 +4,24 @@ import datetime as dt
 
 import polars as pl
 
+_TIMING = ("first_day", "weekdays", "every_weeks", "minute", "offset_min", "to_local_min", "local_date")
 _MARGIN = dt.timedelta(days=3)  # the file's own date may differ from the local one
 
 
 def expand(legs: pl.DataFrame, first: dt.date, last: dt.date, timezone: str | None) -> pl.DataFrame:
-    """One row for each time that a leg is flown from `first` to `last`, in the files' order."""
+    """Each `time` from `first` to `last` at which a leg is flown, with that `leg`'s place in the table."""
     day, since = pl.col("day"), pl.col("first_day")
     start = pl.max_horizontal(since, pl.lit(first - _MARGIN))
     end = pl.min_horizontal("last_day", pl.lit(last + _MARGIN))
     runs_on_weekday = (pl.col("weekdays") // 2 ** (day.dt.weekday().cast(pl.Int32) - 1)) % 2 == 1
     runs_in_week = ((day - since).dt.total_days().fill_null(0) // 7) % pl.col("every_weeks") == 0
     return (
-        legs.filter((start <= end) & pl.col("minute").is_not_null())
-        .with_columns(day=pl.date_ranges(start, end))
+        legs.with_row_index("leg")
+        .filter((start <= end) & pl.col("minute").is_not_null())
+        .select("leg", *_TIMING, day=pl.date_ranges(start, end))
         .explode("day")
         .filter(runs_on_weekday & runs_in_week)
-        .with_columns(time=local_time(day, timezone))
+        .select("leg", time=local_time(day, timezone))
         .filter(pl.col("time").dt.date().is_between(first, last))
     )
 

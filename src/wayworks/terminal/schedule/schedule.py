@@ -14,7 +14,7 @@ from wayworks.common.files import Upload, decode, read_bytes
 from wayworks.common.tables import Reading, Source
 from wayworks.terminal.schedule.airports import as_iata, look_up
 from wayworks.terminal.schedule.cautions import describe_legs
-from wayworks.terminal.schedule.duplicates import mark_duplicates
+from wayworks.terminal.schedule.duplicates import find_duplicates
 from wayworks.terminal.schedule.expansion import expand, local_time
 from wayworks.terminal.schedule.identity import airport_code, terminal_name
 from wayworks.terminal.schedule.legs import CANCELLED, OTHER_AIRPORT, LegFile
@@ -79,12 +79,16 @@ class Schedule:
 
     def _flights(self, legs: pl.DataFrame, first: dt.date, last: dt.date) -> pl.DataFrame:
         here = legs.filter(pl.col("left_out").ne_missing(OTHER_AIRPORT))
-        flights = mark_duplicates(expand(here, first, last, self.timezone))
+        times = expand(here, first, last, self.timezone)
+        times = times.join(
+            find_duplicates(here, times), on=("leg", "time"), how="left", maintain_order="left"
+        )
+        flights = here[times["leg"]].hstack(times)
         countries = look_up(flights["far"], "country")
         home = look_up(pl.Series([self.airport], dtype=pl.String), "country").item()
         return (
             flights.with_columns(
-                pl.col("left_out").fill_null(pl.when("cancelled").then(pl.lit(CANCELLED))),
+                pl.coalesce("left_out", "reason", pl.when("cancelled").then(pl.lit(CANCELLED))),
                 pl.col("international").fill_null(pl.lit(countries) != pl.lit(home, pl.String)),
                 country=countries,
             )
