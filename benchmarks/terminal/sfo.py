@@ -86,6 +86,8 @@ def completed(draft: dict[str, Any]) -> dict[str, Any]:
             {"name": f"{name} belt {n + 1}", "zone": arrivals, "airlines": airlines}
             for n in range(belt_count)
         ]
+        for door in draft["entrances"]:
+            door.update({"airlines": airlines} if door["zone"] == hall else {})
         draft["entrances"].append({"name": f"{name} exit", "zone": arrivals, "share": 0})
     return draft | {
         "name": "San Francisco, with assumed capacities",

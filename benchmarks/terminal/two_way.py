@@ -1,4 +1,7 @@
-"""São Paulo's real day, and the synthetic hub at 300,000 passengers beside SimPy. Give a folder to keep the reports."""
+"""São Paulo's real day, and the synthetic hub at 300,000 passengers beside SimPy.
+
+Give a folder to keep the reports.
+"""
 
 import re
 import sys
@@ -67,8 +70,8 @@ def large_hub(folder: Path, schedule: Path, hub: str) -> None:
     turns = [(*command(*line), simpy_run(turn)[0]) for turn in range(3)]
     took_s, megabytes, simpy_s = map(median, zip(*turns, strict=True))
     print(
-        f"{10 * flights['passengers'].sum():,} passengers both ways, 100 runs and the report: {took_s:.1f} s, "
-        f"or {took_s / simpy_s:.1f} SimPy runs of {simpy_s:.1f} s; {megabytes:.0f} MB"
+        f"{10 * flights['passengers'].sum():,} passengers both ways, 100 runs and the report: "
+        f"{took_s:.1f} s, or {took_s / simpy_s:.1f} SimPy runs of {simpy_s:.1f} s; {megabytes:.0f} MB"
     )
 
 

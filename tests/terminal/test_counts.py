@@ -1,9 +1,11 @@
 import datetime as dt
+import io
 import re
 
 import numpy as np
 import polars as pl
 import pytest
+import xlsxwriter
 
 from tests.common.tables.test_reader import workbook
 from wayworks import InputError
@@ -123,11 +125,24 @@ def test_a_missing_hour_is_unknown_by_day_and_zero_by_night(days):
         (SAVED_AS["long"].replace("1200", "-3"), 'row 2, column "passengers": "-3" is not a number'),
         (SAVED_AS["wide"].replace("1200", "lots"), 'row 2, column "North": "lots" is not a number'),
         (SAVED_AS["hour ending"].replace(" ending", ""), "Add --time-labels end"),
-        (SAVED_AS["long"].replace("passengers", "x"), "Name it with --column count=HEADER"),
-        (SAVED_AS["with an offset"].replace("-04:00", "Z"), "Add --timezone"),
+        (
+            f"time,checkpoint,x,y\n{HOURS[0]},North,9,8\n{HOURS[1]},North,7,6",
+            "Name it with --column count=HEADER",
+        ),
+        (SAVED_AS["with an offset"].replace("-04:00", "Z"), "with --timezone"),
     ],
     ids=range(8),
 )
 def test_what_is_unclear_is_a_question(write, content, message):
     with pytest.raises(InputError, match=re.escape(message)):
         read_counts(write(content))
+
+
+def test_a_merged_count_is_not_counted_for_each_of_its_rows(write):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["time", "2027-03-19 06:00", "2027-03-19 07:00"])
+        sheet.write("B1", "passengers")
+        sheet.merge_range("B2:B3", 500)
+    with pytest.raises(InputError, match='row 3, column "passengers": "500" is merged with the cell above'):
+        read_counts(write(file.getvalue()))

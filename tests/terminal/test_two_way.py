@@ -151,6 +151,21 @@ def test_groups_of_flights_have_their_own_classes_shares_and_show_up():
     assert result.security.filter(pl.col("time") < at(7))["passengers"].sum() > 90
 
 
+def test_a_flight_gets_a_free_belt_and_its_airlines_door():
+    belts = {**belt(), "facilities": [{"name": name, "zone": "Bags"} for name in "123"]}
+    layout = two_way(
+        processes=[process("security", "Search", 4, 24), belts],
+        journeys=[journey("departure", "security"), journey("arrival", "reclaim")],
+        entrances=[{"name": "Far", "zone": "Hall"}, {"name": "Near", "zone": "Search", "airlines": ["SAS"]}],
+    )
+    schedule = movements(*[("A", "08:00", 200)] * 3, ("D", "14:00", 100), airline=["SK"] * 4)
+    result = forecast(schedule, terminal=layout)
+    assert result.processes.filter(process="reclaim").group_by("place").sum()[
+        "passengers"
+    ].to_list() == pytest.approx([200] * 3)
+    assert result.zones.filter(pl.col("time") > at(9), zone="Hall")["people"].sum() == 0
+
+
 def test_a_direction_with_no_journey_is_left_out_and_counted():
     arriving = forecast(terminal=two_way(processes=[belt()], journeys=[journey("arrival", "reclaim")]))
     assert (arriving.summary["left_out"], arriving.summary["flights"]) == ({"departure": 2}, 0)

@@ -28,7 +28,7 @@ class Inbound(NamedTuple):
     first_off_s: float
     off_s: float  # between one passenger and the next
     connections: Connections
-    belts: np.ndarray  # [arrival, process]: a place
+    belt_walks_s: np.ndarray  # [arrival, process, place]: from its gate, or infinity for no belt of its own
     first_bag_s: np.ndarray  # [place]
     bag_s: np.ndarray  # between one bag and the next
 
@@ -44,7 +44,7 @@ def punctuality_s(past_delays_min: np.ndarray, spread_min: float | None) -> np.n
 
 
 def with_arrivals(departing: np.ndarray, demand: Demand, inbound: Inbound, draw: Draw) -> np.ndarray:
-    """The run's departing parties, of which the connecting ones now come by a flight, and then the arriving."""
+    """The run's departing parties, with a flight for those who connect, and then the arriving ones."""
     own, seed = demand._replace(loads=inbound.loads), np.uint64(draw.seed)
     aboard = count_passengers(own, draw)[:, 0, 1].copy()
     lands_s, connecting = np.zeros((2, len(aboard)), np.int64)
@@ -54,12 +54,12 @@ def with_arrivals(departing: np.ndarray, demand: Demand, inbound: Inbound, draw:
     parties = np.empty(len(departing) + leaving.sum(), PARTY)
     parties[: len(departing)] = departing
     parties = parties[: _form_arriving(own, seed, leaving, len(demand.loads), parties, len(departing))]
-    bags = np.zeros(inbound.belts.shape, np.int64)
+    bags = np.zeros(inbound.belt_walks_s.shape[:2], np.int64)
     on_board, done = np.column_stack([leaving, connecting]), np.zeros((len(aboard), 2), np.int64)
     _get_off(inbound, demand.itineraries, parties, len(demand.loads), lands_s, on_board, done, bags)
-    starts_s, free_s = np.zeros(bags.shape), np.zeros(len(inbound.bag_s))
-    _start_belts(inbound, np.argsort(lands_s, kind="stable"), lands_s, bags, free_s, starts_s)
-    _deliver_bags(inbound, demand.itineraries, parties, len(demand.loads), bags, starts_s)
+    belts, starts_s, free_s = np.zeros_like(bags), np.zeros(bags.shape), np.zeros(len(inbound.bag_s))
+    _start_belts(inbound, np.argsort(lands_s, kind="stable"), lands_s, bags, free_s, belts, starts_s)
+    _deliver_bags(inbound, demand.itineraries, parties, len(demand.loads), bags, belts, starts_s)
     return parties
 
 
@@ -138,13 +138,15 @@ def _start_belts(
     lands_s: np.ndarray,
     bags: np.ndarray,
     free_s: np.ndarray,
+    belts: np.ndarray,
     starts_s: np.ndarray,
 ) -> None:
-    """A belt delivers one flight's bags at a time, in the order of landing."""
+    """As it lands, a flight gets the belt that is free soonest for the walk. That takes one at a time."""
     for flight in order:
         for process, count in enumerate(bags[flight]):
             if count:
-                belt = inbound.belts[flight, process]
+                belt = _best_belt(inbound, inbound.belt_walks_s[flight, process], lands_s[flight], free_s)
+                belts[flight, process] = belt
                 starts_s[flight, process] = max(lands_s[flight] + inbound.first_bag_s[belt], free_s[belt])
                 free_s[belt] = starts_s[flight, process] + count * inbound.bag_s[belt]
 
@@ -156,14 +158,26 @@ def _deliver_bags(
     parties: Records,
     departures: int,
     bags: np.ndarray,
+    belts: np.ndarray,
     starts_s: np.ndarray,
 ) -> None:
     """Each passenger has one bag, at a random turn, and a party waits for its last."""
     for party in parties:
         if party.inbound != NO_FLIGHT and _claims_bags(itineraries, party):
             cell = party.inbound - departures, itineraries.belt_processes[party.journey]
-            party.belt, turn = inbound.belts[cell], fraction(random_bits(party), 0) ** (1 / party.size)
+            party.belt, turn = belts[cell], fraction(random_bits(party), 0) ** (1 / party.size)
             party.bags_s = int(min(starts_s[cell] + turn * bags[cell] * inbound.bag_s[party.belt], 2e9))
+
+
+@step
+def _best_belt(inbound: Inbound, walks_s: np.ndarray, lands_s: int, free_s: np.ndarray) -> int:
+    """Among equals, the one that has been free for longest."""
+    best, least_s = 0, np.inf
+    for belt, walk_s in enumerate(walks_s):
+        cost_s = max(free_s[belt], lands_s + inbound.first_bag_s[belt]) + walk_s + 1e-4 * free_s[belt]
+        if cost_s < least_s:
+            best, least_s = belt, cost_s
+    return best
 
 
 @step

@@ -79,7 +79,7 @@ def prepare_day(
     entries_s = [*departs_s - earliest_s, *lands_s + 60 * EARLIEST_MIN]
     zero_s = min(entries_s, default=start_s - earliest_s) // 60 * 60
     as_of_s = max(int(_instants_s(pl.Series([past.end]), timezone)[0] - zero_s), 0) if past else 0
-    records, serves = flight_records(
+    records, serves, entrances = flight_records(
         model, date, flights, arrivals, departs_s - zero_s, leaves_s - zero_s, lands_s - zero_s, as_of_s
     )
     last_s = max(records["closes_s"].max(initial=0), records["planned_closes_s"].max(initial=0))
@@ -91,6 +91,7 @@ def prepare_day(
     plan = Plan(
         records,
         serves,
+        entrances,
         _roster(past.enough_open(in_use, _wall_clock(minutes)) if past else in_use),
         slots,
         minutes.dt.hour().to_numpy().astype(np.uint8),

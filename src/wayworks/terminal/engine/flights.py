@@ -9,7 +9,7 @@ from wayworks.terminal.demand.filters import time_column
 from wayworks.terminal.engine.gates import serving
 from wayworks.terminal.engine.model import Model
 from wayworks.terminal.engine.records import FLIGHT, NEVER
-from wayworks.terminal.layout.kinds import GATE
+from wayworks.terminal.layout.kinds import ENTRANCE, GATE
 
 NO_ARRIVALS = pl.DataFrame(
     schema={
@@ -22,6 +22,7 @@ NO_ARRIVALS = pl.DataFrame(
 )
 STRANDED_H = 8  # whoever is not out this long after landing is counted as stranded
 
+_QUANTILES = (np.arange(1024) + 0.5) / 1024
 _LINGER_S = 30 * 60  # for this long after landing, people may stop at amenities
 _LONGEST_BOARDING_S = 45 * 60
 
@@ -35,8 +36,8 @@ def flight_records(
     leaves_s: np.ndarray,
     lands_s: np.ndarray,
     as_of_s: int,
-) -> tuple[np.ndarray, np.ndarray]:
-    """The departures and then the arrivals, and the places that serve each airline."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The departures and then the arrivals, the places that serve each airline, and its doors."""
     both = pl.concat(
         each.select(
             "carrier", pl.col("gate_place").cast(int), today=pl.col(time_column(each)).dt.date() == date
@@ -65,7 +66,7 @@ def flight_records(
     landed = records[flights.height :]
     landed["target"], landed["departs_s"] = len(gates), lands_s + _LINGER_S + 60 * habits.hurry_min
     landed["closes_s"] = lands_s + 3600 * STRANDED_H
-    return records, _serves(model, carriers)
+    return records, _serves(model, carriers), _entrances(model, carriers)
 
 
 def _serves(model: Model, carriers: np.ndarray) -> np.ndarray:
@@ -76,3 +77,15 @@ def _serves(model: Model, carriers: np.ndarray) -> np.ndarray:
         for row, carrier in zip(serves, carriers if any(listed) else (), strict=False):
             row[numbers] = serving(listed, carrier)
     return serves
+
+
+def _entrances(model: Model, carriers: np.ndarray) -> np.ndarray:
+    doors = np.array([number for number in model.numbers(ENTRANCE) if model.places[number].facility.share])
+    own, tables = (
+        [model.places[number].facility for number in doors],
+        np.zeros((len(carriers), len(_QUANTILES)), np.uint16),
+    )
+    for table, carrier in zip(tables, carriers if own else (), strict=False):
+        shares = np.cumsum(serving([each.airlines for each in own], carrier) * [each.share for each in own])
+        table[:] = doors[np.searchsorted(shares, shares[-1] * _QUANTILES)]
+    return tables

@@ -21,7 +21,7 @@ def serving(airlines: list[tuple[str, ...]], carrier: str | None) -> np.ndarray:
 
 
 def assign_gates(model: Model, flights: pl.DataFrame) -> pl.DataFrame:
-    """Add `gate_place`: the schedule's gate if its journey can use that, or a suitable one unused for longest.
+    """Add `gate_place`: the schedule's gate if its journey can use it, or a suitable one idle for longest.
 
     Among suitable gates, those that the schedule needs for another flight at that time come last.
     """

@@ -38,7 +38,7 @@ def admit(run: Run, who: int, party: Record) -> None:
     elif party.connecting:
         agent.place = pick(site.transfer_gates[run.plan.flights[party.flight].pier], luck)
     else:
-        agent.place = pick(site.entrances, luck)
+        agent.place = pick(run.plan.entrances[run.plan.flights[party.flight].airline], luck)
     join_group(run, run.training, who, party.enters_s)
     station = run.stations[agent.place]
     run.measures.boardings[party.flight].passengers += party.size

@@ -60,7 +60,6 @@ def build_model(terminal: Terminal, behaviour: Behaviour) -> Model:
     kinds, zones = np.array([(place.kind, place.zone) for place in places]).T
     piers = np.unique(zones[kinds == GATE])
     variations, shapes = np.unique([place.variation for place in places], return_inverse=True)
-    door_shares = np.cumsum([entrance.share for entrance in terminal.entrances])
     steps = compile_steps(terminal, places, walks.metres)
     routes = find_routes(terminal, places, walks.metres, steps)
     site = Site(
@@ -70,9 +69,6 @@ def build_model(terminal: Terminal, behaviour: Behaviour) -> Model:
         steps=steps.table,
         first_steps=steps.firsts,
         onward_m=steps.onward_m,
-        entrances=np.flatnonzero(kinds == ENTRANCE)[
-            np.searchsorted(door_shares, door_shares[-1] * _QUANTILES)
-        ],
         transfer_gates=np.array([_transfer_gates(walks, kinds, pier) for pier in piers]),
         service_shapes=np.array([_service_shape(variation) for variation in variations], np.float32),
         policy=_policy(behaviour),

@@ -98,7 +98,7 @@ FLIGHT = _record(  # an arrival "departs" when its passengers stop lingering, an
     gate="u2",
     pier="u2",  # the gate's zone, numbered among those that have gates
     target="u2",  # as in `Steps`
-    airline="u2",  # its row of `Plan.serves`
+    airline="u2",  # its row of `Plan.serves` and `Plan.entrances`
     of_the_day="?",  # whether its journeys are measured
 )
 CHOICE = _record(place="u2", detour_m="u2")
@@ -143,7 +143,6 @@ class Site(NamedTuple):
     steps: Records
     first_steps: np.ndarray  # [journey]: its row
     onward_m: np.ndarray  # as in `Steps`
-    entrances: np.ndarray  # a table of quantiles
     transfer_gates: np.ndarray  # [pier]: a table of the gates where connecting passengers land
     service_shapes: np.ndarray  # tables of quantiles, each with a mean of 1
     policy: Policy
@@ -158,6 +157,7 @@ class Plan(NamedTuple):
 
     flights: Records
     serves: np.ndarray  # [airline, place]
+    entrances: np.ndarray  # [airline]: a table of quantiles
     roster: Records  # in order of time, and ending with one that never comes
     slots: np.ndarray  # [minute]: its interval of the day, or a spare last one
     hours: np.ndarray  # [minute]: on the wall clock

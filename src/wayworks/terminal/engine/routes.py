@@ -58,7 +58,8 @@ def _obstacle(terminal: Terminal, journey: Journey, places: list[Place], metres:
         ):
             if not (reached := [each for each in numbers if np.isfinite(metres[reached, each]).any()]):
                 return (
-                    f"nobody can walk from {before} to {name}. Check the order of its steps and the walkways. "
-                    "From a landside zone with a process that all must pass, only those served there go on."
+                    f"nobody can walk from {before} to {name}. Check the order of its steps and the "
+                    "walkways. From a landside zone with a process that all must pass, only those served "
+                    "there go on."
                 )
-    return "some of its passengers cannot walk it. Check the walkways from each entrance, to each step, and to its piers."
+    return "some cannot walk it. Check the walkways from each entrance, to each step, and to its piers."

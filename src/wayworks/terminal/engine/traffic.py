@@ -15,10 +15,12 @@ from wayworks.terminal.demand import (
     with_arrivals,
 )
 from wayworks.terminal.demand.parties import load_records
-from wayworks.terminal.engine.belts import assign_belts
 from wayworks.terminal.engine.day import Day
 from wayworks.terminal.engine.model import Model
 from wayworks.terminal.layout.kinds import GATE
+
+_WALK_M_S = 1.2
+_LAST_RESORT_S = 1e7  # for a belt of another airline's, and ten times that for one out of reach
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,20 @@ def _inbound(model: Model, day: Day, delays_s: np.ndarray) -> Inbound:
         first_off_s=60.0 * terminal.arrivals.first_off_min,
         off_s=60 / terminal.arrivals.off_per_min,
         connections=connect(terminal, day.flights, arrivals, can_walk),
-        belts=assign_belts(model, arrivals, day.lands_s),
+        belt_walks_s=_belt_walks_s(model, day),
         first_bag_s=np.array([60.0 * place.facility.first_bag_min for place in places]),
         bag_s=np.array([float(place.service_s) for place in places]),
     )
+
+
+def _belt_walks_s(model: Model, day: Day) -> np.ndarray:
+    flights, processes = day.plan.flights[day.flights.height :], model.terminal.processes
+    walks_s = np.full((len(flights), len(processes), model.site.processes), np.inf, np.float32)
+    for number, process in enumerate(processes):
+        if process.kind == "belt":
+            belts = model.places_of(process)
+            own_s = np.minimum(model.site.metres[flights["gate"]][:, belts] / _WALK_M_S, 10 * _LAST_RESORT_S)
+            walks_s[:, number, belts] = (
+                own_s + _LAST_RESORT_S * ~day.plan.serves[flights["airline"]][:, belts]
+            )
+    return walks_s

@@ -52,6 +52,8 @@ def _list_the_rest(plan: Plan) -> None:
             plan.to_fill_in.add(_MISSING[role])
     if not any(plan.sites_of(role) for role in AMENITIES):
         plan.to_fill_in.add("The plan has no shops, restaurants, seats or toilets. Add those that matter")
+    if len(plan.holding("entrances")) > 1:
+        plan.to_fill_in.add("Everyone uses every entrance. Give each its airlines, if they differ")
     if plan.sites_of("immigration"):
         plan.to_fill_in.add("Passport control is taken to be for arrivals from abroad. Check the journeys")
     plan.to_fill_in.add("Give the airport, its time zone, and your own service times and rosters")

@@ -5,7 +5,7 @@ from wayworks.terminal.layout.terminal import Terminal, reachable
 
 
 def check_checkpoints(terminal: Terminal) -> None:
-    """Each passenger passes one of security's checkpoints, so refuse any behind another, or before no gate."""
+    """Each passenger passes one checkpoint, so refuse any behind another, or before no gate."""
     checkpoints = terminal.security.facilities if terminal.security else ()
     airside = {zone.name for zone in terminal.zones if zone.area != "landside"}
     landside = {zone.name for zone in terminal.zones} - airside

@@ -103,6 +103,7 @@ class Entrance(Facility):
     """With a capacity, people queue here for a check at the door. With no share, it is only a way out."""
 
     share: Annotated[float, Field(ge=0, le=UNLIMITED)] = 1
+    airlines: tuple[Name, ...] = ()
     capacity: Capacity | None = None
     service_s: Seconds = 5
     variation: Variation = 0.5

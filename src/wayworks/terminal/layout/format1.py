@@ -120,8 +120,8 @@ class Format1(Building):
             for one, other in (ends, ends[::-1]) if len(ends) == 2 else ():
                 if other.airside and one.kind in ("hall", "checkin"):
                     raise ValueError(
-                        f"walkways entry {number}: it leads from {quoted(one.name)} to airside past security. "
-                        "Start it from a security zone."
+                        f"walkways entry {number}: it leads from {quoted(one.name)} to airside past "
+                        "security. Start it from a security zone."
                     )
         return self
 

@@ -47,7 +47,7 @@ class Delay(Flights):
 class Closure(Settings):
     """Some regular servers or, with no number, all. With no place, it holds for each of the process's.
 
-    That is security unless it is named, and then `checkpoint` and `lanes` may stand for `place` and `servers`.
+    That is security unless it is named. `checkpoint` and `lanes` may stand for `place` and `servers`.
     """
 
     process: Name | None = None

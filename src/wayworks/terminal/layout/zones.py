@@ -55,7 +55,7 @@ class Zone(Settings):
 
 
 class Walkway(Settings):
-    """A way between two zones. With no position, it is where they are nearest."""
+    """A way between two zones. With no position, it is where they meet."""
 
     between: tuple[Name, Name]
     position: Point | None = None

@@ -22,7 +22,7 @@ from wayworks.common.tables.headers import squashed
 from wayworks.common.tables.reader import OTHER
 from wayworks.common.tables.table import ROW
 from wayworks.common.tables.weekdays import EVERY_DAY, parse_weekdays
-from wayworks.terminal.observations.places import Layout, place_columns, read_values
+from wayworks.terminal.observations.places import Layout, first_spellings, place_columns, read_values
 from wayworks.terminal.observations.times import RANGE, time_columns, with_clock_times
 
 _FILLER = "open|opened|of|no|number|count|staffed|planned|regular"
@@ -57,7 +57,7 @@ _DAY = pl.duration(days=1)
 
 @dataclass(frozen=True)
 class Roster:
-    """`shifts` has `row`, `start`, `end`, `process`, `place`, `open`, and those `closed` that `open` allows for."""
+    """`shifts` has `row`, `start`, `end`, `process`, `place`, `open`, and the `closed` it allows for."""
 
     name: str
     shifts: pl.DataFrame
@@ -119,8 +119,8 @@ def _servers(table: Table, layout: Layout, *, by_weekday: bool) -> list[pl.DataF
 
     rows = pl.DataFrame(
         {
-            "process": table[_PROCESS.name],
-            "place": table[layout.place.name],
+            "process": first_spellings(table, _PROCESS.name),
+            "place": first_spellings(table, layout.place.name),
             "closed": numbers(_CLOSED.name).fill_null(0),
         }
     )
@@ -132,7 +132,7 @@ def _servers(table: Table, layout: Layout, *, by_weekday: bool) -> list[pl.DataF
         wide = {each: {"place": pl.lit(headers[each])} for each in place_columns(table, layout)}
     if wide:
         return [rows.with_columns(**own, open=numbers(each).replace(0, None)) for each, own in wide.items()]
-    table.refuse(value, table[value].is_null(), "must say how many are open. Write a number.")
+    table.refuse(value, numbers(value).is_null(), "must say how many are open. Write a number.")
     return [rows.with_columns(open=numbers(value))]
 
 

@@ -30,13 +30,15 @@ def arrival_findings(result: Forecast) -> list[Headline]:
     """Who lands, how long they take to get out, and who connects."""
     summary, headlines = result.summary, []
     if summary["arriving_flights"]:
-        text = f"About {about(summary['arriving_passengers'])} get off {counted(summary['arriving_flights'], 'flight')}."
+        text = f"About {about(summary['arriving_passengers'])} get off "
+        text += f"{counted(summary['arriving_flights'], 'flight')}."
         for slowest in (
             journey_totals(result).filter(direction="arrival").top_k(1, by="time_p95_min").rows(named=True)
         ):
             text += (
                 f" The slowest way out, {quoted(slowest['journey'])}, takes a mean of "
-                f"{minutes(slowest['time_mean_min'])}, and one in twenty takes over {minutes(slowest['time_p95_min'])}."
+                f"{minutes(slowest['time_mean_min'])}, and one in twenty takes over "
+                f"{minutes(slowest['time_p95_min'])}."
             )
         headlines.append(Headline("Arrivals", text))
     if summary["arriving_flights"] and summary["transfer_passengers"]:

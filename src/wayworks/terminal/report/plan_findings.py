@@ -54,7 +54,8 @@ def _service(result: Plan, process: str) -> Headline:
     met, facilities = hours["met"].all(), result.outcome.terminal.process(process).facilities
     limits = {each.wait_min or totals["wait_min"] for each in facilities if each.staffed}
     limit = minutes(min(limits)) if len(limits) == 1 else "their limit"
-    text = f"With {_hours(totals['hours'], totals)}, {_percent(totals['share'])} wait at most {limit} for {process}"
+    text = f"With {_hours(totals['hours'], totals)}, {_percent(totals['share'])} wait at most {limit}"
+    text += f" for {process}"
     if totals["worst_hour"] is not None:
         unplanned = hours.filter(
             pl.col("met").is_null(), pl.col("over_limit") >= 0.5
@@ -129,7 +130,8 @@ def _against_roster(result: Plan) -> list[Headline]:
             side = "fewer" if saved >= 0 else "more"
             texts.append(
                 f"For {process}, the plan has {_hours(abs(saved), totals)} {side} than the current "
-                f"roster{where}{idle}. With that roster, {_percent(now['shares'][process])} are within the limit."
+                f"roster{where}{idle}. With that roster, {_percent(now['shares'][process])} are within "
+                "the limit."
             )
     if texts and now["missed"] >= 1:
         texts.append(f"As rostered now, {now['missed']:,.0f} miss a flight.")

@@ -7,6 +7,7 @@ import polars as pl
 from wayworks.common.tables import Table, holds_date
 from wayworks.common.tables.headers import squashed
 from wayworks.common.tables.ties import with_rival
+from wayworks.common.tables.weekdays import DAY_NAMES
 from wayworks.terminal.schedule.aircraft import typical_seats
 from wayworks.terminal.schedule.columns import DATES, EACH_WAY
 from wayworks.terminal.schedule.traffic import ARRIVES, DEPARTS
@@ -14,9 +15,9 @@ from wayworks.terminal.schedule.traffic import ARRIVES, DEPARTS
 
 def with_roles(table: Table) -> Table:
     """Each such column under the name of what it holds."""
-    for step in (_with_direction, _with_type, _with_day, _with_airport):
+    for step in (_with_direction, _with_type, _with_operator, _with_day, _with_weekdays, _with_airport):
         table = step(table)
-    return table
+    return table.filled_down(*DATES)
 
 
 def with_halves(table: Table) -> Table:
@@ -66,6 +67,15 @@ def _with_type(table: Table) -> Table:
     return table.renamed("type", "aircraft" if any(map(typical_seats, words)) else "service")
 
 
+def _with_operator(table: Table) -> Table:
+    """`Operating` may name an airline, or say whether the row's own flies it."""
+    words = _words(table, "operator")
+    if not words or not words <= {"o", "n", "y", "yes", "no", "true", "false"}:
+        return table
+    is_marketed = table["operator"].str.contains("(?i)^[nf]").cast(pl.String)
+    return table.renamed("operator", "codeshare", is_marketed).without("operator")
+
+
 def _with_day(table: Table) -> Table:
     """`Day` may hold dates, days of the month or weekdays."""
     if "day" not in table or any(column in table for column in DATES):
@@ -73,6 +83,18 @@ def _with_day(table: Table) -> Table:
     if "year" in table and "month" in table:
         return table.renamed("day", "date", table["year"] + "-" + table["month"] + "-" + table["day"])
     return table.renamed("day", "date" if holds_date(table["day"].drop_nulls()[0]) else "weekdays")
+
+
+def _with_weekdays(table: Table) -> Table:
+    """The days of operation may have a column each, with any mark for a day that is flown."""
+    if not all(day in table.headers for day in DAY_NAMES):
+        return table
+    is_off = r"(?i)^(?:[-._0]+|n|no|false)$"
+    marks = (
+        pl.when(~table[day].str.contains(is_off)).then(pl.lit("Y")).otherwise(pl.lit("N"))
+        for day in DAY_NAMES
+    )
+    return table.renamed(DAY_NAMES[0], "weekdays", pl.select(pl.concat_str(marks)).to_series())
 
 
 def _with_airport(table: Table) -> Table:
@@ -85,7 +107,7 @@ def _with_airport(table: Table) -> Table:
         if each in table
     ]
     found = table["airport"].n_unique()
-    if found == 1 or (far and 2 * found <= max(far)):
+    is_code = table["airport"].str.contains(r"(?i)^[a-z]{3,4}$|\([a-z]{3}\b").all()
+    if (found == 1 and is_code) or (found > 1 and far and 2 * found <= max(far)):
         return table
-    unused = replace(table, headers={name: text for name, text in table.headers.items() if name != "airport"})
-    return unused if far else table.renamed("airport", "other_airport")
+    return table.without("airport") if far or found == 1 else table.renamed("airport", "other_airport")

@@ -70,7 +70,8 @@ def _describe_journeys(study: Study) -> list[str]:
             )
             sentences.append(
                 f"The terminal file picks flights by {listed(keys)}, which the schedule does not tell for "
-                f"{counted(count, direction)}. Those are taken not to fit. Give --airport, and each flight's other airport."
+                f"{counted(count, direction)}. Those are taken not to fit. "
+                "Give --airport, and each flight's other airport."
             )
     return sentences
 
@@ -104,7 +105,8 @@ def _describe_unused(study: Study, tables: Mapping[str, pl.DataFrame]) -> list[s
         if not users or any(each not in resting for each in users):
             noun = nouns.get(process, f"{process} place") + "s" * (rows.height > 1)
             sentences.append(
-                f"Nobody passes the {noun} {listed(rows['place'])}. Check journeys, airlines, rosters, walkways and any counts."
+                f"Nobody passes the {noun} {listed(rows['place'])}. "
+                "Check journeys, airlines, rosters, walkways and any counts."
             )
     return sentences
 

@@ -7,7 +7,7 @@ import polars as pl
 from wayworks.common.errors import counted, listed
 from wayworks.terminal.demand.filters import time_column
 from wayworks.terminal.engine.gates import TURN_MIN, gate_name
-from wayworks.terminal.layout.facilities import Gate
+from wayworks.terminal.layout.facilities import Entrance, Gate
 from wayworks.terminal.layout.processes import Process, ServicePoint
 from wayworks.terminal.schedule.airlines import airline_code
 from wayworks.terminal.workflow.shared.study import Study, flight_name, flight_time
@@ -51,7 +51,8 @@ def describe_unknown_gates(study: Study) -> list[str]:
         return []
     flights, names = counted(len(unknown), "flight"), listed(unknown.unique().sort(), 5)
     return [
-        f"The terminal file lacks the gates of {flights}, or they do not suit their journey, so others are used: {names}."
+        f"The terminal file lacks the gates of {flights}, or they do not suit their journey, "
+        f"so others are used: {names}."
     ]
 
 
@@ -72,6 +73,9 @@ def describe_airlines(study: Study) -> list[str]:
                 carriers,
             )
         ),
+        *_mismatches(
+            "entrances", [each for each in terminal.entrances if each.share], flights["carrier"], carriers
+        ),
         *_mismatches("gates", terminal.gates, steered["carrier"], carriers),
     ]
     there_are = f"has {listed(carriers, _AIRLINES_NAMED)}" if carriers else "names no airlines"
@@ -90,7 +94,7 @@ def _users(study: Study, process: Process) -> pl.Series:
 
 
 def _mismatches(
-    noun: str, facilities: Sequence[ServicePoint | Gate], users: pl.Series, carriers: list[str]
+    noun: str, facilities: Sequence[ServicePoint | Entrance | Gate], users: pl.Series, carriers: list[str]
 ) -> list[str]:
     """A list may name an airline that is not flying just now, so long as nothing else is amiss."""
     flying, sentences = set(map(airline_code, carriers)), []

@@ -43,8 +43,9 @@ def _arrivals(study: Study) -> list[str]:
     arrivals, transfers = study.model.terminal.arrivals, study.model.terminal.transfers
     sentences = [
         f"People get off from {arrivals.first_off_min:g} minutes after the aircraft is on blocks, "
-        f"{arrivals.off_per_min:g} a minute. They connect to flights that leave {transfers.min_connect_min} to "
-        f"{transfers.max_connect_min} minutes after theirs is due, or else start airside."
+        f"{arrivals.off_per_min:g} a minute. They connect to flights that leave "
+        f"{transfers.min_connect_min} to {transfers.max_connect_min} minutes after theirs is due, "
+        "or else start airside."
     ]
     if unknown := study.arriving["delay_min"].null_count():
         early, late = np.quantile(study.delays_s, [0.1, 0.9]) / 60
@@ -66,7 +67,8 @@ def _step(step: Step) -> str:
 def _capacity(terminal: Terminal, process: Process) -> str:
     facilities = process.facilities
     if process.kind == "belt":
-        return f"{counted(len(facilities), 'belt')} at {_either([each.bags_per_min for each in facilities])} bags a minute"
+        speeds = _either([each.bags_per_min for each in facilities])
+        return f"{counted(len(facilities), 'belt')} at {speeds} bags a minute"
     servers = counted(
         sum(each.servers + each.fast_track_servers for each in facilities), terminal.server_noun(process)
     )

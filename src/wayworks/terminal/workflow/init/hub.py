@@ -19,8 +19,9 @@ _AWAY = {  # where aircraft fly: the airports, their seats, how many come in a b
 def hub_files() -> dict[str, bytes]:
     """By name, with the schedule and the terminal file first."""
     table = _schedule().write_csv(datetime_format="%Y-%m-%d %H:%M")
+    comment = "# Synthetic arrivals and departures. See docs/terminal/first-hub.md."
     return {
-        "schedule.csv": f"# Synthetic arrivals and departures. See docs/terminal/first-hub.md.\n{table}".encode(),
+        "schedule.csv": f"{comment}\n{table}".encode(),
         "terminal.toml": example.HUB.read_bytes(),
         "scenario.toml": example.HUB_SCENARIO.read_bytes(),
     }

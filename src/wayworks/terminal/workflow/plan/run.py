@@ -160,5 +160,5 @@ def _assumptions(target: PlanTarget) -> list[str]:
         f"Servers change every {counted(target.block, 'minute')}, "
         f"and stay open for at least {max(target.min_open, target.block)}. "
         f"Opening one costs as much as {target.opening_cost:g} minutes of running it.",
-        "Fast track, belts and places that are not staffed keep their roster, and are not counted in the hours.",
+        "Fast track, belts and places that are not staffed keep their roster, and count no hours.",
     ]

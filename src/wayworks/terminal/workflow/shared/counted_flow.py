@@ -41,11 +41,10 @@ def allocate_flow(
 
 def find_past(fitted: FittedDemand, model: Model, allocation: Allocation) -> Past:
     """The time before `--as-of`, with the people that the counts put through each door and process."""
-    total, doors = fitted.flow.ravel(), model.terminal.entrances
-    door_shares = np.array([door.share for door in doors]) / sum(door.share for door in doors)
+    slots = fitted.flow.size
     flows = [
-        *(([door], share * total) for door, share in zip(model.numbers(ENTRANCE), door_shares, strict=True)),
-        *_before_security(model, allocation, len(total)),
+        *_at_doors(model, allocation, slots),
+        *_before_security(model, allocation, slots),
         *_at_lanes(model, allocation, _flow(fitted, model)),
     ]
     start = midnight(fitted.first)
@@ -61,6 +60,15 @@ def find_past(fitted: FittedDemand, model: Model, allocation: Allocation) -> Pas
 
 def _flow(fitted: FittedDemand, model: Model) -> np.ndarray:
     return fitted.flow_at(model.terminal.checkpoint_names)
+
+
+def _at_doors(model: Model, allocation: Allocation, slots: int) -> Flows:
+    doors = [number for number in model.numbers(ENTRANCE) if model.places[number].facility.share]
+    own, flows = [model.places[number].facility for number in doors], np.zeros((len(doors), slots))
+    for (carrier,), flow in _flows_by(allocation, slots, "carrier"):
+        shares = serving([each.airlines for each in own], carrier) * [each.share for each in own]
+        flows += np.outer(shares / shares.sum(), flow)
+    return [([door], flow) for door, flow in zip(doors, flows, strict=True)]
 
 
 def _at_lanes(model: Model, allocation: Allocation, flow: np.ndarray) -> Flows:

@@ -120,7 +120,8 @@ def _matching(study: Study, wanted: Flights, place: str) -> tuple[pl.Expr, int]:
         chosen &= time + pl.duration(minutes=open_min) >= study.past.end
         if not (count := todays.filter(chosen).height):
             raise InputError(
-                f"The scenario, {place}: its flights have all {'landed' if arrives else 'closed'} by {study.past.end:%Y-%m-%d %H:%M}, "
+                f"The scenario, {place}: its flights have all {'landed' if arrives else 'closed'} by "
+                f"{study.past.end:%Y-%m-%d %H:%M}, "
                 "and the past is fixed. Leave it out, or give an earlier --as-of."
             )
     return chosen, count
