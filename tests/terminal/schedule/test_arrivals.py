@@ -115,3 +115,13 @@ def test_a_fault_among_arrivals_stops_only_those_who_ask_for_them():
     assert found.departures(DAY, DAY).height == 1
     with pytest.raises(InputError, match="could each be the arrival"):
         found.arrivals(DAY, DAY)
+
+
+def test_an_arrival_with_no_time_yet_is_named():
+    found = schedule("a/d,flight,city,time\nA,XA1,AMS,TBA\nD,XA2,FRA,07:00\n")
+    assert found.arrival_cautions == ("Left out, with no time yet, 1 arrival: XA 1 from AMS.",)
+
+
+def test_weekly_rotations():
+    content = "Arr flight,STA,Dep flight,STD,From,To,Days\nXA1,22:00,XA2,06:00,01JUL27,30JUL27,...4...\n"
+    assert (arrivals(content), departures(content)) == (["15 22:00 XA1"], ["16 06:00 XA2"])

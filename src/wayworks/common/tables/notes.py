@@ -85,7 +85,8 @@ def _after_the_end(cells: pl.DataFrame, names: list[str], sure: pl.Series) -> pl
     body = cells.filter(sure).head(5000)
     usual = body.select(pl.sum_horizontal(pl.col(*names).is_not_null()).median()).item()
     likeness = _likeness(cells, body.filter(pl.col(FILLED) >= pl.median(FILLED)), names)
-    is_data = (2 * likeness >= usual) | (sure & ((likeness > 1) | (cells[FIRST].str.contains(r"^\d"))))
+    is_data = (2 * likeness >= usual) | ((likeness > 1) & (sure | (2 * cells[FILLED] >= usual)))
+    is_data |= sure & cells[FIRST].str.contains(r"^\d")
     return block > (block.filter(is_data | (sure & (block == block.filter(sure)[0]))).max() or 0)
 
 

@@ -8,7 +8,7 @@ from wayworks.common.errors import counted, listed
 from wayworks.terminal.schedule.airlines import carries_only_cargo
 from wayworks.terminal.schedule.duplicates import find_duplicates
 from wayworks.terminal.schedule.expansion import expand
-from wayworks.terminal.schedule.legs import CARGO, CODESHARE, NO_TERMINAL
+from wayworks.terminal.schedule.legs import CARGO, CODESHARE, NO_TERMINAL, NO_TIME
 from wayworks.terminal.schedule.scope import KEPT
 
 _LOOKED_AT = dt.timedelta(days=366)
@@ -34,6 +34,17 @@ def describe_legs(legs: pl.DataFrame, first_day: dt.date | None, timezone: str |
             f"Terminals {listed(terminals)} are taken together. Choose one with --terminal-code."
         )
     return sentences
+
+
+def describe_untimed_arrivals(legs: pl.DataFrame) -> list[str]:
+    """Departures with no time are named by their file, with their rows."""
+    label = pl.concat_str(_NAME, "from " + pl.col("far"), separator=" ", ignore_nulls=True)
+    names = legs.filter(pl.col("left_out") == NO_TIME).select(label).to_series()
+    return (
+        [f"Left out, with no time yet, {counted(len(names), 'arrival')}: {listed(names, 5)}."]
+        if len(names)
+        else []
+    )
 
 
 def _codeshares(legs: pl.DataFrame, first_day: dt.date, timezone: str | None) -> list[str]:

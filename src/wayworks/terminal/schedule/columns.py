@@ -31,7 +31,7 @@ _PERIOD = f"date|day|period|operation|of|valid|{_LOCAL}|{_UTC}"
 NO_FLIGHT_TIME = "delay|elapsed|taxi|wheels|durat|board|check|open|clos|updat|creat|blk|bucket|bin$|hour$"
 _NOT_AS_PLANNED = "act|real|(?<!d)est|expect|revised"
 
-_are_airports = mostly(r".*[^\W\d]{3}.*")
+_are_airports = mostly(r".*[^\W\d]{2}.*")
 _are_flights = mostly(lambda cell: designator(cell)[1] and not re.search(r"\d[:/.-]\d", cell))
 
 
@@ -43,8 +43,9 @@ def are_airport_codes(cells: Sequence[str]) -> bool:
 
 
 def _are_services(cells: Sequence[str]) -> bool:
-    """A few kinds of traffic, of which one is plainly named."""
-    return len(cells) < 12 and any(re.fullmatch(SERVICE_WORDS, cell, re.IGNORECASE) for cell in cells)
+    """Kinds of traffic, of which one is plainly named. A few such words may instead be reasons for delays."""
+    is_named = any(re.fullmatch(SERVICE_WORDS, cell, re.IGNORECASE) for cell in cells)
+    return is_named and mostly(f".*(?:{SERVICE_WORDS}|charter|scheduled|aviation|lowcost).*")(cells)
 
 
 def _hint(*needed: str, without: str = "$^", holds: Kind | None = None) -> Hint:

@@ -15,7 +15,15 @@ from wayworks.terminal.schedule.traffic import ARRIVES, DEPARTS
 
 def with_roles(table: Table) -> Table:
     """Each such column under the name of what it holds."""
-    for step in (_with_direction, _with_type, _with_operator, _with_day, _with_weekdays, _with_airport):
+    for step in (
+        _with_direction,
+        _with_type,
+        _with_operator,
+        _with_day,
+        _with_weekdays,
+        _with_period,
+        _with_airport,
+    ):
         table = step(table)
     return table.filled_down(*DATES)
 
@@ -95,6 +103,14 @@ def _with_weekdays(table: Table) -> Table:
         for day in DAY_NAMES
     )
     return table.renamed(DAY_NAMES[0], "weekdays", pl.select(pl.concat_str(marks)).to_series())
+
+
+def _with_period(table: Table) -> Table:
+    """`From` and `To` may hold dates."""
+    for column, role in (("origin", "first_day"), ("destination", "last_day")):
+        if column in table and holds_date(table[column].drop_nulls()[0]):
+            table = table.renamed(column, role)
+    return table
 
 
 def _with_airport(table: Table) -> Table:

@@ -13,7 +13,7 @@ from wayworks.common.errors import Choice, InputError, listed, refuse_together
 from wayworks.common.files import Upload, decode, read_bytes
 from wayworks.common.tables import Reading, Source
 from wayworks.terminal.schedule.airports import as_iata, look_up
-from wayworks.terminal.schedule.cautions import describe_legs
+from wayworks.terminal.schedule.cautions import describe_legs, describe_untimed_arrivals
 from wayworks.terminal.schedule.duplicates import find_duplicates
 from wayworks.terminal.schedule.expansion import expand, local_time
 from wayworks.terminal.schedule.identity import airport_code, terminal_name
@@ -60,6 +60,15 @@ class Schedule:
         legs = self.legs if self.has_departures else self.arriving_legs
         own = (sentence for file in self.files for sentence in file.cautions)
         return (*own, *describe_legs(legs, self.first_day, self.timezone))
+
+    @cached_property
+    def arrival_cautions(self) -> tuple[str, ...]:
+        """What there is to add of the arrivals. It is apart, since it has them read."""
+        said = describe_legs(self.arriving_legs, self.first_day, self.timezone)
+        return (
+            *describe_untimed_arrivals(self.arriving_legs),
+            *(each for each in said if each not in self.cautions),
+        )
 
     @cached_property
     def arriving_legs(self) -> pl.DataFrame:

@@ -120,16 +120,18 @@ def _are_rotations(table: Table) -> bool:
     if not any(name in table for name in TIMES):
         return False
     is_twice = any(f"arriving_{name}" in table for name in EACH_WAY if name not in _OF_AN_AIRPORT)
-    stays = _filled(table, ARRIVAL_TIMES) & ~_filled(table, (*TIMES, "destination"))
-    if is_twice or stays.any() or 5 * (table["origin"] == table["destination"]).sum() > len(table):
+    lands = _filled(table, ARRIVAL_TIMES)
+    turns, stays = lands & _filled(table, TIMES), lands & ~_filled(table, (*TIMES, "destination"))
+    is_mixed = turns.any() and 20 * stays.sum() > len(table)
+    if is_twice or is_mixed or 5 * (table["origin"] == table["destination"]).sum() > len(table):
         return True
     if any(name in table and table[name].n_unique() == 1 for name in ("origin", "destination")):
         return False
-    lands, leaves = (
+    landing, leaving = (
         clock_minutes(_first(_columns(table, *names)).head(2000)) for names in (ARRIVAL_TIMES, TIMES)
     )
-    turns = ((leaves - lands) % DAY_MIN).drop_nulls()
-    return 2 * turns.is_between(1, _LONGEST_TURN_MIN).sum() > len(turns)
+    ground_min = ((leaving - landing) % DAY_MIN).drop_nulls()
+    return 2 * ground_min.is_between(1, _LONGEST_TURN_MIN).sum() > len(ground_min)
 
 
 def _is_arrivals_board(table: Table, airport: str | None) -> bool:
