@@ -154,6 +154,49 @@ SCHEDULES = {
         "DCA",
         (2, 300, "00:05"),
     ),
+    "OAG's analyser": (
+        (
+            "Carrier1,Carrier1Name,FlightNo1,OpCar,DepAirport,DepAirportName,DepTerminal,DepCity,ArrAir"
+            "port,ArrAirportName,ArrTerminal,ArrCity,LocalDepTime,LocalArrTime,LocalArrday,LocaldaysOfO"
+            "p,ArrdaysOfOp,Service,Seats,FstSeats,BusSeats,EcoSeats,EffFrom,EffTo,ElapsedTime,Stops,Spe"
+            "cificAcft,Routing,Frequency\n"
+            "SK,SAS,451,O,OSL,Oslo Gardermoen,,OSL,CPH,Copenhagen,3,CPH,0610,0720,,1234567,1234567,J,18"
+            "0,0,0,180,01-Jul-2027,31-Jul-2027,01:10,0,32N,OSLCPH,31\n"
+            "LH,Lufthansa,6001,N,OSL,Oslo Gardermoen,,OSL,CPH,Copenhagen,3,CPH,0610,0720,,1234567,12345"
+            "67,J,180,0,0,180,01-Jul-2027,31-Jul-2027,01:10,0,32N,OSLCPH,31\n"
+            "TG,Thai,955,O,OSL,Oslo Gardermoen,,OSL,BKK,Bangkok,,BKK,1400,0610,1,   4  7,1   5  ,J,321,"
+            "0,32,289,01-Jul-2027,31-Jul-2027,11:10,0,359,OSLBKK,9\n"
+        ),
+        None,
+        (2, 501, "06:10"),
+    ),
+    "Eurocontrol's archive": (
+        (
+            "ECTRL ID,ADEP,ADES,FILED OFF BLOCK TIME,FILED ARRIVAL TIME,ACTUAL OFF BLOCK TIME,ACTUAL AR"
+            "RIVAL TIME,AC Type,AC Operator,AC Registration,ICAO Flight Type,STATFOR Market Segment,Req"
+            "uested FL\n"
+            "1001,BIKF,EGLL,15-07-2027 06:10:00,15-07-2027 09:05:12,15-07-2027 06:21:00,15-07-2027 09:1"
+            "2:00,B38M,ICE,TFXAA,S,Traditional Scheduled,370\n"
+            "1002,BIKF,EBLG,15-07-2027 07:00:00,15-07-2027 10:05:12,15-07-2027 07:11:00,15-07-2027 10:1"
+            "2:00,B763,ICE,TFXAB,S,All-Cargo,370\n"
+            "1003,BIKF,LEAL,15-07-2027 08:00:00,15-07-2027 12:05:12,15-07-2027 08:01:00,15-07-2027 12:1"
+            "2:00,B38M,ICE,TFXAC,N,Charter,370\n"
+        ),
+        None,
+        (2, 350, "06:10"),
+    ),
+    "Schiphol's feed": (
+        (
+            "flight_id,flight_name,schedule_date,schedule_time,actual_landing_time,actual_off_block_tim"
+            "e,aircraft_type,aircraft_registration,flight_direction\n"
+            "140001,KL1001,2027-07-15,06:10:00,,2027-07-15T06:15:00.000+02:00,73H,PHXAA,D\n"
+            "140002,DL9001,2027-07-15,06:10:00,,2027-07-15T06:15:00.000+02:00,73H,PHXAA,D\n"
+            "140003,KL0808,2027-07-15,06:30:00,2027-07-15T06:20:00.000+02:00,,77W,PHXAB,A\n"
+            "140004,HV5001,2027-07-15,07:00:00,,2027-07-15T07:04:00.000+02:00,73H,PHXAC,D\n"
+        ),
+        None,
+        (2, 350, "06:10"),
+    ),
 }
 COUNTS = {
     "TSA's weekly report": (

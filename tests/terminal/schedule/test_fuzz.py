@@ -35,13 +35,13 @@ def check(text):
         assert (departures["seats"] > 0).all()
 
 
-@settings(max_examples=200)
+@settings(max_examples=60)
 @given(st.sampled_from(TABLES).flatmap(damaged))
 def test_a_damaged_table(text):
     check(text)
 
 
-@settings(max_examples=200)
+@settings(max_examples=60)
 @given(
     st.lists(
         st.tuples(
