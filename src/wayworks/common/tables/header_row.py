@@ -32,8 +32,13 @@ class HeaderRow:
         return self._lower_samples.get(position, []) if look_further else None
 
     def top_sample(self, position: int) -> list[str]:
-        rows = (cells for row, cells in self.grid.top if row > self.row and _is_full(cells, self.cells))
-        return self._distinct(position, rows)
+        return self._distinct(position, self._top_data)
+
+    @cached_property
+    def _top_data(self) -> list[list[str]]:
+        """The rows below that are full enough to be data, and no remark."""
+        fewest = min(2, _filled(self.cells) // 3)
+        return [cells for row, cells in self.grid.top if row > self.row and _filled(cells) > fewest]
 
     def _distinct(self, position: int, rows: Iterable[list[str]]) -> list[str]:
         texts = dict.fromkeys(cells[position].strip()[:80] for cells in rows if position < len(cells))
@@ -111,7 +116,7 @@ def _by_values(header: HeaderRow, columns: Sequence[Column], reading: Reading) -
     for column in columns:
         if column.shown_by and column.name not in found and column.name not in reading.columns:
             taken = {i for positions in found.values() for i in positions}
-            free = [i for i in range(len(header.cells)) if i not in taken]
+            free = [i for i, text in enumerate(header.cells) if text.strip() and i not in taken]
             if shown := [i for i in free if column.shown_by(header.top_sample(i))]:
                 found[column.name] = shown
     return replace(header, positions=found)
@@ -142,8 +147,3 @@ def _worded(row: HeaderRow) -> tuple[int, int]:
 
 def _filled(cells: list[str]) -> int:
     return len(cells) - cells.count("")
-
-
-def _is_full(cells: list[str], header: list[str]) -> bool:
-    """Enough to be data, and no remark."""
-    return _filled(cells) > min(2, _filled(header) // 3)
