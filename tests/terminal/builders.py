@@ -40,7 +40,7 @@ def small_terminal(checkpoint=None, **sections):
 def flights(*times, date=DATE, **columns):
     """A schedule of one day's flights, with 100 passengers each unless the columns say otherwise."""
     loads = {} if "seats" in columns else {"passengers": 100}
-    return pl.DataFrame({"date": str(date), "time": times, **loads, **columns})
+    return pl.DataFrame({"date": str(date), "departure": times, **loads, **columns})
 
 
 @dataclass
@@ -65,9 +65,8 @@ class Rig:
         parties = np.zeros(len(enters_s), PARTY)
         parties["stream"] = np.random.default_rng(seed).integers(2**63, size=len(parties))
         usual = {"flight": self.day.flights.height - 1, "pace_s_m": 1, "size": 1, "inbound": NO_FLIGHT}
-        usual["steps"] = sum(
-            1 << n for n, step in enumerate(self.model.terminal.journeys[0].steps) if not step.optional
-        )
+        steps = self.model.terminal.all_journeys[fields.get("journey", 0)].steps
+        usual["steps"] = sum(1 << n for n, step in enumerate(steps) if not step.optional)
         for name, value in {"enters_s": enters_s, **usual, **fields}.items():
             parties[name] = value
         return parties

@@ -78,17 +78,16 @@ def with_second_checkpoint(*walkways, **checkpoint):
 
 @pytest.mark.parametrize(
     ("walkways", "message"),
-    [(("Security", "Pier"), '"Border" stands behind "Main"'), (("Hall",), '"Border" leads to no gate')],
+    [
+        (("Security", "Pier"), '"Border" stands behind "Main"'),
+        (("Pier",), '"Border" stands behind airside'),
+        (("Hall",), '"Border" leads to no gate'),
+    ],
 )
 def test_a_checkpoint_that_cannot_be_passed_opens_but_does_not_run(walkways, message):
     plan = with_second_checkpoint(*walkways)
     with pytest.raises(InputError, match=message):
         findings(terminal=plan)
-
-
-def test_a_checkpoint_that_is_reached_from_airside_is_refused_as_such():
-    with pytest.raises(InputError, match="passengers can pass only one checkpoint"):
-        with_second_checkpoint("Pier")
 
 
 def test_a_checkpoint_that_nobody_passes_leads_the_findings():

@@ -58,7 +58,7 @@ def test_a_what_if_that_strands_people_at_check_in_is_bad():
 def test_the_worst_wait_is_the_top_of_the_chart_and_of_the_failures(opens):
     plan = small_terminal({"roster": [{"start": opens, "end": "09:00"}]})
     result = terminal.forecast(flights("08:00", passengers=200), terminal=plan, runs=100)
-    chart = wait_chart(result.checkpoints, Timeline(result.security["time"]), 10)
+    chart = wait_chart(result.processes.filter(process="security"), Timeline(result.security["time"]))
     worst = result.summary["worst_wait"]["wait_p95_min"]
     assert max(row["wait_p95_min"] or 0 for row in chart["data"]["values"]) == worst
     assert result.failures["worst"].max() == (worst if worst > 10 else None)

@@ -14,7 +14,18 @@ from wayworks import InputError, terminal
 from wayworks.terminal.metrics.statistics import wait_percentile_s
 
 DAY = dt.timedelta(days=1)
-TABLES = ("security", "checkpoints", "checkin", "zones", "flights", "days", "failures")
+TABLES = (
+    "security",
+    "checkpoints",
+    "checkin",
+    "zones",
+    "flights",
+    "days",
+    "failures",
+    "processes",
+    "arrivals",
+    "journeys",
+)
 
 
 @pytest.fixture(scope="module")
@@ -150,7 +161,7 @@ def test_a_closed_checkpoint_is_found_as_a_failure_at_its_time():
     (spell,) = result.failures.filter(kind="security wait").iter_rows(named=True)
     assert (spell["place"], spell["start"].time(), spell["chance"]) == ("Main", dt.time(7), 1)
     assert spell["worst"] == pytest.approx(60, abs=2)
-    assert "More than 5% wait over 10 minutes at Main from 07:00" in str(result)
+    assert "More than 5% wait over 10 minutes for security at Main from 07:00" in str(result)
 
 
 def test_a_day_without_flights_is_empty_and_pointed_out():

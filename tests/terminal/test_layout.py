@@ -90,12 +90,12 @@ def test_a_file_from_a_windows_editor_reads_the_same(write, encoding):
         (
             "position = [25, 60]",
             "position = [250, 60]",
-            'checkin "Row 1": its position is outside "West check-in".',
+            'check-in "Row 1": its position is outside "West check-in".',
         ),
         (
             '  { between = ["West concourse", "Pier A"] },',
             "",
-            'zones "Pier A": nobody can walk there from a checkpoint. Add a walkway.',
+            'zones "Pier A": nobody can walk there from an entrance. Add a walkway.',
         ),
         (
             '["West hall", "East hall"]',
@@ -114,7 +114,7 @@ def test_a_file_from_a_windows_editor_reads_the_same(write, encoding):
             'timezone = "new york"',
             'Write a region and a city, like "America/New_York".',
         ),
-        ("format = 1", "format = 2", "format 2 is from a newer Wayworks. Upgrade Wayworks to open it."),
+        ("format = 1", "format = 3", "format 3 is from a newer Wayworks. Upgrade Wayworks to open it."),
     ],
 )
 def test_a_broken_file_gets_the_place_and_the_remedy(write, old, new, message):

@@ -32,6 +32,7 @@ def test_the_words_come_first_and_match_the_tables(show, demo):
     assert page.locator("h2").all_inner_texts() == [
         "Flow through security",
         "Waits for security",
+        "Check-in",
         "Where the service level fails",
         "Crowding",
         "Flights at risk",

@@ -12,6 +12,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    TypeAdapter,
     ValidationError,
     model_validator,
 )
@@ -42,6 +43,10 @@ class Settings(BaseModel):
     def _refuse_unknown_keys(cls, given: Any) -> Any:
         for key in given if isinstance(given, dict) else ():
             if key not in cls.model_fields:
+                if "format" in given and (
+                    field := cls.model_fields.get("format")
+                ):  # a newer one has new keys
+                    TypeAdapter(Annotated[int, *field.metadata]).validate_python(given["format"])
                 raise ValueError(
                     f"the key {quoted(key)} is not known here. {suggestion(key, cls.model_fields)}"
                 )

@@ -55,7 +55,7 @@ def test_a_delay_lengthens_the_stay_at_the_gate_and_not_the_show_up():
 
 
 def test_connecting_passengers_start_airside():
-    outcome, _ = journeys(small_terminal(), 7, connecting=True)
+    outcome, _ = journeys(small_terminal(), 7, connecting=True, journey=1)
     assert (outcome.served.sum(), outcome.boardings["boarded"].sum()) == (0, 1)
     assert not outcome.people[:, :2].any()
 

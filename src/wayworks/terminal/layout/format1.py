@@ -48,6 +48,10 @@ class Rectangle(Settings):
     def airside(self) -> bool:
         return self.kind not in _LANDSIDE
 
+    @property
+    def centre(self) -> Point:
+        return self.corner[0] + self.size[0] / 2, self.corner[1] + self.size[1] / 2
+
 
 class CheckIn(Facility):
     """Desks behind one queue. With no airlines listed, they serve those that have no desks of their own."""

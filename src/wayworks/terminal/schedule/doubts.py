@@ -25,16 +25,22 @@ def refuse_counts(table: Table, reading: Reading) -> None:
     header = table.headers.get("departure", "")
     if re.search("(?i)dep|std|sched", header):
         return
-    minutes = table["departure"].str.extract(r":(\d\d)").unique()
     has_numbers = "passengers" in table or any(value.isdigit() for value in table.unused.values())
-    is_even = table["departure"].n_unique() >= 12 and 60 % len(minutes) == 0 and has_numbers
-    if is_even or any(re.search("(?i)checkpoint|throughput|screened", each) for each in table.unused):
+    screens = any(re.search("(?i)checkpoint|throughput|screened", each) for each in table.unused)
+    if screens or (has_numbers and _comes_at_even_steps(table["departure"])):
         raise InputError(
             "this looks like counts of passengers, and not a schedule: it names no flights.",
             place=table.name,
             remedy="Give it as the counts. If each row is a flight, name its time.",
             choices=[Choice("column", (header,), "departure")],
         )
+
+
+def _comes_at_even_steps(times: pl.Series) -> bool:
+    """Whether a dozen rows or more mostly follow each other by one step, as no day's flights do."""
+    hours, minutes = (times.str.extract(r"(\d\d?):(\d\d)", group).cast(pl.Int32) for group in (1, 2))
+    steps = (hours * 60 + minutes).diff().drop_nulls()
+    return len(steps) >= 11 and (usual := steps.mode()[0]) != 0 and (steps == usual).sum() >= 0.8 * len(steps)
 
 
 def unread_columns(table: Table, reading: Reading) -> Iterator[InputError]:

@@ -75,7 +75,7 @@ def summarise(study: Study, tables: Mapping[str, pl.DataFrame], totals: np.ndarr
         "date_chosen_as": study.date_reason,
         "counts": study.fitted and describe_fit(study.fitted),
         "left_out": study.left_out,
-        "cautions": list(study.schedule.cautions),
+        "cautions": [*study.schedule.cautions, *(study.schedule.arrival_cautions if arrivals.height else ())],
         "seats_from": seat_sources(study),
         "interval_min": study.options.interval,
         "runs": study.options.runs,
