@@ -1,6 +1,7 @@
-"""Format 1 terminal files and behaviour models give the numbers that 0.2.0 gave, within sampling error.
+"""Stored terminal files and behaviour models give the numbers that their release gave, within sampling error.
 
-`terminal-figures.csv` has the mean and the standard deviation of `figures` over seeds 100 to 123 at 0.2.0.
+Each `terminal-figures.csv` has a mean and a standard deviation over seeds 100 to 123: of `figures` at 0.2.0
+for format 1, and of `hub_figures` at 0.3.0 for format 2.
 The Q-learning model is six rounds of `learn` at 0.2.0, on the occupancy that `init` writes.
 """
 
@@ -15,11 +16,12 @@ from safetensors.numpy import save_file
 
 from wayworks import terminal
 
-FORMAT_1 = Path(__file__).with_name("format-1")
+FORMAT_1, FORMAT_2 = (Path(__file__).with_name(name) for name in ("format-1", "format-2"))
 MODELS = {"matching": "terminal-behaviour", "gq-mfi": "terminal-behaviour-gq-mfi"}
 CASES = ("alone", "scenario", *MODELS)
 DEVIATIONS = 5
 LEAST_TOLERANCE = {"wait_min": 0.05, "missed": 1, "person_hours": 1, "passengers": 2}
+WAIT = (pl.col("wait_mean_min") * pl.col("arrivals")).sum() / pl.sum("arrivals")
 
 
 def keywords_of(case, folder):
@@ -39,15 +41,34 @@ def figures(seed=0, **keywords):
         seed=seed,
         **keywords,
     )
-    wait = (pl.col("wait_mean_min") * pl.col("arrivals")).sum() / pl.sum("arrivals")
     hour = pl.col("time").dt.strftime("security at %H:00")
     tables = [
         result.zones.group_by(place="zone").agg(person_hours=pl.sum("people") / 6),
-        result.checkpoints.group_by(place="checkpoint").agg(pl.sum("passengers"), wait_min=wait),
-        result.checkin.group_by(place="checkin").agg(pl.sum("passengers"), wait_min=wait),
+        result.checkpoints.group_by(place="checkpoint").agg(pl.sum("passengers"), wait_min=WAIT),
+        result.checkin.group_by(place="checkin").agg(pl.sum("passengers"), wait_min=WAIT),
         result.security.group_by(place=hour).agg(pl.sum("passengers")).filter(pl.col("passengers") > 0),
         result.flights.select(place=pl.lit("all flights"), missed=pl.sum("missed")),
     ]
+    return by_measure_and_place(tables)
+
+
+def hub_figures(seed=0, **keywords):
+    result = terminal.forecast(
+        FORMAT_2 / "terminal-schedule.csv",
+        terminal=FORMAT_2 / "terminal.toml",
+        runs=20,
+        seed=seed,
+        **keywords,
+    )
+    tables = [
+        result.zones.group_by(place="zone").agg(person_hours=pl.sum("people") / 6),
+        result.processes.group_by(place="process").agg(pl.sum("passengers"), wait_min=WAIT),
+        result.flights.select(place=pl.lit("all flights"), missed=pl.sum("missed")),
+    ]
+    return by_measure_and_place(tables)
+
+
+def by_measure_and_place(tables):
     return {
         (measure, place): value
         for table in tables
@@ -55,8 +76,8 @@ def figures(seed=0, **keywords):
     }
 
 
-def departures_from_the_pins(case, found):
-    pins = pl.read_csv(FORMAT_1 / "terminal-figures.csv").filter(case=case).drop("case")
+def departures_from_the_pins(case, found, folder=FORMAT_1):
+    pins = pl.read_csv(folder / "terminal-figures.csv").filter(case=case).drop("case")
     assert pins.height > 20
     return {
         (measure, place): (value, mean)
@@ -83,6 +104,13 @@ def swap_the_landside_stages(table):
 @pytest.mark.parametrize("case", CASES)
 def test_stored_files_give_the_pinned_numbers(case, tmp_path):
     assert departures_from_the_pins(case, figures(**keywords_of(case, tmp_path))) == {}
+
+
+@pytest.mark.parametrize(
+    ("case", "scenario"), [("alone", None), ("scenario", FORMAT_2 / "terminal-scenario.toml")]
+)
+def test_the_stored_hub_gives_the_pinned_numbers(case, scenario):
+    assert departures_from_the_pins(case, hub_figures(scenario=scenario), FORMAT_2) == {}
 
 
 @pytest.mark.parametrize("swap", [swap_shop_and_food, swap_rest_and_toilet, swap_the_landside_stages])
