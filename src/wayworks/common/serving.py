@@ -2,11 +2,13 @@
 
 import secrets
 import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wayworks.common.console import say
 from wayworks.common.errors import InputError
@@ -14,6 +16,7 @@ from wayworks.common.errors import InputError
 _OWN_NAMES = ("127.0.0.1", "localhost", "::1")
 _COOKIE = "wayworks-token"
 _LEAST_TOKEN = 16
+_GRACE_S = 2  # for answers under way at Ctrl-C
 _HEADERS = {
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
@@ -27,16 +30,30 @@ def guard(app: FastAPI, *, token: str | None, most_mb: int) -> None:
 
     With no token, only this machine's own names are answered, so that another site cannot borrow the address.
     """
+    app.add_middleware(_Guard, token, most_mb)
 
-    @app.middleware("http")
-    async def check(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
-        if refusal := _refusal(request, token, most_mb):
-            return JSONResponse({"message": refusal[1]}, refusal[0], _HEADERS)
-        response = await answer(request)
-        response.headers.update(_HEADERS)
-        if token and request.query_params.get("token") == token:
-            response.set_cookie(_COOKIE, token, httponly=True, samesite="strict")
-        return response
+
+class _Guard:
+    """Plain ASGI, which lets a route hear that its client has left."""
+
+    def __init__(self, app: ASGIApp, token: str | None, most_mb: int) -> None:
+        self.app, self.token, self.most_mb = app, token, most_mb
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        request, added = Request(scope), Response(status_code=204, headers=_HEADERS)
+        if refusal := _refusal(request, self.token, self.most_mb):
+            return await JSONResponse({"message": refusal[1]}, refusal[0], _HEADERS)(scope, receive, send)
+        if self.token and request.query_params.get("token") == self.token:
+            added.set_cookie(_COOKIE, self.token, httponly=True, samesite="strict")
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(added.headers)
+            await send(message)
+
+        return await self.app(scope, receive, send_with_headers)
 
 
 def serve(
@@ -66,7 +83,9 @@ def serve(
         # Without this, each kept-alive answer waits 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-        server = uvicorn.Server(uvicorn.Config(make_app(token), log_level="warning"))
+        server = uvicorn.Server(
+            uvicorn.Config(make_app(token), log_level="warning", timeout_graceful_shutdown=_GRACE_S)
+        )
         say(
             f"Open {address}{page}{'?token=YOUR-TOKEN' if token else ''} in your browser. Ctrl-C stops the "
             "server."

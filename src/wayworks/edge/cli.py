@@ -28,7 +28,17 @@ from wayworks.common.options import (
 app = Typer(no_args_is_help=True, help="Decide who offloads where in an edge network, and size the network.")
 
 _NODES = Option(metavar="FILE", help="A table of id, position, bandwidth_mhz and cpu_ghz.")
-Policy = Annotated[str, Option(metavar="P", help="solver, local, edge, exhaustive, or a file from train.")]
+Policy = Annotated[
+    str, Option(metavar="P", help="solver, greedy, local, edge, exhaustive, or a file from train.")
+]
+RunPolicy = Annotated[
+    str | None,
+    Option(
+        metavar="P",
+        help="learned, rule, solver, greedy, local, edge, exhaustive, or a file from train.",
+        show_default="learned for deadlines in real time, else solver",
+    ),
+]
 RadioFile = Annotated[Path | None, Option(metavar="FILE", help="A scenario, for its radio and usual node.")]
 TimeLimit = Annotated[float, Option(metavar="SECONDS", help="Then the best so far is given, with its gap.")]
 Rounds = Annotated[int, Option(metavar="N", help="Rounds of training, of 20 updates each.")]
@@ -36,7 +46,7 @@ Rounds = Annotated[int, Option(metavar="N", help="Rounds of training, of 20 upda
 
 @app.command()
 def demo(
-    policy: Policy = "solver",
+    policy: RunPolicy = None,
     seed: Seed = 0,
     threads: Threads = None,
     cluster: Cluster = None,
@@ -79,11 +89,14 @@ def decide(
 @app.command()
 def simulate(
     scenario: Annotated[Path, Argument(metavar="SCENARIO", help="A scenario file; init writes one.")],
-    policy: Policy = "solver",
+    policy: RunPolicy = None,
     slots: Annotated[int | None, Option(metavar="N", help="How many.", show_default="the scenario's")] = None,
     sweep: Annotated[str | None, Option(metavar="OVER", help="nodes, capacity, bandwidth or cpu.")] = None,
     late_target: Annotated[
         float | None, Option(metavar="SHARE", help="For the sweep.", show_default="0.05")
+    ] = None,
+    seeds: Annotated[
+        int | None, Option(metavar="N", help="Runs of each network in the sweep.", show_default="5")
     ] = None,
     seed: Seed = 0,
     threads: Threads = None,
@@ -94,18 +107,23 @@ def simulate(
     encoding: Encoding = None,
     sheet: Sheet = None,
 ) -> None:
-    """Run a network for many slots, and find the least of it that meets a target."""
+    """Run a network over time, and find the least of it that meets a target."""
     deliver(api.simulate, api.Simulation, **locals())
 
 
 @app.command()
 def train(
     scenario: Annotated[
-        Path | None, Argument(metavar="[SCENARIO]", help="To draw slots from.", show_default="the paper's")
+        Path | None, Argument(metavar="[SCENARIO]", help="To learn on.", show_default="the paper's")
     ] = None,
-    method: Annotated[str, Option(metavar="M", help="edrl-device, edrl or ddpg.")] = "edrl-device",
+    method: Annotated[
+        str | None,
+        Option(
+            metavar="M", help="cem, edrl-device, edrl or ddpg.", show_default="cem, or edrl-device on slots"
+        ),
+    ] = None,
     devices: Annotated[
-        int | None, Option(metavar="N", help="In each slot.", show_default="the scenario's, or 10")
+        int | None, Option(metavar="N", help="In training.", show_default="the scenario's, or 10")
     ] = None,
     rounds: Rounds = 200,
     seed: Seed = 0,
@@ -114,7 +132,7 @@ def train(
     encoding: Encoding = None,
     sheet: Sheet = None,
 ) -> None:
-    """Train a policy, and score it against the optimum."""
+    """Train a policy, and score it against the solver."""
     deliver(api.train, api.Training, **locals())
 
 

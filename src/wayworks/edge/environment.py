@@ -1,6 +1,6 @@
-"""The paper's decision problem as a Gymnasium environment, with the true optimum on hand.
+"""The simulator as a Gymnasium environment.
 
->>> gymnasium.make("wayworks.edge.environment:wayworks/Offloading-v0", devices=10)
+>>> gymnasium.make("wayworks.edge.environment:wayworks/Offloading-v1")
 """
 
 from collections.abc import Mapping
@@ -8,83 +8,75 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import Box
+from gymnasium.spaces import Box, Discrete
 
 from wayworks.common.errors import InputError
 from wayworks.common.files import PathLike
-from wayworks.edge.learning.joint import STATE_FEATURES, allocation_of, state_of
-from wayworks.edge.model import outcome
+from wayworks.edge import example
+from wayworks.edge.network.outages import check_outages
+from wayworks.edge.network.workload import draw_workload
 from wayworks.edge.network.world import World
 from wayworks.edge.settings import Scenario
-from wayworks.edge.solver import solve
+from wayworks.edge.simulator import ALLOWED, FEATURES, LARGEST_FEATURE, OPTIONS, Episode
+from wayworks.edge.workflow.figures import figures_of
 
-ID = "wayworks/Offloading-v0"
-_USUAL_SLOTS = 50
+ID = "wayworks/Offloading-v1"
 
 
-class Offloading(gymnasium.Env[np.ndarray, np.ndarray]):
-    """Each step is a slot with new devices and tasks, and its reward is minus their total delay in seconds.
+class Offloading(gymnasium.Env[np.ndarray, Any]):
+    """A step decides the one task that is asking, and plays on until another asks.
 
-    An action has a row for each device, flattened: a score for staying local and for each node, then its
-    claims on bandwidth and CPU. Claims are scaled to the nodes' capacities, so every action is feasible.
+    The action is one of seven options: the device, the strongest node, four more nodes, and the cloud. One
+    that is not allowed means the device. The observation has each option's `FEATURES`, flattened, so its size
+    is the same in any network. An episode's rewards add up to minus its cost: 1 for a late task, 0.5 for one
+    over its energy cap, and a little for delay. The last step's info has the figures of `simulate`, which
+    meets the same tasks for the same seed.
 
     Args:
-        scenario: A scenario file, or its keys. Unless given, the paper's network.
+        scenario: A scenario file, or its keys. Unless given, five nodes under bursty, heavy load.
         devices: How many, in place of the scenario's.
-        optimum: Whether each step's info has `optimum_s`, the best decision's mean delay.
     """
+
+    FEATURES = FEATURES
 
     def __init__(
         self,
         scenario: PathLike | Mapping[str, Any] | Scenario | None = None,
         *,
         devices: int | None = None,
-        optimum: bool = False,
+        render_mode: None = None,
     ) -> None:
-        self.world = World.of(Scenario.opened(scenario).with_devices(devices)).with_chosen_nodes()
-        self._tells_optimum = optimum
-        count, options = self.world.device_count, self.world.nodes.height + 1
-        self.observation_space = Box(-1, 1, (count * options * STATE_FEATURES,), np.float32)
-        self.action_space = Box(-1, 1, (count * (options + 2),), np.float32)
+        settings = Scenario.opened(example.BURSTY if scenario is None else scenario)
+        if render_mode is not None:
+            raise InputError("The environment draws nothing. Leave out render_mode.")
+        if settings.nodes.sharing == "reserved":
+            raise InputError("The environment cannot reserve shares. Remove sharing under [nodes].")
+        everywhere = World.of(settings.with_devices(devices))
+        check_outages(everywhere)
+        self.world = everywhere.with_chosen_nodes()
+        self.observation_space = Box(
+            -LARGEST_FEATURE, LARGEST_FEATURE, (OPTIONS * len(FEATURES),), np.float32
+        )
+        self.action_space = Discrete(OPTIONS)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
         super().reset(seed=seed)
-        self._slots_done = 0
-        return self._next_slot(), {}
+        work = draw_workload(self.world, int(self.np_random.integers(2**32, 2**62)) if seed is None else seed)
+        self.episode = Episode(self.world, work, self.world.scenario.nodes.sharing or "solved")
+        return self.episode.ask().ravel(), {}
 
-    def step(self, action: np.ndarray) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
-        if np.shape(action) != self.action_space.shape or np.isnan(action).any():
-            raise InputError(f"An action is an array of numbers with the shape {self.action_space.shape}.")
-        result = outcome(
-            self.slot, allocation_of(self.slot, np.reshape(action, (self.world.device_count, -1)))
-        )
-        info = {
-            "mean_delay_s": float(result.delay_s.mean()),
-            "late": int(result.late.sum()),
-            "over_energy": int(result.over_energy.sum()),
-        }
-        info |= {"optimum_s": self.optimum()} if self._tells_optimum else {}
-        self._slots_done += 1
-        return (
-            self._next_slot(),
-            -float(result.delay_s.sum()),
-            False,
-            self._slots_done >= (self.world.scenario.slots or _USUAL_SLOTS),
-            info,
-        )
+    def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+        episode, before = self.episode, self.episode.cost
+        episode.answer(action)
+        observation = episode.ask().ravel()
+        info = figures_of(episode) if episode.is_done else {}
+        return observation, before - episode.cost, episode.is_done, False, info
 
-    def optimum(self) -> float:
-        """The least mean delay of the slot that is waiting, which the reward aims at.
-
-        On large networks, a bound on it.
-        """
-        return solve(self.slot.without_limits(), thorough=False).bound_s
-
-    def _next_slot(self) -> np.ndarray:
-        self.slot = self.world.draw_slots(self.np_random, 1)[0]
-        return state_of(self.slot).ravel()
+    def action_masks(self) -> np.ndarray:
+        """Which options are allowed."""
+        return self.episode.state.options[:, ALLOWED] > 0
 
 
 gymnasium.register(ID, entry_point=f"{__name__}:Offloading")

@@ -12,10 +12,12 @@ LOCAL = -1  # the node of a task that stays on its device
 SWITCHED_CAPACITANCE = 1e-27  # joules per cycle and Hz²
 NEAREST_M = 10.0
 TASK_FIELDS = ("data_mbit", "megacycles", "local_ghz", "deadline_s", "energy_j", "energy_price")
+NODE_FIELDS = ("bandwidth_mhz", "cpu_ghz", "latency_s", "toll_s")
 
 _LOSS_AT_KM_DB, _LOSS_PER_DECADE_DB = 126.0, 35.0
 _ROUNDING = 1 + 1e-12  # so that a task which takes exactly its deadline is on time
 _PAIRS_AT_ONCE = 50_000
+_SCRAPS = 0.01  # of a node
 
 
 class Powers(NamedTuple):
@@ -24,6 +26,7 @@ class Powers(NamedTuple):
     sending: float
     waiting: float
     server: float
+    capped_server: float = 0.0  # what of the server's power counts against a task's energy cap
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -39,6 +42,8 @@ class Slot:
     signal_mhz: np.ndarray  # (device, node): received power over the noise density
     bandwidth_mhz: np.ndarray
     cpu_ghz: np.ndarray
+    latency_s: np.ndarray  # to each node and back
+    toll_s: np.ndarray  # the seconds that its price for a gigacycle is worth
     powers: Powers
 
     @property
@@ -59,7 +64,7 @@ class Slot:
         return (self.bandwidth_mhz > 0) & (self.cpu_ghz > 0)
 
     def times_alone(self, share: float = 1.0) -> tuple[np.ndarray, np.ndarray]:
-        """Seconds to upload and to run on each node, with this share of it.
+        """Seconds to upload, and from then to the result, on each node with this share of it.
 
         They stay finite where there is no link.
         """
@@ -68,7 +73,7 @@ class Slot:
         )
         return upload_s(
             self.data_mbit[..., None], bandwidth, np.maximum(self.signal_mhz, 1e-12)
-        ), self.gigacycles[..., None] / cpu
+        ), self.gigacycles[..., None] / cpu + self.latency_s[..., None, :]
 
     def has_limits(self) -> bool:
         return bool(np.isfinite(self.deadline_s).any() or np.isfinite(self.energy_j).any())
@@ -80,7 +85,7 @@ class Slot:
     def part(self, tasks: np.ndarray, nodes: np.ndarray) -> Self:
         """Only these tasks and nodes."""
         own = {name: getattr(self, name)[tasks] for name in TASK_FIELDS}
-        shared = {"bandwidth_mhz": self.bandwidth_mhz[nodes], "cpu_ghz": self.cpu_ghz[nodes]}
+        shared = {name: getattr(self, name)[nodes] for name in NODE_FIELDS}
         return replace(self, **own, **shared, signal_mhz=self.signal_mhz[np.ix_(tasks, nodes)])
 
     def __getitem__(self, case: Any) -> Self:
@@ -126,6 +131,11 @@ def path_gains(devices_m: np.ndarray, nodes_m: np.ndarray) -> np.ndarray:
     return gains
 
 
+def unreserved(whole: np.ndarray, held: np.ndarray) -> np.ndarray:
+    """What can be offered of each node's bandwidth or CPU. Scraps are not."""
+    return np.where(whole - held > _SCRAPS * whole, np.minimum(whole - held, whole), 0.0)
+
+
 def exceeds(value: np.ndarray, limit: np.ndarray) -> np.ndarray:
     return value > limit * _ROUNDING
 
@@ -147,20 +157,27 @@ def outcome(slot: Slot, allocation: Allocation) -> Outcome:
     away, sent_s = allocation.node != LOCAL, np.zeros(allocation.node.shape)
     signal = slot.signal_mhz[(*np.nonzero(away), allocation.node[away])]
     sent_s[away] = upload_s(slot.data_mbit[away], allocation.bandwidth_mhz[away], signal)
-    run_s = slot.gigacycles / allocation.cpu_ghz
-    energy_j = np.where(away, slot.powers.sending * sent_s + slot.powers.waiting * run_s, slot.local_j)
+    run_s, powers = slot.gigacycles / allocation.cpu_ghz, slot.powers
+    idle_s = run_s + at_nodes(slot.latency_s, allocation.node)
+    energy_j = np.where(away, powers.sending * sent_s + powers.waiting * idle_s, slot.local_j)
     return Outcome(
         sent_s,
-        sent_s + run_s,
+        sent_s + idle_s,
         energy_j,
-        energy_j + away * slot.powers.server * run_s,
-        exceeds(sent_s + run_s, slot.deadline_s),
-        exceeds(energy_j, slot.energy_j),
+        energy_j + away * powers.server * run_s,
+        exceeds(sent_s + idle_s, slot.deadline_s),
+        exceeds(energy_j + away * powers.capped_server * run_s, slot.energy_j),
     )
+
+
+def at_nodes(values: np.ndarray, node: np.ndarray) -> np.ndarray:
+    """For each task, its node's value, or 0 on its device."""
+    return np.take_along_axis(np.concatenate([values, np.zeros((*values.shape[:-1], 1))], -1), node, -1)
 
 
 def rank(slot: Slot, allocation: Allocation) -> tuple[int, int, float]:
     """What the solver minimises, in order: late tasks, tasks over their cap, then priced delay."""
     result = outcome(slot, allocation)
-    delay_s = result.delay_s.sum() + slot.energy_price @ result.energy_j
+    tolls_s = at_nodes(slot.toll_s, allocation.node) @ slot.gigacycles
+    delay_s = result.delay_s.sum() + slot.energy_price @ result.energy_j + tolls_s
     return int(result.late.sum()), int(result.over_energy.sum()), float(delay_s)

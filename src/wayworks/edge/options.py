@@ -18,10 +18,11 @@ class SimulateOptions(RunOptions, ReadOptions):
     slots: Annotated[int | None, Field(ge=1, le=1_000_000)] = None
     sweep: Annotated[Literal["nodes", "capacity", "bandwidth", "cpu"] | None, Lowered] = None
     late_target: Annotated[float | None, Field(ge=0, le=1)] = None
+    seeds: Annotated[int | None, Field(ge=2, le=100)] = None
 
 
 class TrainOptions(RunOptions, ReadOptions):
-    method: Annotated[Literal["edrl-device", "edrl", "ddpg"], Lowered] = "edrl-device"
+    method: Annotated[Literal["edrl-device", "edrl", "ddpg", "cem"] | None, Lowered] = None
     devices: Annotated[int | None, Field(ge=1, le=1000)] = None
     rounds: Rounds = 200
 

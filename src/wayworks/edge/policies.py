@@ -1,8 +1,9 @@
-"""Every way to decide a slot, behind one call."""
+"""Every way to decide, behind one call."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,15 +11,53 @@ from wayworks.common.errors import InputError, chosen
 from wayworks.common.files import PathLike
 from wayworks.edge.learning.trained import LEARNERS, Policy
 from wayworks.edge.model import LOCAL, Allocation, Slot, within_capacity
-from wayworks.edge.solver import allocate, solve, solve_exhaustively
+from wayworks.edge.network.workload import Workload
+from wayworks.edge.network.world import World
+from wayworks.edge.simulator import Episode, play_slots, weights_of
+from wayworks.edge.solver import allocate, solve, solve_exhaustively, solve_greedily
+
+AIRTIME_TOLL = 0.3  # the rule's, as `benchmarks.edge.realtime` tunes it
+PRETRAINED = Path(__file__).with_name("learning") / "pretrained.safetensors"
+
+Function = Callable[[np.ndarray], Any]  # from the environment's observation to its action
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Decider:
-    """Its `decide` never depends on the clock, so a seed always gives the same result."""
+    """It decides a whole slot, or one task at a time, or both. None of them depends on the clock."""
 
     name: str
-    decide: Callable[[Slot], Allocation]
+    decide: Callable[[Slot], Allocation] | None = None
+    weights: np.ndarray | None = None  # of an option's features
+    choose: Callable[[np.ndarray], tuple[Any, ...]] | None = None  # an option, and perhaps claims on shares
+
+    def play(self, world: World, work: Workload) -> tuple[Episode, Iterator[None]]:
+        """An episode, and the steps that play it. The paper's slots are decided whole, and keep their shares."""
+        scenario = world.scenario
+        is_papers, sharing = scenario.is_synchronised and not scenario.cloud, scenario.nodes.sharing
+        if self.decide and (is_papers or self.weights is None):
+            if scenario.cloud:
+                raise InputError(
+                    f"This {self.name} policy was trained on slots, so it cannot use the cloud. Train it again on "
+                    "this scenario."
+                )
+            episode = Episode(world, work, sharing or ("reserved" if is_papers else "solved"), links=False)
+            return episode, play_slots(episode, self.decide)
+        if sharing == "reserved":
+            raise InputError(
+                f"{self.name} decides one task at a time, so it cannot reserve shares. Remove sharing under [nodes]."
+            )
+        episode = Episode(world, work, sharing or "solved")
+        if self.choose:
+            return episode, episode.play_function(self.choose)
+        assert self.weights is not None
+        return episode, episode.play_weights(self.weights)
+
+    def played(self, world: World, work: Workload) -> Episode:
+        episode, steps = self.play(world, work)
+        for _ in steps:
+            pass
+        return episode
 
 
 def _solver(slot: Slot) -> Allocation:
@@ -35,19 +74,49 @@ def _edge(slot: Slot) -> Allocation:
     return allocate(slot, np.column_stack([np.zeros(len(signal)), signal]).argmax(axis=1) - 1)
 
 
-RULES = {"solver": _solver, "local": _local, "edge": _edge, "exhaustive": solve_exhaustively}
+def toll_rule(toll: float) -> Decider:
+    """The solver's choice, but a task pays for the airtime that it takes from those to come."""
+    return Decider("rule", weights=weights_of(saving=1, airtime=-toll))
 
 
-def decider_of(policy: PathLike | Policy) -> Decider:
-    """From a name, a trained policy, or its file."""
+_FOR_THE_MOMENT = weights_of(late=-1e10, others_late=-1e10, over_energy=-1e5, delay=-1)
+DECIDERS = {
+    each.name: each
+    for each in (
+        Decider("solver", _solver, _FOR_THE_MOMENT),
+        Decider("exhaustive", solve_exhaustively, _FOR_THE_MOMENT),
+        Decider("greedy", solve_greedily, weights_of(guess=-1)),
+        Decider("local", _local, weights_of(is_local=1)),
+        Decider("edge", _edge, weights_of(is_strongest=1)),
+        toll_rule(AIRTIME_TOLL),
+    )
+}
+RULES = {name: each.decide for name, each in DECIDERS.items() if each.decide}
+
+
+def usual_decider(world: World) -> Decider:
+    """The learned policy where deadlines are met in real time, and otherwise the solver."""
+    return decider_of("learned" if world.has_deadlines and not world.scenario.is_synchronised else "solver")
+
+
+def decider_of(policy: PathLike | Policy | Function) -> Decider:
+    """From a name, a trained policy, its file, or a function."""
     if isinstance(policy, Policy):
-        return Decider(policy.method, policy.allocation)
+        if not policy.in_real_time:
+            return Decider(policy.method, policy.allocation)
+        if policy.method == "cem":
+            return Decider(policy.method, weights=policy.actor["weights"])
+        return Decider(policy.method, choose=policy.choice)
+    if callable(policy):
+        return Decider(getattr(policy, "__name__", "a function"), choose=lambda seen: (policy(seen.ravel()),))
     name = str(policy).strip().lower()
-    if name not in RULES and (Path(policy).suffix or Path(policy).is_file()):
+    if name == "learned":
+        return replace(decider_of(Policy.load(PRETRAINED)), name=name)
+    if name not in DECIDERS and (Path(policy).suffix or Path(policy).is_file()):
         return decider_of(Policy.load(policy))
     if name in LEARNERS:
         raise InputError(
             f"{name} must be trained first. Run: wayworks edge train --method {name}, and give its file to "
             "--policy."
         )
-    return Decider(name, chosen(RULES, name, "--policy"))
+    return chosen(DECIDERS | {"learned": DECIDERS["solver"]}, name, "--policy")

@@ -1,4 +1,4 @@
-"""The synthetic example: the paper's five nodes, one slot of tasks, and a scenario."""
+"""The synthetic example: the paper's five nodes, one slot of tasks, and scenarios."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ import polars as pl
 from wayworks.edge.network.world import World
 from wayworks.edge.settings import Scenario
 
-SCENARIO = Path(__file__).with_name("scenario.toml")
+SCENARIO, BURSTY = (Path(__file__).with_name(f"{name}.toml") for name in ("scenario", "bursty"))
 
 _TASKS = 30
 _NODE_COMMENTS = "# Synthetic nodes. Positions may also be latitude and longitude.\n"
@@ -21,7 +21,7 @@ _TASK_COMMENTS = (
 def starter_files() -> dict[str, bytes]:
     world, rng = World.of(Scenario()), np.random.default_rng(0)
     nodes = world.nodes.select("id", x_m=world.nodes_m[:, 0], y_m=world.nodes_m[:, 1]).hstack(
-        world.nodes.drop("id")
+        world.nodes.select("bandwidth_mhz", "cpu_ghz")
     )
     _, places_m, local_ghz = world.draw_devices(rng, (_TASKS,))
     data, cycles = world.draw_sizes(rng, (_TASKS,))

@@ -1,1 +1,1 @@
-"""Policies that learn to offload: the paper's EDRL, its DDPG baseline, and EDRL one device at a time."""
+"""Policies that learn to offload: the paper's EDRL, its DDPG baseline, a discrete EDRL, and a policy search."""

@@ -12,7 +12,6 @@ import optax
 
 import wayworks.common.jax_cache  # noqa: F401
 from wayworks.common.layers import Array, Weights, perceptron, perceptron_weights, relu
-from wayworks.edge.learning import joint, sequential
 from wayworks.edge.learning.actors import joint_outputs, option_scores
 from wayworks.edge.learning.sequential import ALLOWED, SAVING
 
@@ -37,16 +36,16 @@ class Experience(NamedTuple):
 class Agent:
     """What differs between the learners."""
 
-    sizes: dict[str, tuple[int, int]]  # of each network's input and output
+    sizes: dict[str, tuple[int, int]]  # of each network: its inputs besides an option's features, and outputs
     explore: Callable[[Weights, Array, Array, Array], Array]  # from actor, state, temperature and key
     q: Callable[[Weights, Array, Array], Array]
     v: Callable[[Weights, Array], Array]
     soft_value: Callable[[Weights, Weights, Array, Array, Array], Array]  # E[Q - temperature · log π]
     lagging_actor: bool = False  # whether Q's target uses a target actor too
 
-    def start(self, rng: np.random.Generator) -> "Progress":
+    def start(self, rng: np.random.Generator, features: int) -> "Progress":
         networks = {
-            name: perceptron_weights(rng, (first, *_HIDDEN, last))
+            name: perceptron_weights(rng, (features + first, *_HIDDEN, last))
             for name, (first, last) in self.sizes.items()
         }
         return Progress(networks, networks, jax.jit(_ADAM.init)(networks))
@@ -169,11 +168,7 @@ def _noisy(actor: Weights, state: Array, temperature: Array, key: Array) -> Arra
     return jnp.clip(action + _DDPG_NOISE * jax.random.normal(key, action.shape), -1, 1)
 
 
-_JOINT_SIZES = {
-    "actor": (joint.STATE_FEATURES + 1, 6),
-    "q": (joint.STATE_FEATURES + 5, 1),
-    "v": (joint.STATE_FEATURES, 1),
-}
+_JOINT_SIZES = {"actor": (1, 6), "q": (5, 1), "v": (0, 1)}
 AGENTS = {
     "edrl": Agent(
         _JOINT_SIZES,
@@ -191,7 +186,7 @@ AGENTS = {
         lagging_actor=True,
     ),
     "edrl-device": Agent(
-        dict.fromkeys(("actor", "q", "v"), (sequential.FEATURES, 1)),
+        dict.fromkeys(("actor", "q", "v"), (0, 1)),
         explore=lambda actor, state, temperature, key: jax.random.categorical(
             key, option_scores(actor, state) / temperature
         ),

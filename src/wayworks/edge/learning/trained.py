@@ -1,7 +1,7 @@
 """A trained policy, and its file."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,12 +10,14 @@ from wayworks.common.layers import Weights
 from wayworks.common.models import model_bytes, opened_model
 from wayworks.edge.learning.actors import joint_outputs, option_scores
 from wayworks.edge.learning.joint import allocation_of, state_of
+from wayworks.edge.learning.realtime import joint_choice
 from wayworks.edge.learning.sequential import Turns
 from wayworks.edge.model import Allocation, Slot
 from wayworks.edge.solver import allocate
 
-LEARNERS = ("edrl-device", "edrl", "ddpg")
-_KIND, _FORMAT = "edge policy", 1
+ACTOR_CRITICS = ("edrl-device", "edrl", "ddpg")
+LEARNERS = (*ACTOR_CRITICS, "cem")
+_KIND, _FOR_SLOTS, _FOR_REAL_TIME = "edge policy", 1, 2  # its formats
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,6 +26,13 @@ class Policy:
 
     method: str
     actor: Weights
+    in_real_time: bool = False  # whether it decides a task as it comes, rather than a slot
+
+    def choice(self, options: np.ndarray) -> tuple[Any, ...]:
+        """An actor-critic's answer to one task, in real time."""
+        if self.method == "edrl-device":
+            return (option_scores(self.actor, options).argmax(),)
+        return joint_choice(np.tanh(joint_outputs(self.actor, options[None])[0][0]))
 
     def allocation(self, slot: Slot) -> Allocation:
         """For one slot."""
@@ -41,7 +50,9 @@ class Policy:
 
     def to_bytes(self) -> bytes:
         """The contents of its file."""
-        return model_bytes(self.actor, kind=_KIND, version=_FORMAT, details={"method": self.method})
+        details = {"method": self.method} | ({"in_real_time": True} if self.in_real_time else {})
+        version = _FOR_REAL_TIME if self.in_real_time else _FOR_SLOTS
+        return model_bytes(self.actor, kind=_KIND, version=version, details=details)
 
     def save(self, path: PathLike) -> None:
         """Write it as safetensors."""
@@ -50,8 +61,8 @@ class Policy:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Open a saved policy. No code in the file is run."""
-        with opened_model(path, kind=_KIND, version=_FORMAT) as (arrays, details):
-            return cls(details["method"], arrays)
+        with opened_model(path, kind=_KIND, version=_FOR_REAL_TIME) as (arrays, details):
+            return cls(details["method"], arrays, details.get("in_real_time", False))
 
     def __repr__(self) -> str:
         return f"<Policy {self.method}>"

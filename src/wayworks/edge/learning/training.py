@@ -8,9 +8,11 @@ import jax
 import numpy as np
 
 from wayworks.common.parallel import stop_if_abandoned
+from wayworks.edge import simulator
 from wayworks.edge.learning.actor_critic import AGENTS, Experience, Networks, explore, learn
-from wayworks.edge.learning.joint import allocation_of, state_of
-from wayworks.edge.learning.sequential import Turns
+from wayworks.edge.learning.joint import STATE_FEATURES, allocation_of, state_of
+from wayworks.edge.learning.realtime import Rollouts
+from wayworks.edge.learning.sequential import FEATURES, Turns
 from wayworks.edge.model import outcome
 from wayworks.edge.network.world import World
 
@@ -25,7 +27,6 @@ Play = Callable[[Act, np.random.Generator], Experience]
 class Regime:
     """How a learner is trained."""
 
-    play: Callable[[World, Act, np.random.Generator], Experience]
     buffer: int
     discount: float
     temperatures: tuple[float, float]  # at the start and the end
@@ -57,22 +58,36 @@ def _play_turns(world: World, act: Act, rng: np.random.Generator) -> Experience:
 
 
 REGIMES = {
-    "edrl-device": Regime(
-        _play_turns, buffer=50_000, discount=1.0, temperatures=(0.05, 0.008), rates=(5e-3, 2e-4)
-    ),
-    "edrl": Regime(_play_slots, buffer=5000, discount=0.9, temperatures=(0.2, 0.02)),
-    "ddpg": Regime(_play_slots, buffer=5000, discount=0.9, temperatures=(0.2, 0.02)),
+    "edrl-device": Regime(buffer=50_000, discount=1.0, temperatures=(0.05, 0.008), rates=(5e-3, 2e-4)),
+    "edrl": Regime(buffer=5000, discount=0.9, temperatures=(0.2, 0.02)),
+    "ddpg": Regime(buffer=5000, discount=0.9, temperatures=(0.2, 0.02)),
+}
+_IN_REAL_TIME = REGIMES | {
+    "edrl-device": Regime(buffer=100_000, discount=0.9, temperatures=(0.05, 0.005), rates=(2e-3, 1e-4))
 }
 
 
 def train_on(world: World, name: str, rounds: int, seed: int) -> Iterator[Networks]:
     """The networks after each round."""
-    return train_agent(name, REGIMES[name], partial(REGIMES[name].play, world), rounds, seed)
+    play, features = (_play_turns, FEATURES) if name == "edrl-device" else (_play_slots, STATE_FEATURES)
+    return train_agent(name, REGIMES[name], partial(play, world), features, rounds, seed)
 
 
-def train_agent(name: str, regime: Regime, play: Play, rounds: int, seed: int) -> Iterator[Networks]:
+def train_in_real_time(world: World, name: str, rounds: int, seed: int) -> Iterator[Networks]:
+    """The same learners on the simulator. Its first two features are a turn's: the saving, and if allowed."""
+    rollouts = Rollouts(world, is_joint=name != "edrl-device")
+
+    def play(act: Act, rng: np.random.Generator) -> Experience:
+        return Experience(*rollouts.play(act, rng))
+
+    return train_agent(name, _IN_REAL_TIME[name], play, len(simulator.FEATURES), rounds, seed)
+
+
+def train_agent(
+    name: str, regime: Regime, play: Play, features: int, rounds: int, seed: int
+) -> Iterator[Networks]:
     rng = np.random.default_rng([seed, 0])
-    progress, memory = AGENTS[name].start(rng), _Memory(regime.buffer)
+    progress, memory = AGENTS[name].start(rng, features), _Memory(regime.buffer)
     schedules = (
         np.geomspace(*ends, rounds, dtype=np.float32) for ends in (regime.temperatures, regime.rates)
     )

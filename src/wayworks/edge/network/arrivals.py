@@ -1,51 +1,149 @@
-"""A trace of real arrival times, to replay."""
+"""A trace of tasks to replay: when each arrives, and whatever else is known of it."""
 
+import re
+from collections.abc import Callable
 from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from math import inf
 
 import numpy as np
 import polars as pl
 
+from wayworks.common.errors import InputError, quoted
 from wayworks.common.tables import Column, Reading, Source, Table, read_measures, read_moments, read_table
 from wayworks.common.tables.units import SECONDS, unit_of
-
-ARRIVAL_COLUMNS = (
-    Column(
-        "time",
-        (
-            "(?:arrival|request|submit|start)?(?:time(?:stamp)?|datetime)(?:m?s|utc)?|arrivals?(?:m?s)?|"
-            "seconds|t",
-        ),
-    ),
-    Column("size", ()),  # only ever the one that the scenario names
+from wayworks.edge.network import columns
+from wayworks.edge.network.columns import (
+    read_ids,
+    read_quantity,
+    refuse_near_misses,
+    refuse_present,
+    row_finder,
 )
+from wayworks.edge.network.tables import NOT_MODELLED
+
+_OF_TASKS = {column.name: column for column in columns.TASK_COLUMNS}
+_OF_DEVICES = (*columns.POSITION_COLUMNS, _OF_TASKS["cpu_ghz"])
+TRACE_COLUMNS = (
+    columns.TIME,
+    Column("size", ()),  # only ever the one that the scenario names
+    Column("task", ("id", "task(?:id|no|number|name)?")),
+    Column("device", ("(?:device|user|ue)(?:id|no|number)?",)),
+    Column(
+        "data_mbit",
+        ("(?:input|task)?(?:data(?:size)?|size|input|upload)(?:[kmg]i?)?(?:bits?|bytes?|b)|data",),
+    ),
+    *(_OF_TASKS[name] for name in ("megacycles", "deadline_s", "energy_j")),
+    columns.DEPENDS_ON,
+)
+TRACE_TABLE = (*TRACE_COLUMNS, *_OF_DEVICES, *columns.UNMODELLED_OF_TASKS)
 _SECONDS = r"(\d[:h]\d\d):(\d\d(?:[.,]\d+)?)"
 _EPOCH_MS = 1e11  # as seconds, this would be the year 5138
 
 
-def read_arrivals(
-    source: Source, size_column: str | None, reading: Reading
-) -> tuple[np.ndarray, np.ndarray | None]:
-    """Seconds from the first arrival, in order, and each one's size as a multiple of the mean."""
-    named = {name: header for name, header in reading.columns.items() if name == "time"}
-    named |= {"size": size_column} if size_column else {}
+def read_trace(
+    source: Source,
+    size_column: str | None,
+    reading: Reading,
+    device_ids: pl.Series | None = None,
+    *,
+    lists_devices: bool = False,
+) -> pl.DataFrame:
+    """The tasks in order of `time`, in seconds from the first, with those other columns that the table has.
+
+    `size` is a multiple of the mean, and `device` and `depends_on` are rows. An empty limit is null. If the
+    table `lists_devices` too, each row is its own device.
+    """
+    named = {**reading.columns, **({"size": size_column} if size_column else {})}
     table = read_table(
         source,
-        ARRIVAL_COLUMNS,
-        keys=("time",),
+        TRACE_TABLE,
+        keys=("time", "megacycles", "depends_on"),
         reading=replace(reading, columns=named, usual_sheet="arrivals"),
     )
-    table.refuse("time", table["time"].is_null(), "needs a time. Fill it in, or remove the row.")
-    seconds = _moments_s(table) if table["time"].str.contains(":").any() else _numbers_s(table)
-    order, sizes = np.argsort(seconds, kind="stable"), None
+    refuse_near_misses(table, ("depends_on",), named)
+    refuse_present(table, columns.UNMODELLED_OF_TASKS, NOT_MODELLED)
+    if not lists_devices:
+        refuse_present(table, _OF_DEVICES, "it is a device's. Give this table as file under [devices] too.")
+    seconds = _times_s(table)
+    order = np.argsort(seconds, kind="stable")
+    found = [
+        pl.Series("time", seconds - seconds.min()),
+        *(read_quantity(table, name) for name in ("data_mbit", "megacycles") if name in table),
+        *(
+            read_quantity(table, name, empty=inf).set(table[name].is_null(), None)
+            for name in ("deadline_s", "energy_j")
+            if name in table
+        ),
+    ]
+    if size_column and "size" not in table.headers:
+        raise InputError(f"{table.name} has no column {quoted(size_column)}. Correct size_column.")
     if size_column:
-        values = read_measures(table, "size")
-        table.refuse(
-            "size",
-            (values < 0).fill_null(True) | (values.max() == 0),
-            "is not a size. Give a number from 0, with some above.",
+        found.append(_sizes(table))
+    if lists_devices or "device" in table:
+        found.append(pl.Series("device", range(len(table))) if lists_devices else _devices(table, device_ids))
+    if "depends_on" in table:
+        found.append(_prerequisites(table, np.argsort(order)))
+    if "task" in table:
+        found.append(table["task"].alias("id"))
+    return pl.DataFrame(found)[order]
+
+
+def _times_s(table: Table) -> np.ndarray:
+    """With no such column, every task is there at the start."""
+    if "time" not in table.headers and not any(
+        re.search(r"(?i)time|arriv|date", each) for each in table.unused
+    ):
+        return np.zeros(len(table))
+    table.require("time")
+    table.refuse("time", table["time"].is_null(), "needs a time. Fill it in, or remove the row.")
+    return _moments_s(table) if table["time"].str.contains(":").any() else _numbers_s(table)
+
+
+def _sizes(table: Table) -> pl.Series:
+    values = read_measures(table, "size")
+    table.refuse(
+        "size",
+        (values < 0).fill_null(True) | (values.max() == 0),
+        "is not a size. Give a number from 0, with some above.",
+    )
+    return pl.Series("size", np.maximum(values.to_numpy() / values.to_numpy().mean(), 1e-4))
+
+
+def _devices(table: Table, ids: pl.Series | None) -> pl.Series:
+    """With no file of devices, each name that comes up is one more device."""
+    table.refuse("device", table["device"].is_null(), "needs a device. Fill it in.")
+    known = table["device"].unique(maintain_order=True) if ids is None else ids
+    rows = table.convert("device", row_finder(known), pl.Int64)
+    table.refuse(
+        "device", rows.is_null(), "is not in the file of devices. Correct it, or add --column device=."
+    )
+    return rows
+
+
+def _prerequisites(table: Table, place_of_row: np.ndarray) -> pl.Series:
+    find = row_finder(read_ids(table, "task"))
+    rows = table.convert("depends_on", lambda text: _rows_named(text, find), pl.List(pl.Int64)).to_list()
+    try:
+        TopologicalSorter({row: each for row, each in enumerate(rows) if each}).prepare()
+    except CycleError as error:
+        in_cycle = pl.Series(np.arange(len(table)) == error.args[1][0])
+        table.fail(
+            "depends_on", in_cycle, "leads back to this task, so it could never start. Break the circle."
         )
-        sizes = np.maximum(values.to_numpy()[order] / values.to_numpy().mean(), 1e-4)
-    return seconds[order] - seconds.min(), sizes
+    places = place_of_row.tolist()
+    return pl.Series("depends_on", [[places[row] for row in each or ()] for each in rows], pl.List(pl.Int64))
+
+
+def _rows_named(text: str, find: Callable[[str], int | None]) -> list[int]:
+    """One id, or several between semicolons, commas, bars or spaces."""
+    names = [text] if find(text) is not None else [each.strip(" []'\"") for each in re.split("[;,|]", text)]
+    rows = set()
+    for name in (word for each in names for word in ([each] if find(each) is not None else each.split())):
+        if (row := find(name)) is None:
+            raise ValueError(f"names {quoted(name)}, which is no task's id. Correct it.")
+        rows.add(row)
+    return sorted(rows)
 
 
 def _numbers_s(table: Table) -> np.ndarray:

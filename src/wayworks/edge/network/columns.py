@@ -13,7 +13,7 @@ from wayworks.common.tables.values import without_number_format
 from wayworks.edge.network.places import FLAT
 from wayworks.edge.settings import LIMITS
 
-_HERTZ = "(?:[kmg]?hz)?"
+_HERTZ, _SECONDS = "(?:[kmg]?hz)?", "(?:[mu]?s|m?sec|secs|(?:milli)?seconds)?"
 POSITION_COLUMNS = (
     Column("x_m", ("x(?:k?m|ft)?", "(?:pos|position)x|x(?:pos|position|coord|coordinate)|easting")),
     Column("y_m", ("y(?:k?m|ft)?", "(?:pos|position)y|y(?:pos|position|coord|coordinate)|northing")),
@@ -33,6 +33,11 @@ NODE_COLUMNS = (
     *POSITION_COLUMNS,
     Column("bandwidth_mhz", (f"(?:bandwidth|bw|spectrum){_HERTZ}",)),
     Column("cpu_ghz", (f"(?:server|node)?(?:cpu|compute)(?:capacity|speed|frequency|freq)?{_HERTZ}",)),
+    Column(
+        "latency_s",
+        (f"(?:backhaul|network|wan|cloud|node|roundtrip|extra)?(?:latency|rtt|delay|ping)(?:in)?{_SECONDS}",),
+    ),
+    Column("price", ("(?:unit)?(?:price|cost)(?:pergigacycle|pergcycle)?",)),
 )
 DEVICE_COLUMNS = (
     Column("id", ("id", "task(?:id|no|number)?", "(?:device|user|ue)(?:id|no|number)?", "name")),
@@ -52,12 +57,45 @@ TASK_COLUMNS = (
     ),
     Column(
         "deadline_s",
-        (
-            "(?:deadlines?|max(?:imum)?(?:delay|latency)|(?:delay|latency)(?:limit|budget))"
-            "(?:in)?(?:[mu]?s|m?sec|secs|(?:milli)?seconds)?",
-        ),
+        (f"(?:deadlines?|max(?:imum)?(?:delay|latency)|(?:delay|latency)(?:limit|budget))(?:in)?{_SECONDS}",),
     ),
     Column("energy_j", ("(?:max)?energy(?:cap|limit|budget|max)?(?:m?j|joules?)?",)),
+)
+DEPENDS_ON = Column(
+    "depends_on",
+    (
+        "(?:depend(?:s|ent)?(?:up)?on|dependenc(?:y|ies)|deps?|parents?|pred(?:ecessor)?s?|prerequisites?|"
+        "(?:run|start)?after|requires|waits?for|blockedby|upstream)(?:task)?(?:ids?)?",
+    ),
+)
+TIME = Column(
+    "time",
+    (
+        "(?:arrival|request|submit|start|release)?(?:time(?:stamp)?|datetime)(?:m?s|utc)?|"
+        "(?:arrivals?|release)(?:m?s)?|seconds|t",
+    ),
+)
+# What would change the answer, and is not in the model.
+_MEMORY = Column("memory", ("(?:memory|mem|ram|storage|disk)(?:[kmgt]i?b|size|needed|required)?",))
+_GPU = Column("gpu", ("(?:needs|has|num)?gpus?(?:count)?",))
+UNMODELLED_OF_NODES = (
+    _MEMORY,
+    _GPU,
+    Column("backhaul", ("backhaul(?:bandwidth|capacity|rate)?(?:[kmg]bps|[kmg]bits?)?",)),
+    Column("max_tasks", ("max(?:imum)?(?:tasks|users|devices|connections)",)),
+    Column(
+        "availability", ("(?:is)?(?:available|availability|online|offline|down|enabled|disabled)|uptime",)
+    ),
+    Column("range", ("(?:coverage|range|radius|coverageradius)(?:k?m)?",)),
+)
+UNMODELLED_OF_TASKS = (
+    _MEMORY,
+    _GPU,
+    Column("priority", ("priority|prio|importance|weight",)),
+    Column(
+        "result_size", ("(?:output|result|download|response)(?:data|size)?(?:[kmg]i?)?(?:bits?|bytes?|b)",)
+    ),
+    Column("placement", ("(?:allowed|pinned|required)(?:nodes?|to)|affinity|localonly|offloadable",)),
 )
 LOSS_COLUMNS = (
     Column("task", ("(?:task|device|user|ue)(?:id)?", "id")),
@@ -94,11 +132,15 @@ _UNITS: Mapping[str, Mapping[str, float]] = {  # each as a multiple of ours
         "cycles": 1e-6,
     },
     "deadline_s": SECONDS,
+    "latency_s": SECONDS,
     "energy_j": {"j": 1, "joule": 1, "joules": 1, "mj": 1e-3},
 }
 _RESEMBLES = {
     "deadline_s": "de.?d.?line|latency|delay|time.?(?:limit|out)|due|frist|^(?:sla|ttl|qos)(?![a-z])",
     "energy_j": "energy|joule",
+    "latency_s": "latency|delay|rtt|round.?trip",
+    "price": "price|cost|tariff",
+    "depends_on": "depend|predecess|preced",
     "bandwidth_mhz": "band|width|mbps|mhz|spectrum",
     "cpu_ghz": "cpu|ghz|capacity|compute|mips|flops|^(?:cores|f_?max)$",
 }
@@ -107,6 +149,7 @@ _TOO_LARGE_UNNAMED = {  # from here, a number with no unit is likelier to be in 
     "bandwidth_mhz": (2000, "kHz"),
     "data_mbit": (1000, "kB"),
     "deadline_s": (20, "ms"),
+    "latency_s": (1e-9, "ms"),
     "energy_j": (100, "mJ"),
 }
 _NO_LIMIT = r"(?i)^\+?(?:inf(?:inity)?|∞|no limit|unlimited)$"
@@ -156,6 +199,15 @@ def refuse_near_misses(table: Table, names: Iterable[str], ignored: Container[st
                     f"{table.name}: is {quoted(header)} the {name}? If so, head it {name}, and give that "
                     f"unit. If not, add --column {name}= to ignore it."
                 )
+
+
+def refuse_present(table: Table, columns: Iterable[Column], remedy: str) -> None:
+    """Refuse a column that would change the answer, and that cannot be honoured."""
+    for name in (column.name for column in columns if column.name in table):
+        raise InputError(
+            f"{table.name}: {quoted(table.headers[name])} would change the answer, but {remedy} To ignore it, "
+            f"add --column {name}=."
+        )
 
 
 def refuse_huddle(table: Table, positions: list[pl.Series]) -> None:

@@ -9,12 +9,21 @@ import polars as pl
 
 from wayworks.common.errors import InputError, counted, listed, quoted
 from wayworks.common.tables import Column, Reading, Source, Table, read_table
-from wayworks.edge.model import Slot, path_gains
+from wayworks.edge.model import NODE_FIELDS, Slot, path_gains
 from wayworks.edge.network import columns
-from wayworks.edge.network.columns import read_ids, read_quantity, refuse_near_misses, row_finder
+from wayworks.edge.network.columns import (
+    read_ids,
+    read_quantity,
+    refuse_near_misses,
+    refuse_present,
+    row_finder,
+)
 from wayworks.edge.network.places import FLAT, ROUND, Places
-from wayworks.edge.settings import MAX_NODES, MAX_PAIRS, MAX_TASKS, NodeSettings, Radio
+from wayworks.edge.settings import MAX_NODES, MAX_PAIRS, MAX_TASKS, NodeSettings, Scenario
 
+NODE_TABLE = (*columns.NODE_COLUMNS, *columns.UNMODELLED_OF_NODES)
+TASK_TABLE = (*columns.TASK_COLUMNS, columns.DEPENDS_ON, columns.TIME, *columns.UNMODELLED_OF_TASKS)
+NOT_MODELLED = "it is not in the model."
 _FARTHEST_M = 50_000
 
 
@@ -28,17 +37,21 @@ class Listing:
 
 
 def read_nodes(source: Source, reading: Reading, usual: NodeSettings) -> Listing:
-    """A node with no bandwidth or CPU of its own has the usual ones."""
+    """A node with no bandwidth, CPU, latency or price of its own has the usual one."""
     table = _table(
         source,
-        columns.NODE_COLUMNS,
+        NODE_TABLE,
         ("id", "x_m", "latitude", "bandwidth_mhz"),
         replace(reading, usual_sheet="nodes"),
         MAX_NODES,
     )
-    refuse_near_misses(table, ("bandwidth_mhz", "cpu_ghz"), reading.columns)
+    refuse_near_misses(table, ("latency_s", "price", "bandwidth_mhz", "cpu_ghz"), reading.columns)
+    refuse_present(table, columns.UNMODELLED_OF_NODES, NOT_MODELLED)
     usuals = {"bandwidth_mhz": usual.bandwidth_mhz, "cpu_ghz": usual.cpu_ghz}
-    listing = _listing(table, [read_quantity(table, name, empty=value) for name, value in usuals.items()])
+    extras = {"latency_s": usual.latency_s, "price": usual.price}
+    listing = _listing(
+        table, [read_quantity(table, name, empty=value) for name, value in (usuals | extras).items()]
+    )
     assumed = [
         f"{table.name}: {name} is taken as {value:g} where it is not given."
         for name, value in usuals.items()
@@ -61,12 +74,20 @@ def read_devices(source: Source, reading: Reading) -> Listing:
 def read_tasks(source: Source, reading: Reading) -> Listing:
     table = _table(
         source,
-        columns.TASK_COLUMNS,
+        TASK_TABLE,
         ("data_mbit", "megacycles"),
         replace(reading, usual_sheet="tasks"),
         MAX_TASKS,
     )
-    refuse_near_misses(table, ("deadline_s", "energy_j"), reading.columns)
+    refuse_near_misses(table, ("deadline_s", "energy_j", "depends_on"), reading.columns)
+    refuse_present(table, columns.UNMODELLED_OF_TASKS, NOT_MODELLED)
+    staggered = [columns.TIME] if table["time"].n_unique() > 1 else []
+    refuse_present(
+        table,
+        [columns.DEPENDS_ON, *staggered],
+        "decide starts every task at once. Run simulate, with this table as the scenario's trace and as its "
+        "file of devices.",
+    )
     needed = [read_quantity(table, name) for name in ("data_mbit", "megacycles", "cpu_ghz")]
     limits = [read_quantity(table, name, empty=inf) for name in ("deadline_s", "energy_j")]
     return replace(_listing(table, needed + limits), cautions=_cautions(table, ["deadline_s"], reading))
@@ -96,7 +117,7 @@ def read_losses(
 
 
 def slot_of(
-    nodes: pl.DataFrame, tasks: pl.DataFrame, losses: Sequence[tuple[int, int, float]], radio: Radio
+    nodes: pl.DataFrame, tasks: pl.DataFrame, losses: Sequence[tuple[int, int, float]], scenario: Scenario
 ) -> tuple[Slot, Places | None]:
     """A link's loss is the measured one, or else comes from the positions. With neither, there is no link."""
     check_pairs(tasks.height, nodes.height)
@@ -112,17 +133,22 @@ def slot_of(
         gains[task, node] = 10 ** (-loss_db / 10)
     else:
         check_in_reach(gains)
-    gains *= radio.signal_mhz
+    gains *= scenario.radio.signal_mhz
     own = {name: tasks[name].to_numpy() for name in ("data_mbit", "megacycles", "deadline_s", "energy_j")}
-    shared = {name: nodes[name].to_numpy() for name in ("bandwidth_mhz", "cpu_ghz")}
     return Slot(
         **own,
-        **shared,
+        **capacities_of(nodes, scenario),
         local_ghz=tasks["cpu_ghz"].to_numpy(),
         energy_price=np.zeros(tasks.height),
         signal_mhz=gains,
-        powers=radio.powers,
+        powers=scenario.powers,
     ), places
+
+
+def capacities_of(nodes: pl.DataFrame, scenario: Scenario) -> dict[str, np.ndarray]:
+    """The nodes' fields of a slot."""
+    own = [nodes[name].to_numpy() for name in ("bandwidth_mhz", "cpu_ghz", "latency_s")]
+    return dict(zip(NODE_FIELDS, [*own, scenario.cost_weight_s * nodes["price"].to_numpy()], strict=True))
 
 
 def check_pairs(tasks: int, nodes: int) -> None:

@@ -1,6 +1,7 @@
 """A scenario with its files read: where everything is, and how to draw its tasks."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import inf
 from typing import Self
 
@@ -10,27 +11,46 @@ import polars as pl
 from wayworks.common.errors import InputError
 from wayworks.common.tables import Reading, check_names, shared_by_tables
 from wayworks.edge.model import Slot, path_gains
-from wayworks.edge.network.columns import DEVICE_COLUMNS, NODE_COLUMNS
+from wayworks.edge.network.arrivals import TRACE_TABLE, read_trace
+from wayworks.edge.network.columns import DEVICE_COLUMNS
 from wayworks.edge.network.places import Places, most_useful, square_sites
-from wayworks.edge.network.tables import Listing, check_in_reach, check_pairs, read_devices, read_nodes
+from wayworks.edge.network.tables import (
+    NODE_TABLE,
+    Listing,
+    capacities_of,
+    check_in_reach,
+    check_pairs,
+    read_devices,
+    read_nodes,
+)
 from wayworks.edge.settings import Scenario
 
 USUAL_NODES, USUAL_DEVICES = 5, 10
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")  # whose devices and arrivals are on different sheets
 
 
 @dataclass(frozen=True, eq=False)
 class World:
     scenario: Scenario
-    nodes: pl.DataFrame  # id, bandwidth_mhz and cpu_ghz
+    nodes: pl.DataFrame  # id, bandwidth_mhz, cpu_ghz, latency_s and price
     nodes_m: np.ndarray
     devices: pl.DataFrame | None  # from a file: id, and perhaps cpu_ghz
     devices_m: np.ndarray | None
     corners_m: np.ndarray  # of the area in which devices are drawn, and move
     notes: tuple[str, ...] = ()
+    trace: pl.DataFrame | None = None
 
     @classmethod
     def of(cls, scenario: Scenario, reading: Reading | None = None) -> Self:
-        nodes, devices = _read_files(scenario, reading or Reading())
+        nodes, devices, trace = _read_files(scenario, reading or Reading())
+        if trace is not None and "device" in trace.columns:
+            named = devices.rows.height if devices else trace["device"].n_unique()
+            if scenario.devices.count not in (None, named):
+                raise InputError(
+                    f"{scenario.tasks.trace} says which of {named:,} devices has each task. Remove count under "
+                    "[devices], or add --column device=."
+                )
+            scenario = scenario.with_devices(named)
         if nodes is None:
             if devices:
                 raise InputError(
@@ -38,7 +58,7 @@ class World:
                     "[nodes]."
                 )
             corners = np.array([[0, 0, 0], [scenario.area_m, scenario.area_m, 0.0]])
-            world = cls(scenario, pl.DataFrame(), np.empty((0, 3)), None, None, corners)
+            world = cls(scenario, pl.DataFrame(), np.empty((0, 3)), None, None, corners, trace=trace)
             return world.with_nodes(USUAL_NODES if scenario.nodes.count is None else scenario.nodes.count)
         if (places := Places.of(nodes.rows, devices.rows if devices else None)) is None:
             raise InputError(
@@ -62,6 +82,7 @@ class World:
             places.devices_m if devices else None,
             corners,
             notes,
+            trace,
         )
         if world.devices is not None and world.device_count > world.devices.height:
             raise InputError(
@@ -74,6 +95,16 @@ class World:
     def device_count(self) -> int:
         return self.scenario.devices.count or (USUAL_DEVICES if self.devices is None else self.devices.height)
 
+    @cached_property
+    def capacities(self) -> dict[str, np.ndarray]:
+        return capacities_of(self.nodes, self.scenario)
+
+    @property
+    def has_deadlines(self) -> bool:
+        return bool(
+            self.scenario.tasks.deadline_s or (self.trace is not None and "deadline_s" in self.trace.columns)
+        )
+
     def with_chosen_nodes(self) -> Self:
         """As many as the scenario asks for."""
         return self if self.scenario.nodes.count is None else self.with_nodes(self.scenario.nodes.count)
@@ -84,7 +115,10 @@ class World:
             usual = self.scenario.nodes
             names = pl.Series("id", [f"N{number + 1}" for number in range(count)], dtype=pl.String)
             nodes = names.to_frame().with_columns(
-                bandwidth_mhz=float(usual.bandwidth_mhz), cpu_ghz=float(usual.cpu_ghz)
+                **{
+                    name: float(getattr(usual, name))
+                    for name in ("bandwidth_mhz", "cpu_ghz", "latency_s", "price")
+                }
             )
             return replace(self, nodes=nodes, nodes_m=square_sites(count, self.scenario.area_m))
         if count > self.nodes.height:
@@ -147,10 +181,7 @@ class World:
     ) -> Slot:
         """These tasks under the scenario's limits, with every node free."""
         shape, tasks = data_mbit.shape, self.scenario.tasks
-        capacities = {
-            name: np.tile(self.nodes[name].to_numpy(), (*shape[:-1], 1))
-            for name in ("bandwidth_mhz", "cpu_ghz")
-        }
+        capacities = {name: np.tile(each, (*shape[:-1], 1)) for name, each in self.capacities.items()}
         return Slot(
             data_mbit=data_mbit,
             megacycles=megacycles,
@@ -159,18 +190,26 @@ class World:
             energy_j=np.full(shape, tasks.energy_j or inf, float),
             energy_price=np.zeros(shape),
             signal_mhz=signal_mhz,
-            powers=self.scenario.radio.powers,
+            powers=self.scenario.powers,
             **capacities,
         )
 
 
-def _read_files(scenario: Scenario, reading: Reading) -> tuple[Listing | None, Listing | None]:
-    """Of nodes and of devices. The column of times is the trace's, which is read later."""
-    chosen = {name: header for name, header in reading.columns.items() if name != "time"}
-    check_names(chosen, (*NODE_COLUMNS, *DEVICE_COLUMNS))
-    nodes, devices = scenario.nodes.file, scenario.devices.file
-    with shared_by_tables(replace(reading, columns=chosen)) as shared:
+def _read_files(
+    scenario: Scenario, reading: Reading
+) -> tuple[Listing | None, Listing | None, pl.DataFrame | None]:
+    """Of nodes, of devices, and the trace."""
+    check_names(reading.columns, (*NODE_TABLE, *DEVICE_COLUMNS, *TRACE_TABLE))
+    node_file, device_file, trace_file = scenario.files
+    with shared_by_tables(reading) as shared:
+        nodes = read_nodes(node_file, shared, scenario.nodes) if node_file else None
+        devices = read_devices(device_file, shared) if device_file else None
+        if trace_file is None:
+            return nodes, devices, None
+        ids = devices.rows["id"] if devices else None
+        is_both = device_file == trace_file and trace_file.suffix.lower() not in _WORKBOOKS
         return (
-            None if nodes is None else read_nodes(nodes, shared, scenario.nodes),
-            None if devices is None else read_devices(devices, shared),
+            nodes,
+            devices,
+            read_trace(trace_file, scenario.tasks.size_column, shared, ids, lists_devices=is_both),
         )

@@ -13,10 +13,10 @@ from wayworks.common.report.theme import INK
 from wayworks.common.spread import band_over_seeds
 from wayworks.edge.workflow.learning import ComparisonResult, TrainingResult
 
-_COLOURS = {"optimum": INK} | palette(["edrl-device", "edrl", "ddpg", "local", "edge"])
+_COLOURS = {"optimum": INK, "solver": INK} | palette(["edrl-device", "edrl", "ddpg", "local", "edge", "cem"])
 _SWEEPS = {"data_mbit": "Task size, Mbit", "devices": "Devices", "deadline_s": "Deadline, s"}
 _FIGURES = {"mean_delay_s": "Mean delay, s", "mean_total_energy_j": "Mean energy, J"}
-_SYNTHETIC = Headline("Synthetic", "The scores are on drawn slots that training never saw.", "caution")
+_SYNTHETIC = Headline("Synthetic", "The scores are on drawn tasks that training never saw.", "caution")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -33,14 +33,15 @@ class Training(TrainingResult, Reported):
         )
 
     def headlines(self) -> list[Headline]:
-        return [_SYNTHETIC, _gaps(self.methods)]
+        cautions = [Headline("Not learned", text, "caution") for text in self.summary["cautions"]]
+        return [_SYNTHETIC, *cautions, (_scores if self.policy.in_real_time else _gaps)(self.methods)]
 
     def report(self) -> str:
         return self._page(
             "learning.html",
             kind="training",
             methods=self.methods,
-            convergence=_convergence(self.rounds),
+            convergence=(_cost_curve if self.policy.in_real_time else _convergence)(self.rounds),
             sweeps={},
         )
 
@@ -87,6 +88,20 @@ def _gaps(methods: pl.DataFrame) -> Headline:
     gaps = methods.filter(pl.col("method") != "optimum").select("method", "gap").rows()
     return Headline(
         "Gap", f"Mean delay above the optimum: {listed(f'{name} {gap:.1%}' for name, gap in gaps)}."
+    )
+
+
+def _scores(methods: pl.DataFrame) -> Headline:
+    rows = methods.head(3).select("method", "late_share", "mean_delay_s").rows()
+    scores = (f"{name} {late:.1%} and {delay_s:.3g} s" for name, late, delay_s in rows)
+    return Headline("Scores", f"Late tasks and mean delay: {'; '.join(scores)}.")
+
+
+def _cost_curve(rounds: pl.DataFrame) -> Spec:
+    solver = rounds.with_columns(method=pl.lit("solver"), cost="solver_cost")
+    rows = pl.concat([rounds, solver]).select("method", "round", "cost")
+    return curves(
+        rows, quantity("round", "Rounds"), quantity("cost", "Cost of a task", zero=False), _colour(rows)
     )
 
 

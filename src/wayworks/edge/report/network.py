@@ -12,6 +12,7 @@ from wayworks.common.report import Headline, Reported
 from wayworks.common.report.lines import Spec
 from wayworks.common.report.plots import coloured, curves, histogram, palette, quantity
 from wayworks.common.report.theme import BLUE, MUTED
+from wayworks.edge.report import sizing
 from wayworks.edge.report.charts import assignment_map
 from wayworks.edge.workflow.deciding import DecisionResult
 from wayworks.edge.workflow.simulating import SimulationResult
@@ -48,6 +49,8 @@ class Decisions(DecisionResult, Reported):
                 )
             lines.append(Headline("Late", f"Late: {counted(summary['late'], 'task')}.{proof}", "bad"))
         lines += _over_caps(summary)
+        if summary["timed_out"]:
+            lines.append(Headline("Time", "Time ran out. A longer --time-limit may do better.", "caution"))
         if summary["optimal"]:
             lines.append(Headline("Gap", "This decision is proven to be the best.", "good"))
         else:
@@ -58,7 +61,7 @@ class Decisions(DecisionResult, Reported):
                     "decision's.",
                 )
             )
-        return [*lines, _energy(summary)]
+        return [*lines, _energy(summary), *_cost(summary)]
 
     def report(self) -> str:
         flagged = self.decisions.filter(pl.col("late") | pl.col("over_energy"))
@@ -87,10 +90,10 @@ class Simulation(SimulationResult, Reported):
 
     def title(self) -> str:
         summary = self.summary
-        return (
-            f"{counted(summary['slots'], 'slot')} of {counted(summary['devices'], 'device')} on "
-            f"{counted(summary['nodes'], 'node')}"
+        length = (
+            counted(summary["slots"], "slot") if summary["synchronised"] else f"{summary['duration_s']:,g} s"
         )
+        return f"{length} of {counted(summary['devices'], 'device')} on {counted(summary['nodes'], 'node')}"
 
     def headlines(self) -> list[Headline]:
         summary, lines = self.summary, []
@@ -112,16 +115,17 @@ class Simulation(SimulationResult, Reported):
                 f"With {summary['policy']}, the mean delay is {_seconds(summary['mean_delay_s'])}: {spread}.",
             )
         )
-        if summary["deadline_s"]:
+        if summary["batch_s"]:
+            text = f"Tasks wait up to {summary['batch_s']:g} s to be decided. With no slot_s, none waits."
+            lines.append(Headline("Batches", text, "caution"))
+        if summary["has_deadlines"]:
+            deadline = f"the {summary['deadline_s']:g} s" if summary["deadline_s"] else "their"
             target = summary["sweep"]["late_target"] if summary["sweep"] else 0.05
-            text = (
-                f"{summary['late_share']:.1%} of {counted(summary['tasks'], 'task')} miss the "
-                f"{summary['deadline_s']:g} s deadline."
-            )
+            text = f"{summary['late_share']:.1%} of {counted(summary['tasks'], 'task')} miss {deadline} deadline."
             lines.append(Headline("Late", text, "bad" if summary["late_share"] > target else "good"))
         if summary["sweep"]:
-            lines.append(self._least())
-        lines.append(_energy(summary))
+            lines += sizing.headlines(summary["sweep"], self.sweep)
+        lines += [*_cloud_and_failures(summary), _energy(summary), *_cost(summary)]
         lines += _over_caps(summary)
         if (over := summary["devices_over_budget"]) is not None:
             text = (
@@ -162,42 +166,9 @@ class Simulation(SimulationResult, Reported):
             ),
             loads=_busiest(self.loads),
             nodes=self.loads.height,
-            sweep=self.summary["sweep"] and self._sweep_chart(),
+            sweep=self.summary["sweep"] and sizing.chart(self.summary["sweep"], self.sweep),
             swept=self.sweep,
-            sweep_unit=self._sweep_unit(),
-        )
-
-    def _sweep_unit(self) -> str:
-        over = self.summary["sweep"] and self.summary["sweep"]["over"]
-        return "Nodes" if over == "nodes" else f"Times the {'CPU' if over == 'cpu' else over}"
-
-    def _least(self) -> Headline:
-        sweep = self.summary["sweep"]
-        value = self.sweep["value"][-1] if sweep["least"] is None else sweep["least"]
-        aim = f"at most {100 * sweep['late_target']:g}% late"
-        size = (
-            counted(value, "node")
-            if sweep["over"] == "nodes"
-            else f"{value:.0%} of the {self._sweep_unit().removeprefix('Times the ')}"
-        )
-        if sweep["least"] is None:
-            return Headline("Least network", f"Nothing that was tried, up to {size}, gives {aim}.", "bad")
-        return Headline("Least network", f"Of those tried, the least that gives {aim} is {size}.", "good")
-
-    def _sweep_chart(self) -> Spec:
-        rows = self.sweep.select("value", "late_share", line=pl.lit("Late"))
-        rows = rows.vstack(
-            rows[[0, -1]].with_columns(
-                late_share=float(self.summary["sweep"]["late_target"]), line=pl.lit("Target")
-            )
-        )
-        y = quantity("late_share", "Late tasks") | {"axis": {"format": "%", "tickCount": 5}}
-        return curves(
-            rows,
-            quantity("value", self._sweep_unit()),
-            y,
-            coloured("line", {"Late": BLUE, "Target": MUTED}),
-            points=True,
+            sweep_unit=self.summary["sweep"] and sizing.unit(self.summary["sweep"]),
         )
 
     def _over_time(self, lines: dict[str, str], unit: str) -> Spec:
@@ -227,6 +198,26 @@ def _energy(summary: Mapping[str, Any]) -> Headline:
         f"A task takes {summary['mean_energy_j']:.3g} J on its device, and "
         f"{summary['mean_total_energy_j']:.3g} J with the server's share.",
     )
+
+
+def _cost(summary: Mapping[str, Any]) -> list[Headline]:
+    return (
+        [Headline("Cost", f"At the given prices, the work costs {summary['cost']:,.6g}.")]
+        if summary["cost"]
+        else []
+    )
+
+
+def _cloud_and_failures(summary: Mapping[str, Any]) -> list[Headline]:
+    lines = {
+        "in_cloud": Headline("Cloud", f"Run in the cloud: {counted(summary['in_cloud'], 'task')}."),
+        "retried": Headline(
+            "Failures",
+            f"Lost on a node that went down, and run again: {counted(summary['retried'], 'task')}.",
+            "caution",
+        ),
+    }
+    return [line for name, line in lines.items() if summary[name]]
 
 
 def _over_caps(summary: Mapping[str, Any]) -> list[Headline]:

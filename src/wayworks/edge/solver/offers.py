@@ -28,20 +28,21 @@ def penalties(slot: Slot) -> Penalties:
     delay = 1 + float(
         np.sum(slowest_s + slot.energy_price * (slot.local_j + slot.powers.sending * slowest_s))
     )
+    delay += slot.toll_s.max(initial=0) * float(slot.gigacycles.sum())
     rest = delay * (1 + np.isfinite(slot.energy_j).sum())
     return Penalties(16 * rest, delay, rest)
 
 
-def pose(slot: Slot, only: np.ndarray | None = None) -> Problem:
+def pose(slot: Slot, only: np.ndarray | None = None, fines: Penalties | None = None) -> Problem:
     """The slot as offers, with every task on its device.
 
     Given `only`, each task may use that node alone, at any cost.
     """
-    count, nodes, fines = len(slot.data_mbit), len(slot.cpu_ghz), penalties(slot)
+    count, nodes, fines = len(slot.data_mbit), len(slot.cpu_ghz), fines or penalties(slot)
     tasks, markets = np.zeros(count, OFFER), np.zeros(nodes + 2, MARKET)
     tasks["device"], tasks["node"] = np.arange(count), nodes
     tasks["data"], tasks["cycles"] = slot.data_mbit, slot.gigacycles
-    tasks["send_w"], tasks["wait_w"] = slot.powers[:2]
+    tasks["send_w"], tasks["wait_w"] = slot.powers.sending, slot.powers.waiting + slot.powers.capped_server
     tasks["send_weight"], tasks["run_weight"] = (1 + slot.energy_price * watts for watts in slot.powers[:2])
     tasks["deadline"], tasks["energy"] = slot.deadline_s * _MARGIN, slot.energy_j * _MARGIN
     local = slot.local_s + slot.energy_price * slot.local_j
@@ -54,6 +55,8 @@ def pose(slot: Slot, only: np.ndarray | None = None) -> Problem:
         slot.cpu_ghz,
         NONE,
     )
+    markets["latency"][:nodes], markets["toll"][:nodes] = slot.latency_s, slot.toll_s
+    markets["latency_j"] = markets["latency"] * slot.powers.waiting
 
     devices, signal = np.zeros(count, DEVICE), np.ascontiguousarray(slot.signal_mhz)
     forced = np.empty(0, np.int64) if only is None else only.astype(np.int64)
@@ -116,7 +119,9 @@ def _add_offers(
             offers[written] = task
             offer = offers[written]
             offer.node, offer.signal, offer.penalty = node, signal, late * fines[0] + over * fines[1]
-            offer.deadline, offer.energy = inf if late else task.deadline, inf if over else task.energy
+            offer.penalty += offer.run_weight * market.latency + market.toll * task.cycles
+            offer.deadline = inf if late else task.deadline - market.latency
+            offer.energy = inf if over else task.energy - market.latency_j
             offer.priced = offer.penalty + offer.send_weight * sent_s + offer.run_weight * run_s
             if offer.priced < worst and keeps_limits(offer, sent_s, run_s):
                 offer.bandwidth, offer.cpu = market.bandwidth, market.cpu

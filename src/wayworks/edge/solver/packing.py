@@ -1,13 +1,13 @@
 """Choosing one crowd for each node, with no task in two, for the least regret."""
 
 from dataclasses import dataclass, replace
-from time import perf_counter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from wayworks.common.compiled import kernel, step
 from wayworks.edge.solver.records import NONE
+from wayworks.edge.solver.timer import Timer
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,12 +152,12 @@ def _rules(packing: Packing) -> tuple[Any, Any, np.ndarray]:
     return takes, fills, packing.regret - takes.T @ packing.left_out
 
 
-def tightened(packing: Packing, until: float) -> Packing:
+def tightened(packing: Packing, timer: Timer) -> Packing:
     """The same problem with a higher base and smaller regrets, from the duals of its linear relaxation."""
     from scipy.optimize import linprog
 
     takes, fills, costs = _rules(packing)
-    limit = {"time_limit": max(until - perf_counter(), 1e-3), "presolve": False}
+    limit = {"time_limit": timer.call_s, "presolve": False}
     relaxed = linprog(
         costs,
         takes,
@@ -176,7 +176,7 @@ def tightened(packing: Packing, until: float) -> Packing:
     return replace(packing, regret=regret - least[packing.kind], left_out=left_out, base=base)
 
 
-def branch_and_cut(packing: Packing, cost: float, until: float) -> Packed:
+def branch_and_cut(packing: Packing, cost: float, timer: Timer) -> Packed:
     """With HiGHS, for what the plain search cannot finish."""
     from scipy.optimize import Bounds, milp
 
@@ -184,7 +184,7 @@ def branch_and_cut(packing: Packing, cost: float, until: float) -> Packed:
     takes, fills, costs = _rules(packing)
     nodes, offset = packing.nodes_of_kind, packing.base + packing.left_out.sum()
     rules: Any = [(takes, 0, 1), (fills, nodes, nodes)]
-    limit = {"time_limit": max(until - perf_counter(), 1e-3), "mip_rel_gap": 0, "presolve": False}
+    limit = {"time_limit": timer.call_s, "mip_rel_gap": 0, "presolve": False}
     found = milp(costs, integrality=1, bounds=Bounds(0, int(nodes.max())), constraints=rules, options=limit)
     if found.x is None:
         is_infeasible = found.status == 2

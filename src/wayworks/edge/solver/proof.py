@@ -1,15 +1,15 @@
 """Closing the gap between the bound and the best known decision, as far as time allows."""
 
 from itertools import chain
-from time import perf_counter
 
 import numpy as np
 
-from wayworks.edge.model import Slot
+from wayworks.edge.model import NODE_FIELDS, Slot
 from wayworks.edge.solver import crowds as listing
 from wayworks.edge.solver.moves import adopt
 from wayworks.edge.solver.packing import Packed, Packing, branch_and_cut, search, tightened
 from wayworks.edge.solver.records import CROWD, NONE, Problem
+from wayworks.edge.solver.timer import Timer
 
 MOST_TASKS = 100  # beyond this, the crowds are too many to be worth starting on
 _FEW_CROWDS, _MOST_CROWDS, _MOST_FOR_SOLVERS = 50_000, 1_000_000, 150_000
@@ -18,12 +18,12 @@ _GROWTH_A_LOOK = 20_000  # members shared out between looks at the clock
 
 
 def prove(
-    slot: Slot, problem: Problem, cost: float, bound: float, until: float, *, thorough: bool
+    slot: Slot, problem: Problem, cost: float, bound: float, timer: Timer, *, thorough: bool
 ) -> tuple[float, float]:
     """Leave the problem at the best decision found, and return its cost and a better bound."""
     twins = _identical_nodes(slot)
     crowds = _list_crowds(
-        problem, [nodes[0] for nodes in twins], cost - bound, until, _MOST_CROWDS if thorough else _FEW_CROWDS
+        problem, [nodes[0] for nodes in twins], cost - bound, timer, _MOST_CROWDS if thorough else _FEW_CROWDS
     )
     if crowds is None:
         return cost, bound
@@ -35,25 +35,27 @@ def prove(
             found = adopt(problem, _choices(problem, crowds, packed.crowds, twins))
             cost = found if found <= cost else adopt(problem, before)
         bound = cost if packed.complete else max(bound, packed.bound)
-        return packed.complete or perf_counter() > until
+        return packed.complete or timer.is_up
 
     packing = _packing(problem, crowds, twins, cost, bound)
     if not keep(search(packing, cost, _QUICK_SEARCH)) and len(packing.crowd) <= _MOST_FOR_SOLVERS:
-        packing = tightened(packing, until)
+        packing = tightened(packing, timer)
         if not keep(search(packing, cost, _LONG_SEARCH)) and thorough:
-            keep(branch_and_cut(packing, cost, until))
+            keep(branch_and_cut(packing, cost, timer))
     return cost, bound
 
 
 def _identical_nodes(slot: Slot) -> list[list[int]]:
     kinds: dict[bytes, list[int]] = {}
-    for node, traits in enumerate(np.column_stack([slot.bandwidth_mhz, slot.cpu_ghz, slot.signal_mhz.T])):
+    for node, traits in enumerate(
+        np.column_stack([*(getattr(slot, name) for name in NODE_FIELDS), slot.signal_mhz.T])
+    ):
         kinds.setdefault(traits.tobytes(), []).append(node)
     return list(kinds.values())
 
 
 def _list_crowds(
-    problem: Problem, nodes: list[int], gap: float, until: float, most: int
+    problem: Problem, nodes: list[int], gap: float, timer: Timer, most: int
 ) -> np.ndarray | None:
     """None if there are too many, or time runs out."""
     hopeful = np.flatnonzero(problem.offers["regret"] < gap)
@@ -66,7 +68,7 @@ def _list_crowds(
     while grown < written:
         before = grown
         grown, written = listing.grow(problem, crowds, grown, written, gap, _GROWTH_A_LOOK)
-        if grown == before or (grown < written and perf_counter() > until):
+        if grown == before or (grown < written and timer.is_up):
             return None
     return crowds[:written]
 

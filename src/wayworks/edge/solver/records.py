@@ -25,7 +25,8 @@ OFFER = _record(
     "device node",  # the node after the last one stands for the device itself
     "data cycles signal "
     "send_weight run_weight "  # the cost of a second of each: 1, and more if energy has a price
-    "deadline energy send_w wait_w penalty "
+    "deadline energy send_w wait_w "
+    "penalty "  # what no share changes: waived limits, latency and toll
     "fixed per_mhz "  # upload time is taken as fixed + per_mhz / bandwidth, which touches it from above
     "bandwidth cpu "  # its demand at the prices that it last saw, and how that moves with their logarithms
     "bandwidth_by_send bandwidth_by_run cpu_by_send cpu_by_run "
@@ -33,7 +34,8 @@ OFFER = _record(
 )
 MARKET = _record(
     "first_member",
-    "bandwidth cpu "
+    "bandwidth cpu latency toll "
+    "latency_j "  # what a device spends in waiting out the latency
     "send_price run_price "  # square roots of the prices, in which costs are nearly linear
     "wanted_bandwidth wanted_cpu bandwidth_by_send bandwidth_by_run cpu_by_send cpu_by_run "
     "level_step ratio_step level_reach ratio_reach most_reach "

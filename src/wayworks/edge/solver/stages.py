@@ -1,10 +1,9 @@
 """The solver's stages, in order, and what they prove."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from math import ceil, inf
-from time import perf_counter
 
 import numpy as np
 
@@ -14,13 +13,14 @@ from wayworks.edge.solver.districts import district_tasks, districts, slack_dist
 from wayworks.edge.solver.exhaustive import best_of_all
 from wayworks.edge.solver.offers import Penalties, penalties, pose
 from wayworks.edge.solver.records import NONE, Problem
+from wayworks.edge.solver.timer import Timer
 
 _ROUNDS, _ROUNDS_WITH_LIMITS = 60, 120
 _WIDTH, _MOST_SWEEPS = 10, 30
 _OFFERS_A_LOOK, _TASKS_A_LOOK = 300_000, 50  # between looks at the clock
 _DISTRICT_TASKS, _FEW_DISTRICTS = 36, 20
-_GOOD_GAP, _SLACK_DISTRICTS = 0.003, 100
-_GRACE_S = 0.25  # past the time limit, to place each task once
+_GOOD_GAP, _SLACK_DISTRICTS = 0.003, 85
+_LATE_PRICES, _FAIR_GAP = (2, 0, 6), 0.02  # in mean delays, tried until the gap is fair
 _MOST_REFUSALS = 30
 _TOLERANCE = 1e-7  # of the delay
 
@@ -33,30 +33,32 @@ class Solution:
     bound_s: float  # the best decision's mean delay, with any price of energy, is at least this
     least_late: int  # no decision has fewer late tasks
     optimal: bool
+    timed_out: bool  # whether more time might have given a better decision or bound
 
 
-def solve(slot: Slot, *, time_limit_s: float = inf, thorough: bool = True) -> Solution:
+def solve(slot: Slot, timer: Timer | None = None, *, thorough: bool = True) -> Solution:
     """The fewest late tasks, then the fewest over their energy cap, then the least mean delay.
 
     Unless `thorough`, it spends a small, fixed effort, so that with no time limit it always repeats itself.
+    However short the time, the decision is no worse than the greedy one.
     """
-    until, fines, problem = perf_counter() + time_limit_s, penalties(slot), pose(slot)
+    timer, fines, problem = timer or Timer(), penalties(slot), pose(slot)
     alone = float(np.minimum.reduceat(problem.offers["priced"], problem.devices["first"]).sum())
-    bound = _bound(
-        problem, _ROUNDS_WITH_LIMITS if slot.has_limits() else _ROUNDS, (perf_counter() + until) / 2
-    )
-    cost = _search_nearby(problem, fines, until)
+    bound = _bound(problem, _ROUNDS_WITH_LIMITS if slot.has_limits() else _ROUNDS, timer.halved())
+    cost = _search_nearby(problem, fines, timer)
     slop = (
         _TOLERANCE * float(problem.markets["cost"].sum() + len(slot.local_s) * slot.local_s.min())
         + 1e-14 * cost
     )
-    if cost - max(bound, alone) > slop and len(slot.local_s) <= proof.MOST_TASKS and perf_counter() < until:
-        cost, bound = proof.prove(slot, problem, cost, bound, until, thorough=thorough)
+    if cost - max(bound, alone) > slop and len(slot.local_s) <= proof.MOST_TASKS and not timer.is_up:
+        cost, bound = proof.prove(slot, problem, cost, bound, timer, thorough=thorough)
     bound, allocation = max(bound, alone), _allocation(slot, problem)
+    if timer.is_up and not timer.abandoned.is_set():
+        allocation = min(allocation, solve_greedily(slot), key=lambda each: rank(slot, each))
     if len(slot.local_s) > _DISTRICT_TASKS and cost - bound > min(_GOOD_GAP * cost, fines.over_energy / 2):
         needy = islice(districts(slot, problem, allocation), None if thorough else _FEW_DISTRICTS)
         for nodes in chain(needy, islice(slack_districts(problem), _SLACK_DISTRICTS * thorough)):
-            if perf_counter() > until:
+            if timer.is_up:
                 break
             _mend(slot, allocation, nodes)
 
@@ -64,10 +66,26 @@ def solve(slot: Slot, *, time_limit_s: float = inf, thorough: bool = True) -> So
     gap = max(delay + fines.late * late + fines.over_energy * over_energy - bound, 0)
     optimal = gap <= slop or bound >= cost
     least_delay = delay if optimal else delay - gap
-    if not optimal and slot.has_limits() and gap > 0.002 * delay:  # limits can only slow the best decision
-        least_delay = max(least_delay, _bound(pose(slot.without_limits()), _ROUNDS, until))
+    if not optimal and slot.has_limits() and gap > 0.002 * delay and not timer.abandoned.is_set():
+        least_delay = max(least_delay, _bound_given_late(slot, late, delay, timer))
     least_late = min(max(0, ceil((bound - fines.most_besides_late) / fines.late)), late)
-    return Solution(allocation, max(least_delay, 0) / len(slot.local_s), least_late, bool(optimal))
+    return Solution(
+        allocation,
+        max(least_delay, 0) / len(slot.local_s),
+        least_late,
+        bool(optimal),
+        timer.is_up and not optimal,
+    )
+
+
+def solve_greedily(slot: Slot) -> Allocation:
+    """Each task in turn goes where it looks to add least, if that beats its device. None moves again."""
+    problem = pose(slot)
+    offers, count = problem.offers, len(problem.devices)
+    cheapest = np.minimum.reduceat(offers["priced"], problem.devices["first"])
+    offers["regret"] = offers["priced"] - cheapest[offers["device"]]
+    moves.improve(problem, np.arange(len(offers)), np.arange(count), 0)
+    return _allocation(slot, problem)
 
 
 def solve_exhaustively(slot: Slot) -> Allocation:
@@ -114,33 +132,54 @@ def _mend(slot: Slot, allocation: Allocation, nodes: np.ndarray) -> None:
         allocation.bandwidth_mhz[tasks], allocation.cpu_ghz[tasks] = after[1:]
 
 
-def _bound(problem: Problem, rounds: int, until: float) -> float:
+def _bound_given_late(slot: Slot, late: int, delay: float, timer: Timer) -> float:
+    """On the delay of any decision with no more late tasks than this, as the best one has.
+
+    It is a Lagrangian relaxation of that count: at any price for a late task, the least priced cost, less the
+    price of so many, is a bound. The first stage's price is so high that it says little of the delay.
+    """
+    best, has_deadlines = 0.0, bool(np.isfinite(slot.deadline_s).any())
+    uncapped = replace(slot, energy_j=np.full_like(slot.energy_j, inf))
+    for multiple in _LATE_PRICES if has_deadlines else (0,):
+        price = multiple * delay / len(slot.local_s)
+        problem = pose(uncapped, fines=Penalties(price, 0.0, 0.0))
+        bound = _bound(problem, _ROUNDS_WITH_LIMITS if price else _ROUNDS, timer) - price * late
+        best = max(best, bound)
+        if delay < best * (1 + _FAIR_GAP) or timer.is_up:
+            break
+    return best
+
+
+def _bound(problem: Problem, rounds: int, timer: Timer) -> float:
     prices.open_markets(problem)
     stride = _OFFERS_A_LOOK // len(problem.offers) + 1
     for start in range(0, rounds, stride):
         prices.trade(problem, start, min(start + stride, rounds), rounds)
-        if perf_counter() > until:
+        if timer.is_up:
             break
     return prices.settle(problem)
 
 
-def _search_nearby(problem: Problem, fines: Penalties, until: float) -> float:
+def _search_nearby(problem: Problem, fines: Penalties, timer: Timer) -> float:
     """Tasks that would be late on their devices settle first, then those over their cap, then all."""
     regret, first = problem.offers["regret"], problem.devices["first"]
     ranked = np.lexsort((regret, problem.offers["device"]))
     keenest = np.argsort(-regret[first], kind="stable")
     at_stake = problem.offers["penalty"][first[keenest]]
     for count in sorted({(at_stake >= least).sum() for least in (fines.late, fines.over_energy, 0)}):
-        _sweep(problem, ranked, keenest[np.sort(np.argsort(-at_stake)[:count])], until)
+        _sweep(problem, ranked, keenest[np.sort(np.argsort(-at_stake)[:count])], timer)
     return moves.adopt(problem, problem.devices["choice"].copy())
 
 
-def _sweep(problem: Problem, ranked: np.ndarray, tasks: np.ndarray, until: float) -> None:
-    """First each task tries its cheapest offer, the keenest first. Then all move until none gains."""
+def _sweep(problem: Problem, ranked: np.ndarray, tasks: np.ndarray, timer: Timer) -> None:
+    """First each task tries its cheapest offer, the keenest first, even past the time limit.
+
+    Then all move until none gains.
+    """
     for sweep in range(_MOST_SWEEPS):
         made = 0
         for start in range(0, len(tasks), _TASKS_A_LOOK):
-            if perf_counter() < until + _GRACE_S * (not sweep):
+            if not (timer.is_up if sweep else timer.abandoned.is_set()):
                 made += moves.improve(
                     problem, ranked, tasks[start : start + _TASKS_A_LOOK], _WIDTH if sweep else 1
                 )

@@ -6,11 +6,11 @@ from typing import Any
 import polars as pl
 
 from wayworks.common.spread import steady_mean
-from wayworks.edge.model import LOCAL, Slot, outcome
+from wayworks.edge.model import LOCAL, Allocation, Slot, at_nodes, outcome, rank
 from wayworks.edge.network.places import Places
 from wayworks.edge.policies import Decider
-from wayworks.edge.settings import Radio
-from wayworks.edge.solver import solve
+from wayworks.edge.settings import Scenario
+from wayworks.edge.solver import Timer, solve
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -22,15 +22,16 @@ class DecisionResult:
 
 
 def decide_slot(
-    slot: Slot, ids: list[str], node_ids: list[str], decider: Decider, time_limit_s: float
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The columns of `decisions.csv`, and the figures of the summary."""
+    slot: Slot, ids: list[str], nodes: pl.DataFrame, decider: Decider, timer: Timer
+) -> tuple[Allocation, dict[str, Any], dict[str, Any]]:
+    """The decision, the columns of `decisions.csv`, and the figures of the summary."""
+    assert decider.decide
     by_solver = decider.name in ("solver", "exhaustive")
-    best = solve(slot if by_solver else slot.without_limits(), time_limit_s=time_limit_s)
+    best = solve(slot if by_solver else slot.without_limits(), timer)
     allocation = (
         best.allocation if decider.name == "solver" or (by_solver and len(ids) > 8) else decider.decide(slot)
     )
-    result, names = outcome(slot, allocation), [*node_ids, None]
+    result, names = outcome(slot, allocation), [*nodes["id"], None]
     columns = {
         "id": ids,
         "node": [names[node] for node in allocation.node.tolist()],
@@ -40,10 +41,12 @@ def decide_slot(
             name: getattr(result, name)
             for name in ("delay_s", "energy_j", "late", "over_energy", "total_energy_j")
         },
+        "cost": at_nodes(nodes["price"].to_numpy(), allocation.node) * slot.gigacycles,
     }
     mean_s = float(result.delay_s.mean())
-    bound_s = min(best.bound_s, mean_s)
-    gap = mean_s / bound_s - 1
+    priced_s = rank(slot, allocation)[2] / len(ids) if slot.toll_s.any() else mean_s
+    bound_s = min(best.bound_s, priced_s)
+    gap = priced_s / bound_s - 1
     figures = {
         "policy": decider.name,
         "tasks": len(ids),
@@ -55,11 +58,13 @@ def decide_slot(
         "bound_s": bound_s,
         "least_late": best.least_late if by_solver else None,
         "optimal": best.optimal and by_solver,
+        "timed_out": best.timed_out,
         "local_delay_s": float(slot.local_s.mean()),
         "mean_energy_j": float(result.energy_j.mean()),
         "mean_total_energy_j": float(result.total_energy_j.mean()),
+        "cost": float(columns["cost"].sum()),
     }
-    return columns, figures
+    return allocation, columns, figures
 
 
 def node_loads(nodes: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:
@@ -72,14 +77,16 @@ def node_loads(nodes: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def describe_model(radio: Radio) -> list[str]:
+def describe_model(scenario: Scenario) -> list[str]:
+    radio, capped = scenario.radio, "total" if scenario.tasks.energy_of == "total" else "device's"
     return [
         "Path loss is 126 + 35·log10(km) dB, from at least 10 m, unless it is measured. Cells do not "
         "interfere.",
         f"Devices send at {radio.power_dbm:g} dBm over noise of {radio.noise_dbm_hz:g} dBm/Hz, and wait at "
-        f"{radio.waiting_w:g} W. Results come back in no time.",
-        f"Energy caps are on the device's energy. Total energy adds {radio.server_w:g} W for the server "
+        f"{radio.waiting_w:g} W. Results come back after the node's latency, if it has one.",
+        f"Energy caps are on the {capped} energy. Total energy adds {radio.server_w:g} W for the server "
         "while a task runs.",
         "The solver seeks the fewest late tasks, then the fewest over their energy cap, then the least mean "
         "delay.",
+        f"A unit of price weighs as {scenario.cost_weight_s:g} s of delay: see cost_weight_s.",
     ]

@@ -1,69 +1,85 @@
-"""A simulation's run as tables."""
+"""A finished episode as tables."""
 
-from collections import deque
-from collections.abc import Iterable
+from typing import Any
 
+import numpy as np
 import polars as pl
 
 from wayworks.edge.model import LOCAL
-from wayworks.edge.network.world import World
+from wayworks.edge.network.outages import down_shares
+from wayworks.edge.simulator import Episode
 from wayworks.edge.workflow.deciding import node_loads
-from wayworks.edge.workflow.running import Run
 
 _DELAY = pl.col("delay_s")
 FIGURES = {
     "tasks": pl.len(),
     "offloaded": pl.col("node").count(),
+    "in_cloud": pl.col("in_cloud").sum(),
     "late": pl.col("late").sum(),
     "late_share": pl.col("late").mean(),
     "over_energy": pl.col("over_energy").sum(),
+    "retried": (pl.col("retries") > 0).sum(),
     "mean_delay_s": _DELAY.mean(),
     **{f"delay_p{share}_s": _DELAY.quantile(share / 100, "linear") for share in (50, 95, 99)},
     "mean_wait_s": pl.col("wait_s").mean(),
     "mean_energy_j": pl.col("energy_j").mean(),
     "mean_total_energy_j": pl.col("total_energy_j").mean(),
+    "cost": pl.col("cost").sum(),
 }
 
 
-def finished(steps: Iterable[Run | None]) -> Run:
-    (run,) = deque(steps, maxlen=1)
-    assert run is not None
-    return run
+def figures_of(episode: Episode) -> dict[str, Any]:
+    return task_table(episode).select(**FIGURES).row(0, named=True)
 
 
-def task_table(run: Run, world: World) -> pl.DataFrame:
-    ids = (
-        pl.Series([f"D{row + 1}" for row in run.device_rows])
-        if world.devices is None
-        else world.devices["id"].gather(run.device_rows)
-    )
-    node = run.tasks["node"]
-    return run.tasks.select(
-        slot=pl.col("slot") + 1,
-        time_s=pl.col("slot") * float(world.scenario.slot_s),
-        device=ids.gather(run.tasks["device"]),
-        node=world.nodes["id"].gather(node.set(node == LOCAL, None)),
-    ).hstack(run.tasks.drop("slot", "device", "node"))
+def task_table(episode: Episode) -> pl.DataFrame:
+    world, work, tasks = episode.world, episode.work, episode.state.tasks
+    rows, cloud, in_cloud = pl.Series(work.devices.rows), world.scenario.cloud, tasks["in_cloud"] > 0
+    ids = "D" + (rows + 1).cast(pl.String) if world.devices is None else world.devices["id"].gather(rows)
+    node = pl.Series(tasks["node"].copy())
+    prices = np.append(world.nodes["price"], 0)[tasks["node"]]
+    columns = {
+        **({} if work.ids is None else {"id": work.ids}),
+        "slot": (work.arrival_s / world.scenario.period_s + 1e-9).astype(int) + 1,
+        "time_s": work.arrival_s,
+        "device": ids.gather(work.device),
+        "node": world.nodes["id"].gather(node.set(node == LOCAL, None)),
+        "in_cloud": in_cloud,
+        "data_mbit": work.data_mbit,
+        "megacycles": work.megacycles,
+        "wait_s": tasks["start"] - work.arrival_s,
+        "upload_s": tasks["upload"].copy(),
+        "delay_s": tasks["end"] - work.arrival_s,
+        "bandwidth_mhz": tasks["bandwidth"].copy(),
+        "cpu_ghz": tasks["cpu"].copy(),
+        "energy_j": tasks["energy"].copy(),
+        "total_energy_j": tasks["energy"] + tasks["server_energy"],
+        "over_energy": tasks["over_energy"] > 0,
+        "late": tasks["late"] > 0,
+        "retries": tasks["retries"].astype(int),
+        "lost_s": pl.Series(tasks["lost"].copy(), nan_to_null=True),
+        "cost": tasks["cycles"] * np.where(in_cloud, cloud.price if cloud else 0, prices),
+    }
+    return pl.DataFrame(columns)
 
 
-def load_table(tasks: pl.DataFrame, world: World, run: Run, span_s: float) -> pl.DataFrame:
+def load_table(tasks: pl.DataFrame, episode: Episode) -> pl.DataFrame:
     """Use is the share of the node's capacity that was sending or computing, over the whole time."""
-    span_s = max(span_s, tasks.select((pl.col("time_s") + _DELAY).max()).item())
-    used = tasks.group_by("node").agg(
-        sent=pl.col("bandwidth_mhz").dot("upload_s"), ran=pl.col("megacycles").sum() / 1000
+    nodes, span_s = episode.state.nodes, episode.work.span_s
+    whole_s = max(span_s, float(episode.manager["now"]))
+    return node_loads(episode.world.nodes, tasks).with_columns(
+        bandwidth_use=nodes["sent"] / whole_s,
+        cpu_use=nodes["ran"] / whole_s,
+        down_share=down_shares(episode.outages, len(nodes), span_s),
     )
-    loads = node_loads(world.nodes, tasks).join(used, on="node", how="left", maintain_order="left")
-    return loads.with_columns(
-        bandwidth_use=pl.col("sent").fill_null(0) / pl.col("bandwidth_mhz") / span_s,
-        cpu_use=pl.col("ran").fill_null(0) / pl.col("cpu_ghz") / span_s,
-        down_share=run.down_share,
-    ).drop("sent", "ran")
 
 
-def is_falling_behind(tasks: pl.DataFrame, slots: int, slot_s: float) -> bool:
-    """Whether tasks of the last quarter wait over a slot, and half again as long as those of the second."""
+def is_falling_behind(tasks: pl.DataFrame, span_s: float, period_s: float) -> bool:
+    """Whether tasks of the last quarter take over a slot longer, and half again, than those of the second."""
     second, last = (
-        tasks.filter(pl.col("slot").is_between(a * slots / 4, b * slots / 4))["wait_s"].to_numpy()
+        tasks.filter(pl.col("time_s").is_between(a * span_s / 4, b * span_s / 4))["delay_s"].to_numpy()
         for a, b in ((1, 2), (3, 4))
     )
-    return bool(len(second) and len(last) and last.mean() > max(slot_s, 1.5 * second.mean()))
+    return bool(
+        len(second) and len(last) and last.mean() > max(second.mean() + period_s, 1.5 * second.mean())
+    )

@@ -1,4 +1,4 @@
-"""Training a policy, and the paper's comparison. Every score is on slots that training never saw."""
+"""Training a policy on the paper's slots, and the paper's comparison. Scores are on unseen slots."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -12,12 +12,12 @@ from wayworks.common.console import with_progress
 from wayworks.common.errors import InputError
 from wayworks.common.parallel import parallel_map
 from wayworks.common.spread import over_seeds
-from wayworks.edge.learning.trained import LEARNERS, Policy
+from wayworks.edge.learning.trained import ACTOR_CRITICS, Policy
 from wayworks.edge.model import Allocation, Slot, outcome
 from wayworks.edge.network.world import World
 from wayworks.edge.options import CompareOptions, TrainOptions
 from wayworks.edge.policies import RULES
-from wayworks.edge.settings import Radio, Scenario
+from wayworks.edge.settings import Scenario
 from wayworks.edge.workflow.deciding import describe_model
 
 _MOST_LINKS = {"edrl-device": 200_000, "edrl": 1000, "ddpg": 1000}  # devices times options, in training
@@ -46,38 +46,39 @@ class ComparisonResult:
     summary: dict[str, Any]
 
 
-def run_training(scenario: Scenario, options: TrainOptions) -> TrainingResult:
-    world = World.of(scenario.with_devices(options.devices), options.reading).with_chosen_nodes()
-    if not 0 < world.device_count * world.nodes.height <= _MOST_LINKS[options.method]:
+def run_training(world: World, options: TrainOptions) -> TrainingResult:
+    method = options.method or "edrl-device"
+    if not 0 < world.device_count * world.nodes.height <= _MOST_LINKS[method]:
         raise InputError(
-            f"{options.method} trains on 1 to {_MOST_LINKS[options.method]:,} pairs of a device and a node. "
+            f"{method} trains on 1 to {_MOST_LINKS[method]:,} pairs of a device and a node. "
             "Train with fewer --devices: the policy then decides for any number."
         )
     tested = _unseen_slots(
         world, max(2, _TESTED_TASKS // max(world.device_count, 10)), options.seed
     ).without_limits()
-    policy, curve, _ = _train((world, options.method, options.rounds, options.seed), progress=True)
+    policy, curve, _ = _train((world, method, options.rounds, options.seed), progress=True)
     methods = _with_gaps(pl.DataFrame(_score_all(tested, [policy])))
     summary = {
-        "method": options.method,
+        "method": method,
         "seed": options.seed,
         "devices": world.device_count,
         "nodes": world.nodes.height,
-        **methods.filter(method=options.method).select("mean_delay_s", "gap").row(0, named=True),
-        "assumptions": {"Model": describe_model(scenario.radio), "Training": [*_TRAINING, *world.notes]},
+        **methods.filter(method=method).select("mean_delay_s", "gap").row(0, named=True),
+        "cautions": [_UNLEARNED] if _has_more_than_slots(world) else [],
+        "assumptions": {"Model": describe_model(world.scenario), "Training": [*_TRAINING, *world.notes]},
     }
     return TrainingResult(policy=policy, methods=methods, rounds=pl.DataFrame(curve), summary=summary)
 
 
 def run_comparison(options: CompareOptions) -> ComparisonResult:
     world, seeds = World.of(Scenario()), range(options.seed, options.seed + options.seeds)
-    jobs = [(world, method, options.rounds, seed) for seed in seeds for method in LEARNERS]
+    jobs = [(world, method, options.rounds, seed) for seed in seeds for method in ACTOR_CRITICS]
     trained = list(
         with_progress(parallel_map(_train, jobs, options.workers), total=len(jobs), label="Training")
     )
     methods, sweeps = [], []
     for number, seed in enumerate(with_progress(seeds, total=len(seeds), label="Scoring")):
-        own = trained[number * len(LEARNERS) : (number + 1) * len(LEARNERS)]
+        own = trained[number * len(ACTOR_CRITICS) : (number + 1) * len(ACTOR_CRITICS)]
         policies, seconds = [policy for policy, _, _ in own], {policy.method: each for policy, _, each in own}
         scores = _with_gaps(pl.DataFrame(_score_all(_unseen_slots(world, 5 * options.cases, seed), policies)))
         methods.append(
@@ -103,7 +104,7 @@ def run_comparison(options: CompareOptions) -> ComparisonResult:
         summary={
             "seed": options.seed,
             "seeds": options.seeds,
-            "assumptions": {"Model": describe_model(Radio()), "Training": [*_TRAINING, *notes]},
+            "assumptions": {"Model": describe_model(world.scenario), "Training": [*_TRAINING, *notes]},
         },
     )
 
@@ -112,6 +113,21 @@ _TRAINING = (
     "Slots are synthetic and independent, as in the paper: devices and tasks are drawn afresh each time.",
     "The reward is total delay alone, so a learner knows nothing of deadlines or energy caps.",
 )
+
+
+_UNLEARNED = (
+    "On the paper's slots a policy learns delay alone. To learn this scenario's limits and outages too, set "
+    'sharing = "solved" under [nodes].'
+)
+
+
+def _has_more_than_slots(world: World) -> bool:
+    tasks, outages, budget_j = (
+        world.scenario.tasks,
+        world.scenario.outages,
+        world.scenario.devices.energy_budget_j,
+    )
+    return bool(tasks.deadline_s or tasks.energy_j or budget_j or outages.share or outages.planned)
 
 
 def _unseen_slots(world: World, count: int, seed: int, stream: int = 1) -> Slot:
