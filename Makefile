@@ -4,7 +4,7 @@ PARTS ?= terminal joints edge fleet
 
 BENCH_terminal := speed scaling year fitting planning accuracy simulated schedule_alone behaviour replay
 BENCH_joints := accuracy paper speed
-BENCH_edge := solver learners service
+BENCH_edge := solver simulator learners realtime service
 BENCH_fleet := tuning policy quadrotors
 
 .PHONY: setup demo test lint bench

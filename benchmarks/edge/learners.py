@@ -1,16 +1,11 @@
-"""`edrl-device` beside the paper's learners, and Stable-Baselines3's SAC with half as much time again."""
+"""The learners on the paper's slots, against the optimum."""
 
 from time import perf_counter
 
-import gymnasium
 import numpy as np
-from stable_baselines3 import SAC
-from stable_baselines3.common.env_checker import check_env
 
 from wayworks import edge
-from wayworks.edge.environment import ID
 from wayworks.edge.learning import sequential
-from wayworks.edge.learning.joint import allocation_of, state_of
 from wayworks.edge.model import Slot, outcome
 from wayworks.edge.network.world import World
 from wayworks.edge.solver import allocate, solve
@@ -32,16 +27,6 @@ def by_rule(slots: Slot, knock_on: float) -> list:
     return [allocate(slots[case], node) for case, node in enumerate(turns.node)]
 
 
-def by_sac(slots: Slot, devices: int, seed: int, budget_s: float) -> list:
-    environment = gymnasium.make(ID, devices=devices)
-    check_env(environment.unwrapped)
-    model = SAC("MlpPolicy", environment, buffer_size=5000, gamma=0.9, learning_rate=1e-3, seed=seed)
-    start = perf_counter()
-    model.learn(10**9, callback=lambda *_: perf_counter() - start < budget_s)
-    actions = model.predict(state_of(slots).reshape(CASES, -1), deterministic=True)[0]
-    return [allocation_of(slots[case], each.reshape(devices, -1)) for case, each in enumerate(actions)]
-
-
 def main() -> None:
     edge.train(rounds=1)
     for devices in (10, 30):
@@ -54,10 +39,6 @@ def main() -> None:
             policy = edge.train(method=method, devices=devices, seed=seed).policy
             took = perf_counter() - start
             rows.setdefault(method, []).append((mean_delay(slots, policy.allocations(slots)), took))
-            if method == "edrl-device":
-                rows.setdefault("SAC", []).append(
-                    (mean_delay(slots, by_sac(slots, devices, seed, 1.5 * took)), 1.5 * took)
-                )
         rows |= {
             f"rule with knock-on {each}": [(mean_delay(slots, by_rule(slots, each)), 0)] for each in (0, 1)
         }

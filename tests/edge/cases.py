@@ -11,13 +11,24 @@ from wayworks.edge.network.world import World
 from wayworks.edge.settings import Scenario
 
 
-def random_slot(seed, devices, nodes, *, deadline=None, energy=None, priced=False, twins=False):
+def random_slot(
+    seed, devices, nodes, *, deadline=None, energy=None, priced=False, twins=False, far=False, total=False
+):
     rng = np.random.default_rng(seed)
     slot = World.of(
-        Scenario.of({"area_m": 350, "nodes": {"count": nodes}, "devices": {"count": devices}})
+        Scenario.of(
+            {
+                "area_m": 350,
+                "nodes": {"count": nodes},
+                "devices": {"count": devices},
+                "tasks": {"energy_of": "total" if total else "device"},
+            }
+        )
     ).draw_slots(rng, 1)[0]
     for name, span in {"deadline_s": deadline, "energy_j": energy, "energy_price": priced and (0, 1)}.items():
         slot = replace(slot, **{name: rng.uniform(*span, devices)}) if span else slot
+    if far:
+        slot = replace(slot, latency_s=rng.uniform(0, 0.8, nodes), toll_s=rng.uniform(0, 0.2, nodes))
     if twins:
         return slot.part(np.arange(devices), np.zeros(nodes, int))
     return replace(slot, bandwidth_mhz=rng.uniform(4, 12, nodes), cpu_ghz=rng.uniform(2, 12, nodes))
@@ -26,7 +37,8 @@ def random_slot(seed, devices, nodes, *, deadline=None, energy=None, priced=Fals
 def times_and_energy(slot, tasks, node, bandwidth, cpu):
     sent = slot.data_mbit[tasks] / (bandwidth * np.log2(1 + slot.signal_mhz[tasks, node] / bandwidth))
     run = slot.megacycles[tasks] / 1000 / cpu
-    return sent + run, 10**2.5 / 1000 * sent + 0.02 * run
+    idle = run + slot.latency_s[node]
+    return sent + idle, 10**2.5 / 1000 * sent + 0.02 * idle + slot.powers.capped_server * run
 
 
 def scipy_shares(slot, tasks, node, on_time, capped):
@@ -58,7 +70,8 @@ def scipy_shares(slot, tasks, node, on_time, capped):
         constraints={"type": "ineq", "fun": room},
         options={"ftol": 1e-12, "maxiter": 40},
     )
-    return np.exp(found.fun) if room(found.x).min() > -1e-7 else np.inf
+    toll = slot.toll_s[node] * slot.megacycles[tasks].sum() / 1000
+    return np.exp(found.fun) + toll if room(found.x).min() > -1e-7 else np.inf
 
 
 def brute_force(slot):

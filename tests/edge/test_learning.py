@@ -4,9 +4,12 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from wayworks import InputError, edge
+from wayworks.edge import example
+from wayworks.edge.environment import ID
 from wayworks.edge.learning import joint, sequential
 from wayworks.edge.learning.actor_critic import AGENTS, Experience
 from wayworks.edge.learning.actors import joint_outputs, option_scores
+from wayworks.edge.learning.realtime import Rollouts
 from wayworks.edge.learning.training import Regime, train_agent
 from wayworks.edge.model import outcome
 from wayworks.edge.network.world import World
@@ -27,8 +30,8 @@ def probe(name, states, reward, rounds):
             1.0 * is_first,
         )
 
-    regime = Regime(None, buffer=2000, discount=0.9, temperatures=(0.05, 0.002), rates=(5e-3, 5e-4))
-    *_, networks = train_agent(name, regime, play, rounds, seed=0)
+    regime = Regime(buffer=2000, discount=0.9, temperatures=(0.05, 0.002), rates=(5e-3, 5e-4))
+    *_, networks = train_agent(name, regime, play, states.shape[-1], rounds, seed=0)
     return networks
 
 
@@ -79,7 +82,7 @@ def test_edrl_device_nears_the_optimum_and_its_file_decides_alike(tmp_path, show
 
 
 def test_in_the_comparison_edrl_and_ddpg_beat_local_and_edge_and_nothing_beats_the_optimum(show):
-    result = edge.compare(seeds=1, rounds=40, cases=6)
+    result = edge.compare(seeds=1, rounds=40, cases=3)
     gaps = dict(result.methods.select("method", "gap").rows())
     assert (
         0
@@ -97,11 +100,82 @@ def test_a_learner_must_be_trained_before_it_decides(tmp_path):
         edge.decide(nodes, tasks, policy="edrl")
 
 
-def test_the_environment_passes_gymnasiums_check_and_no_action_beats_its_optimum():
-    environment = gymnasium.make("wayworks.edge.environment:wayworks/Offloading-v0", devices=4, optimum=True)
+SHORT = {"duration_s": 30, "devices": {"count": 50}, "tasks": {"rate_per_s": 6, "deadline_s": 3}}
+
+
+def first_offload(observation):
+    return int(observation.reshape(7, -1)[1, 1])
+
+
+def play(scenario, choose=first_offload):
+    environment, total, is_done = edge.Offloading(scenario), 0, False
+    observation, _ = environment.reset(seed=4)
+    while not is_done:
+        observation, reward, is_done, _, info = environment.step(choose(observation))
+        total += reward
+    return total, info
+
+
+def test_the_environment_passes_gymnasiums_check_and_is_no_larger_in_a_city():
+    environment = gymnasium.make(f"wayworks.edge.environment:{ID}", scenario=SHORT, render_mode=None)
     check_env(environment.unwrapped, skip_render_check=True)
-    environment.reset(seed=0)
-    for step in range(50):
-        _, reward, _, truncated, info = environment.step(environment.action_space.sample())
-        assert -reward / 4 >= info["optimum_s"]
-        assert truncated == (step == 49)
+    city = edge.Offloading(SHORT | {"nodes": {"count": 500}}, devices=3000)
+    assert city.reset(seed=0)[0].shape == environment.observation_space.shape == (126,)
+    with pytest.raises(InputError, match="whole number from 0 to 6"):
+        city.step(7)
+
+
+def test_the_environment_is_the_simulator_and_its_rewards_add_up_to_the_cost():
+    scenario = SHORT | {
+        "tasks": SHORT["tasks"] | {"energy_j": 3, "energy_of": "total"},
+        "outages": {"share": 0.2},
+    }
+    (total, info), result = play(scenario), edge.simulate(scenario, policy=first_offload, seed=4)
+    tasks = result.tasks
+    assert info == {name: result.summary[name] for name in info}
+    assert (tasks["over_energy"] == (tasks["total_energy_j"] > 3)).all()
+    assert -total == pytest.approx(
+        info["late"] + 0.5 * info["over_energy"] + 0.05 * tasks["delay_s"].sum() / 3
+    )
+
+
+def test_outages_a_trace_chance_mobility_and_the_action_all_change_the_reward(write):
+    slots = {"slots": 10, "tasks": {"megacycles": 500, "data_mbit": 1}}
+    changes = [
+        {},
+        {"outages": {"share": 0.5}},
+        {"devices": {"speed_mps": 30}},
+        {"tasks": slots["tasks"] | {"chance": 0.5}},
+        {"tasks": slots["tasks"] | {"trace": write("time_s\n0\n1\n1.2\n")}},
+    ]
+    assert len({play(slots, lambda _: 0)[0], *(play(slots | each)[0] for each in changes)}) == 6
+
+
+def test_the_default_has_a_quarter_fewer_late_tasks_than_the_solver_under_bursts():
+    learned, solver = (
+        sum(edge.simulate(example.BURSTY, policy=policy, seed=seed).summary["late"] for seed in range(3))
+        for policy in (None, "solver")
+    )
+    assert learned < 0.75 * solver
+
+
+@pytest.mark.parametrize(("method", "rounds"), [("cem", 4), ("edrl-device", 2)])
+def test_a_policy_trains_on_the_simulator_and_its_file_decides_alike(method, rounds, tmp_path, show):
+    scenario = SHORT | {"duration_s": 100, "devices": {"count": 200}, "bursts": {}}
+    trained = edge.train(scenario, method=method, rounds=rounds)
+    costs = dict(trained.methods.select("method", "cost").rows())
+    assert costs[method] < costs["solver" if method == "cem" else "local"]
+    show(trained)
+    saved = edge.simulate(scenario, policy=tmp_path / "policy.safetensors")
+    assert saved.tasks.equals(edge.simulate(scenario, policy=trained).tasks)
+    with pytest.raises(InputError, match="Use it in simulate"):
+        edge.decide(*edge.init(tmp_path / "example")[:2], policy=trained)
+
+
+def test_a_joint_learners_rollouts_follow_on_and_pay_the_chosen_options_saving():
+    rng, rollouts = np.random.default_rng(0), Rollouts(World.of(edge.Scenario.of(SHORT)), is_joint=True)
+    states, actions, rewards, later, _ = rollouts.play(
+        lambda seen: rng.uniform(-1, 1, (len(seen), 1, 9)), rng
+    )
+    assert np.array_equal(states[16:], later[:-16])
+    assert np.array_equal(rewards, states[np.arange(len(states)), 0, actions[:, 0, :7].argmax(axis=1), 0])

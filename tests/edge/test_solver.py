@@ -9,7 +9,16 @@ from tests.edge.cases import brute_force, random_slot, scipy_shares, times_and_e
 from wayworks.edge.model import LOCAL, outcome, path_gains, rank
 from wayworks.edge.policies import RULES
 from wayworks.edge.settings import Radio
-from wayworks.edge.solver import allocate, packing, proof, solve, solve_exhaustively
+from wayworks.edge.solver import (
+    Timer,
+    allocate,
+    packing,
+    proof,
+    solve,
+    solve_exhaustively,
+    solve_greedily,
+    stages,
+)
 
 KINDS = {
     "free": {},
@@ -19,6 +28,8 @@ KINDS = {
     "caps": {"energy": (0.2, 1.5)},
     "both": {"deadline": (1, 3.5), "energy": (0.2, 1.5)},
     "priced": {"deadline": (1, 3.5), "priced": True},
+    "far and dear": {"deadline": (1, 3.5), "far": True},
+    "the paper's caps": {"energy": (1, 4), "total": True, "far": True},
 }
 
 
@@ -39,10 +50,12 @@ def test_the_solver_equals_brute_force_with_scipys_shares(kind, seed):
 @given(st.sampled_from(list(KINDS)), st.integers(0, 10**6), st.integers(1, 7), st.integers(1, 3))
 def test_the_solver_equals_trying_everything_and_its_bounds_hold_with_no_time(kind, seed, devices, nodes):
     slot = random_slot(seed, min(devices, 5) if kind == "both" else devices, nodes, **KINDS[kind])
-    best, hurried = rank(slot, solve_exhaustively(slot)), solve(slot, time_limit_s=0)
+    best, hurried = rank(slot, solve_exhaustively(slot)), solve(slot, Timer.of(0))
     assert rank(slot, solve(slot).allocation) == pytest.approx(best, rel=1e-6)
     assert hurried.bound_s * len(slot.local_s) <= best[2] * (1 + 1e-7)
     assert hurried.least_late <= best[0]
+    assert rank(slot, hurried.allocation) <= rank(slot, solve_greedily(slot))
+    assert stages._bound_given_late(slot, best[0], best[2], Timer()) <= best[2] * (1 + 1e-7)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -84,8 +97,9 @@ def test_no_policy_exceeds_a_capacity_at_any_scale_and_its_flags_are_true(policy
     node, bandwidth, cpu = (each[away] for each in allocation)
     assert (np.bincount(node, bandwidth, 3) <= slot.bandwidth_mhz).all()
     assert (np.bincount(node, cpu, 3) <= slot.cpu_ghz).all()
+    capped_j = result.total_energy_j if slot.powers.capped_server else result.energy_j
     delay_s, energy_j = times_and_energy(slot, away, node, bandwidth, cpu)
-    assert (result.delay_s[away], result.energy_j[away]) == (pytest.approx(delay_s), pytest.approx(energy_j))
+    assert (result.delay_s[away], capped_j[away]) == (pytest.approx(delay_s), pytest.approx(energy_j))
     assert np.array_equal(result.late[away], delay_s > slot.deadline_s[away])
 
 
@@ -101,8 +115,8 @@ def test_a_task_that_takes_exactly_its_deadline_is_on_time():
 
 def test_a_hard_case_stops_when_its_time_is_up_and_says_that_it_is_unproven():
     slot = random_slot(0, 80, 10, twins=True, **KINDS["both"])
-    found = solve(slot, time_limit_s=0.05)
-    assert not found.optimal
+    found = solve(slot, Timer.of(0.05))
+    assert (found.optimal, found.timed_out) == (False, True)
     assert rank(slot, found.allocation) < rank(slot, RULES["local"](slot))
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from wayworks import InputError, edge
 from wayworks.common.tables import Reading
-from wayworks.edge.network.arrivals import read_arrivals
+from wayworks.edge.network.arrivals import read_trace
 from wayworks.edge.network.places import Places
 
 NODES = "id,x_m,y_m,bandwidth_mhz,cpu_ghz\nA,0,0,8,9\nB,-200,50,8,9\n"
@@ -88,6 +88,42 @@ def test_a_faulty_table_is_refused(decide, tasks, message):
         decide(tasks=tasks)
 
 
+CLOUD = "id,x_m,y_m,bandwidth_mhz,cpu_ghz,latency_ms,cost\nN1,0,0,8,9,1,1\ncloud,0,0,8,1000,5000,9\n"
+PAIR = "id,x_m,y_m,data_mbit,megacycles,cpu_ghz,deadline_s,depends_on\nA,100,0,40,3000,0.8,3,\nB,100,0,40,3000,0.8,3,A\n"
+
+
+def test_latency_and_price_count_and_a_dependency_is_refused(decide):
+    with pytest.raises(InputError, match='"depends_on" would change the answer.*Run simulate'):
+        decide(CLOUD, PAIR)
+    far, near = (
+        decide(nodes, PAIR, columns={"depends_on": ""}) for nodes in (CLOUD, CLOUD.replace("5000", "50"))
+    )
+    assert far.decisions.select("node", "cost").rows() == [("N1", 3), ("N1", 3)]
+    assert (sorted(near.decisions["node"]), near.summary["cost"]) == (["N1", "cloud"], 30)
+    thrifty = decide(
+        CLOUD.replace("5000", "50"), PAIR.replace(",A\n", ",\n"), scenario={"cost_weight_s": 0.1}
+    )
+    assert (thrifty.summary["cost"], thrifty.summary["gap"]) == (6, 0)
+
+
+@pytest.mark.parametrize(
+    ("old", "header", "message"),
+    [
+        ("cost", "Memory (GB)", "not in the model"),
+        ("cost", "backhaul_mbps", "not in the model"),
+        ("cost", "cost_per_hour", 'is "cost_per_hour" the price'),
+        ("latency_ms", "latency", "could be in ms"),
+        ("latency_ms", "one_way_delay_ms", "the latency_s"),
+        ("depends_on", "Priority", "not in the model"),
+        ("depends_on", "Predecessors", "Run simulate"),
+        ("depends_on", "arrival_s", "Run simulate"),
+    ],
+)
+def test_no_column_that_would_change_the_answer_is_ignored(decide, old, header, message):
+    with pytest.raises(InputError, match=message):
+        decide(CLOUD.replace(old, header), PAIR.replace(old, header).replace(",A\n", ",1\n"))
+
+
 def test_measured_losses_stand_in_for_positions(decide, write):
     losses = write(f"task,node,loss_db\nT1,a,{126 + 35 * np.log10(0.05)}\n", "losses.csv")
     result = decide(tasks=TASKS.replace("x_m,y_m", "a,b"), losses=losses)
@@ -116,6 +152,10 @@ def test_melbourne_reads_as_it_is_and_is_solved_within_half_a_percent(real_data,
     assert (result.loads.height, result.loads["node"][0]) == (125, "10003026")
     assert 0 < result.summary["gap"] < 0.005
     show(result)
+    urgent = edge.decide(
+        real_data / "edge" / "melbourne_sites.csv", tasks.with_columns(deadline_s=3), time_limit=600
+    )
+    assert 0 < urgent.summary["gap"] < 0.02
 
 
 @pytest.mark.parametrize(
@@ -135,13 +175,13 @@ def test_arrival_times_are_read_to_the_fraction_of_a_second(times):
         ),
         infer_schema=False,
     )
-    seconds, sizes = read_arrivals(frame, "bytes", Reading())
+    seconds, sizes = read_trace(frame, "bytes", Reading()).to_numpy().T
     assert (seconds.tolist(), sizes.tolist()) == (pytest.approx([0, 1.5, 3.75]), [0.5, 1, 1.5])
 
 
 def test_arrivals_keep_their_unit_and_pass_midnight():
     for column in ({"time (milliseconds)": [0, 1000, 3000]}, {"time": ["23:59:58", "23:59:59", "00:00:01"]}):
-        assert read_arrivals(pl.DataFrame(column), None, Reading())[0].tolist() == [0, 1, 3]
+        assert read_trace(pl.DataFrame(column), None, Reading())["time"].to_list() == [0, 1, 3]
 
 
 @pytest.mark.parametrize(
@@ -175,4 +215,4 @@ def test_a_pandas_index_with_a_name_is_a_column(write):
 
 def test_arrivals_in_minutes_and_seconds_are_not_taken_for_hours(write):
     with pytest.raises(InputError, match="or minutes and seconds"):
-        read_arrivals(write("time\n00:00\n00:12\n04:59\n"), None, Reading())
+        read_trace(write("time\n00:00\n00:12\n04:59\n"), None, Reading())

@@ -16,7 +16,7 @@ from wayworks.edge.network.world import World
 from wayworks.edge.simulator import Episode, play_slots, weights_of
 from wayworks.edge.solver import allocate, solve, solve_exhaustively, solve_greedily
 
-AIRTIME_TOLL = 0.3  # the rule's, as `benchmarks.edge.realtime` tunes it
+RULE_TOLLS = (0.3, 0.1)  # as `benchmarks.edge.realtime` tunes them
 PRETRAINED = Path(__file__).with_name("learning") / "pretrained.safetensors"
 
 Function = Callable[[np.ndarray], Any]  # from the environment's observation to its action
@@ -74,9 +74,9 @@ def _edge(slot: Slot) -> Allocation:
     return allocate(slot, np.column_stack([np.zeros(len(signal)), signal]).argmax(axis=1) - 1)
 
 
-def toll_rule(toll: float) -> Decider:
-    """The solver's choice, but a task pays for the airtime that it takes from those to come."""
-    return Decider("rule", weights=weights_of(saving=1, airtime=-toll))
+def toll_rule(on_airtime: float, on_delay: float) -> Decider:
+    """The solver's choice, but a task pays for the airtime and the delay that those to come will feel."""
+    return Decider("rule", weights=weights_of(saving=1, airtime=-on_airtime, delay=-on_delay))
 
 
 _FOR_THE_MOMENT = weights_of(late=-1e10, others_late=-1e10, over_energy=-1e5, delay=-1)
@@ -88,7 +88,7 @@ DECIDERS = {
         Decider("greedy", solve_greedily, weights_of(guess=-1)),
         Decider("local", _local, weights_of(is_local=1)),
         Decider("edge", _edge, weights_of(is_strongest=1)),
-        toll_rule(AIRTIME_TOLL),
+        toll_rule(*RULE_TOLLS),
     )
 }
 RULES = {name: each.decide for name, each in DECIDERS.items() if each.decide}

@@ -1,7 +1,7 @@
 """One update for all three learners: an actor, Q and V critics, and a target (equations 25 to 35)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -110,8 +110,12 @@ def _loss(
 
 
 def _option_values(q: Weights, state: Array) -> Array:
-    """The estimated saving, and a learned remainder."""
-    return state[..., SAVING] + perceptron(q, state, relu)[..., 0]
+    """The estimated saving, and a learned remainder.
+
+    A dueling critic's second output is the state's own value, which its options would otherwise have to share.
+    """
+    outputs = perceptron(q, state, relu)
+    return state[..., SAVING] + outputs[..., 0] + outputs[..., 1:].sum(axis=-1).mean(axis=-1, keepdims=True)
 
 
 def _option_soft_value(actor: Weights, q: Weights, state: Array, temperature: Array, key: Array) -> Array:
@@ -190,10 +194,11 @@ AGENTS = {
         explore=lambda actor, state, temperature, key: jax.random.categorical(
             key, option_scores(actor, state) / temperature
         ),
-        q=lambda q, state, action: _option_values(
-            q, jnp.take_along_axis(state, action[:, None, None], axis=1)
-        )[:, 0],
+        q=lambda q, state, action: jnp.take_along_axis(_option_values(q, state), action[:, None], axis=1)[
+            :, 0
+        ],
         v=lambda v, state: perceptron(v, state.mean(axis=-2), relu)[..., 0],
         soft_value=_option_soft_value,
     ),
 }
+AGENTS["dueling"] = replace(AGENTS["edrl-device"], sizes={"actor": (0, 1), "q": (0, 2), "v": (0, 1)})

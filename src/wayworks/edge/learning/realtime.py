@@ -7,7 +7,7 @@ import numpy as np
 from wayworks.common.layers import Weights
 from wayworks.edge.network.workload import Workload, draw_workload
 from wayworks.edge.network.world import World
-from wayworks.edge.simulator import FEATURES, Episode, weights_of
+from wayworks.edge.simulator import FEATURES, SAVING, Episode, weights_of
 
 _EPISODES, _STEPS = 16, 60  # side by side, and in a round
 _POPULATION, _ELITE, _TASKS_A_TRIAL, _ROUNDS_A_GENERATION = 16, 4, 6000, 4
@@ -31,7 +31,11 @@ def _episode(world: World, work: Workload) -> Episode:
 
 
 class Rollouts:
-    """Episodes that go on from round to round. A joint learner sees each task as a slot of one device."""
+    """Episodes that go on from round to round. A joint learner sees each task as a slot of one device.
+
+    The reward is the cost that a choice is projected to save over the device. The cost itself comes later, and
+    mixed with other tasks', and these learners diverge on it.
+    """
 
     def __init__(self, world: World, *, is_joint: bool) -> None:
         self.world, self.is_joint = world, is_joint
@@ -52,13 +56,14 @@ class Rollouts:
 
     def _step(self, number: int, action: np.ndarray, rng: np.random.Generator) -> tuple[float, bool]:
         episode = self.episodes[number]
-        before = episode.cost
-        episode.answer(*(joint_choice(action[0]) if self.is_joint else (action,)))
+        answer = joint_choice(action[0]) if self.is_joint else (int(action),)
+        saving = float(self.seen[number, answer[0], SAVING])
+        episode.answer(*answer)
         self.seen[number] = episode.ask()
         if episode.is_done:
             self.episodes[number] = _episode(self.world, _fresh_work(self.world, rng))
             self.seen[number] = self.episodes[number].ask()
-        return max(before - episode.cost, -5.0), not episode.is_done  # one hopeless link can cost minutes
+        return saving, not episode.is_done
 
 
 def cross_entropy(world: World, rounds: int, seed: int) -> Iterator[Weights]:

@@ -80,7 +80,8 @@ def train_in_real_time(world: World, name: str, rounds: int, seed: int) -> Itera
     def play(act: Act, rng: np.random.Generator) -> Experience:
         return Experience(*rollouts.play(act, rng))
 
-    return train_agent(name, _IN_REAL_TIME[name], play, len(simulator.FEATURES), rounds, seed)
+    agent = "dueling" if name == "edrl-device" else name
+    return train_agent(agent, _IN_REAL_TIME[name], play, len(simulator.FEATURES), rounds, seed)
 
 
 def train_agent(

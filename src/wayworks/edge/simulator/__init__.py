@@ -2,7 +2,7 @@
 
 from wayworks.edge.simulator.episode import LARGEST_FEATURE, Episode
 from wayworks.edge.simulator.events import ENERGY_PRICE
-from wayworks.edge.simulator.options import ALLOWED, FEATURES, OPTIONS, weights_of
+from wayworks.edge.simulator.options import ALLOWED, FEATURES, OPTIONS, SAVING, weights_of
 from wayworks.edge.simulator.slots import play_slots
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "FEATURES",
     "LARGEST_FEATURE",
     "OPTIONS",
+    "SAVING",
     "Episode",
     "play_slots",
     "weights_of",

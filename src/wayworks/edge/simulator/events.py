@@ -22,7 +22,7 @@ from wayworks.edge.simulator.records import (
     UPLOAD,
     State,
 )
-from wayworks.edge.simulator.sharing import elapse, list_members, share_out
+from wayworks.edge.simulator.sharing import elapse, list_members, next_done, share_out
 
 DONE, PAUSED, ASKS = range(3)  # why `advance` returns
 BY_WEIGHTS, BY_ANSWER, BY_BOOKING = range(3)  # who decides
@@ -199,7 +199,8 @@ def _share_again(state: State, at: int, count: int) -> None:
         job = state.jobs[members[place]]
         job.next_member, node.first_member = node.first_member, members[place]
         node.sending += job.stage == UPLOAD
-    node.next_done, seconds = share_out(state.jobs, members, node, manager, manager.now)
+    share_out(state.jobs, members, node, manager, manager.now)
+    node.next_done, seconds = next_done(state.jobs, members)
     schedule(state.times, state.soonest, at, manager.now + seconds)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from wayworks.common.compiled import Record, kernel, step
 from wayworks.edge.model import SWITCHED_CAPACITANCE
 from wayworks.edge.simulator.records import AN_INSTANT_S, NONE, RUN, UPLOAD, State
-from wayworks.edge.simulator.sharing import elapse, list_members, share_out
+from wayworks.edge.simulator.sharing import elapse, list_members, next_done, share_out
 from wayworks.edge.solver.demand import upload_s
 
 OPTIONS = 7
@@ -229,7 +229,9 @@ def _project(state: State, at: int, device: int, signal: float, far: bool) -> Pr
         if count == 0:
             break
         if event < _MOST_EVENTS:
-            first, seconds = share_out(trial, members[:count], node, manager, now)
+            if event or device != NONE:  # left alone, a node keeps its shares until its next event
+                share_out(trial, members[:count], node, manager, now)
+            first, seconds = next_done(trial, members[:count])
             for number in members[:count]:
                 elapse(trial[number], manager, seconds)
             now += seconds

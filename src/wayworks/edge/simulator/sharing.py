@@ -34,19 +34,24 @@ def elapse(job: Record, manager: Record, seconds: float) -> None:
 
 
 @step
-def share_out(
-    jobs: Records, members: np.ndarray, node: Record, manager: Record, now: float
-) -> tuple[int, float]:
-    """Set every member's share and rate. Returns the first to end its stage, and how soon."""
+def share_out(jobs: Records, members: np.ndarray, node: Record, manager: Record, now: float) -> None:
+    """Set every member's share and rate."""
     if manager.sharing != RESERVED:
         for stage in (UPLOAD, RUN):
             _divide(jobs, members, node, manager, now, stage)
-    first, soonest = NONE, inf
     for number in members:
         job = jobs[number]
         job.rate = job.share * node.cpu
         if job.stage == UPLOAD and job.share > 0:
             job.rate = 1 / upload_s(1.0, job.share * node.bandwidth, job.signal)
+
+
+@step
+def next_done(jobs: Records, members: np.ndarray) -> tuple[int, float]:
+    """The first member to end its stage, and how soon."""
+    first, soonest = NONE, inf
+    for number in members:
+        job = jobs[number]
         if job.left < soonest * job.rate:
             first, soonest = number, job.left / job.rate
     return first, soonest
