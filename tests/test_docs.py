@@ -116,8 +116,9 @@ def test_the_readme_goes_as_it_says():
             "edge/first-decision",
             [
                 "Late: 2 tasks. No decision has fewer.",
-                "at most 5% late is 5 nodes",
-                "mean delay of edrl-device",
+                "at most 5% late is 4 nodes",
+                "it takes 6 nodes",
+                "With cem, the mean delay",
             ],
         ),
         (

@@ -10,6 +10,7 @@ from time import process_time
 
 import gymnasium
 import numpy as np
+from scipy import stats
 
 from wayworks import edge
 from wayworks.edge import example
@@ -19,7 +20,7 @@ from wayworks.edge.policies import DECIDERS, Decider, decider_of, toll_rule
 from wayworks.edge.simulator import SAVING
 from wayworks.edge.workflow.realtime import score
 
-TUNING, UNSEEN = range(500, 505), range(1000, 1010)
+TUNING, UNSEEN = range(500, 505), range(2000, 2010)
 PPO_STEPS = 100_000
 SCENARIO = edge.Scenario.opened(example.BURSTY)
 ELSEWHERE = {
@@ -44,20 +45,25 @@ def scores(decider: Decider, seeds: range = UNSEEN, scenario: edge.Scenario = SC
 
 def show(name: str, decider: Decider, took: float = 0) -> None:
     found, solver = scores(decider), scores(DECIDERS["solver"])
+    late = found["late_share"]
     print(
-        f"{name}: {found['late_share']:.2%} late, {1 - found['late_share'] / solver['late_share']:.0%} fewer than "
-        f"the solver; {found['over_energy']:.0f} over their cap; {found['mean_delay_s']:.2f} s; cost "
+        f"{name}: {late:.2%} late, {1 - late / solver['late_share']:.0%} fewer than the solver; "
+        f"{found['over_energy']:.0f} over their cap; {found['mean_delay_s']:.2f} s; cost "
         f"{found['cost']:.4f}; {took:.0f} s of training",
         flush=True,
     )
 
 
 def rules() -> None:
-    tolls = product((0.3, 0.6, 0.9, 1.3, 2, 3), (0, 0.1, 0.2, 0.4, 0.7, 1.2))
+    tolls = product((0.3, 0.7, 1.3, 2, 3, 5), (0, 0.2, 0.4, 0.7, 1.2, 2))
     best = min(tolls, key=lambda each: scores(toll_rule(*each), TUNING)["late_share"])
     show(f"the rule, tuned to {best}", toll_rule(*best))
     for name in ("solver", "greedy", "local", "learned"):
         show(name, decider_of(name))
+    pair = decider_of("learned"), toll_rule(*best)
+    late = np.array([[scores(each, range(seed, seed + 1))["late_share"] for each in pair] for seed in UNSEEN])
+    low, high = stats.ttest_rel(*late.T).confidence_interval()
+    print(f"learned less the rule: a 95% interval of {100 * low:+.2f} to {100 * high:+.2f} points")
 
 
 def ours() -> None:

@@ -1,4 +1,4 @@
-"""16 clients send requests of 30 devices to `wayworks edge serve`, each answer is checked, and then it is overloaded."""
+"""Clients ask `wayworks edge serve` about 30 devices, each answer is checked, and then it is overloaded."""
 
 import json
 import subprocess
@@ -59,7 +59,8 @@ def load(address: str, nodes: Path, clients: int, requests: int, **limits: float
     )
     median, worst = 1000 * np.percentile([took for took, _, _ in answers], [50, 99])
     print(
-        f"{clients} clients {limits}: {right:,} of {requests:,} equal the library's; median {median:.1f} ms, "
+        f"{clients} clients {limits}: {right:,} of {requests:,} equal the library's, and "
+        f"{sum(each[1] == 503 for each in answers)} are refused; median {median:.1f} ms, "
         f"99% {worst:.1f} ms, {rate:.0f} a second"
     )
 
@@ -112,9 +113,7 @@ def overload(address: str) -> None:
         sleep(0.02)
     print(f"42 clients hang up: their work stops within {perf_counter() - start:.2f} s")
     answered = sum(status == 200 for _, status, _ in probes)
-    print(
-        f"Small requests meanwhile: {answered} of {len(probes)} answered, the slowest in {max(probes)[0]:.2f} s"
-    )
+    print(f"Small requests: {answered} of {len(probes)} answered, the slowest in {max(probes)[0]:.2f} s")
 
 
 def main() -> None:

@@ -86,6 +86,14 @@ def test_a_task_is_lost_when_its_node_goes_down_and_runs_again():
     assert "Lost on a node that went down" in str(result)
 
 
+def test_reservations_are_all_given_back_whatever_fails():
+    scenario = {"slots": 40, "devices": {"count": 30}, "outages": {"share": 0.3, "mean_s": 2, "retries": 1}}
+    world = World.of(edge.Scenario.of(scenario))
+    state = DECIDERS["solver"].played(world, draw_workload(world, 0)).state
+    assert state.tasks["retries"].max() == 2
+    assert [*state.nodes["held_bandwidth"], *state.nodes["held_cpu"]] == pytest.approx([0] * 10, abs=1e-9)
+
+
 def test_a_task_that_is_lost_too_often_stays_on_its_device(replay):
     blips = [{"node": "N1", "start_s": at, "end_s": at + 0.1} for at in (1, 2, 3)]
     outages = {"planned": blips, "retry_s": 0.5, "retries": 1}
@@ -137,7 +145,8 @@ def test_a_batch_delays_a_task_from_its_true_arrival(replay):
 
 
 def test_solved_shares_keep_a_deadline_that_equal_ones_miss(replay, write):
-    rows = "time_s,x_m,y_m,data_mbit,megacycles,cpu_ghz,deadline_s\n0,100,0,1,9000,0.1,1.2\n0.1,100,0,1,9000,0.1,9\n"
+    rows = "time_s,x_m,y_m,data_mbit,megacycles,cpu_ghz,deadline_s\n0,100,0,1,9000,0.1,1.2\n"
+    rows += "0.1,100,0,1,9000,0.1,9\n"
     assert replay(rows, policy="edge").tasks["late"].to_list() == [False, False]
     path = write(rows)
     equal = {"nodes": {"file": write(NODE, "n.csv"), "sharing": "equal"}, "devices": {"file": path}}

@@ -135,7 +135,7 @@ def test_the_environment_is_the_simulator_and_its_rewards_add_up_to_the_cost():
     assert info == {name: result.summary[name] for name in info}
     assert (tasks["over_energy"] == (tasks["total_energy_j"] > 3)).all()
     assert -total == pytest.approx(
-        info["late"] + 0.5 * info["over_energy"] + 0.05 * tasks["delay_s"].sum() / 3
+        info["late"] + 0.25 * info["over_energy"] + 0.05 * tasks["delay_s"].sum() / 3
     )
 
 

@@ -52,7 +52,7 @@ def test_the_solver_equals_trying_everything_and_its_bounds_hold_with_no_time(ki
     slot = random_slot(seed, min(devices, 5) if kind == "both" else devices, nodes, **KINDS[kind])
     best, hurried = rank(slot, solve_exhaustively(slot)), solve(slot, Timer.of(0))
     assert rank(slot, solve(slot).allocation) == pytest.approx(best, rel=1e-6)
-    assert hurried.bound_s * len(slot.local_s) <= best[2] * (1 + 1e-7)
+    assert 0 < hurried.bound_s * len(slot.local_s) <= best[2] * (1 + 1e-7)
     assert hurried.least_late <= best[0]
     assert rank(slot, hurried.allocation) <= rank(slot, solve_greedily(slot))
     assert stages._bound_given_late(slot, best[0], best[2], Timer()) <= best[2] * (1 + 1e-7)
@@ -118,6 +118,13 @@ def test_a_hard_case_stops_when_its_time_is_up_and_says_that_it_is_unproven():
     found = solve(slot, Timer.of(0.05))
     assert (found.optimal, found.timed_out) == (False, True)
     assert rank(slot, found.allocation) < rank(slot, RULES["local"](slot))
+
+
+def test_an_abandoned_solve_still_gives_a_decision_and_a_bound():
+    slot, timer = random_slot(0, 80, 10, **KINDS["both"]), Timer()
+    timer.abandoned.set()
+    found = solve(slot, timer)
+    assert 0 < found.bound_s < outcome(slot, found.allocation).delay_s.mean()
 
 
 def test_identical_tasks_spread_over_all_of_many_identical_nodes():

@@ -89,7 +89,10 @@ def test_a_faulty_table_is_refused(decide, tasks, message):
 
 
 CLOUD = "id,x_m,y_m,bandwidth_mhz,cpu_ghz,latency_ms,cost\nN1,0,0,8,9,1,1\ncloud,0,0,8,1000,5000,9\n"
-PAIR = "id,x_m,y_m,data_mbit,megacycles,cpu_ghz,deadline_s,depends_on\nA,100,0,40,3000,0.8,3,\nB,100,0,40,3000,0.8,3,A\n"
+PAIR = (
+    "id,x_m,y_m,data_mbit,megacycles,cpu_ghz,deadline_s,depends_on\n"
+    "A,100,0,40,3000,0.8,3,\nB,100,0,40,3000,0.8,3,A\n"
+)
 
 
 def test_latency_and_price_count_and_a_dependency_is_refused(decide):

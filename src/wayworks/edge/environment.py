@@ -28,7 +28,7 @@ class Offloading(gymnasium.Env[np.ndarray, Any]):
 
     The action is one of seven options: the device, the strongest node, four more nodes, and the cloud. One
     that is not allowed means the device. The observation has each option's `FEATURES`, flattened, so its size
-    is the same in any network. An episode's rewards add up to minus its cost: 1 for a late task, 0.5 for one
+    is the same in any network. An episode's rewards add up to minus its cost: 1 for a late task, 0.25 for one
     over its energy cap, and a little for delay. The last step's info has the figures of `simulate`, which
     meets the same tasks for the same seed.
 

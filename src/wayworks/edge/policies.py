@@ -16,7 +16,7 @@ from wayworks.edge.network.world import World
 from wayworks.edge.simulator import Episode, play_slots, weights_of
 from wayworks.edge.solver import allocate, solve, solve_exhaustively, solve_greedily
 
-RULE_TOLLS = (0.3, 0.1)  # as `benchmarks.edge.realtime` tunes them
+RULE_TOLLS = (1.3, 0.2)  # as `benchmarks.edge.realtime` tunes them
 PRETRAINED = Path(__file__).with_name("learning") / "pretrained.safetensors"
 
 Function = Callable[[np.ndarray], Any]  # from the environment's observation to its action
@@ -32,20 +32,21 @@ class Decider:
     choose: Callable[[np.ndarray], tuple[Any, ...]] | None = None  # an option, and perhaps claims on shares
 
     def play(self, world: World, work: Workload) -> tuple[Episode, Iterator[None]]:
-        """An episode, and the steps that play it. The paper's slots are decided whole, and keep their shares."""
+        """An episode, and the steps that play it. The paper's slots are decided whole."""
         scenario = world.scenario
         is_papers, sharing = scenario.is_synchronised and not scenario.cloud, scenario.nodes.sharing
         if self.decide and (is_papers or self.weights is None):
             if scenario.cloud:
                 raise InputError(
-                    f"This {self.name} policy was trained on slots, so it cannot use the cloud. Train it again on "
-                    "this scenario."
+                    f"This {self.name} policy was trained on slots, so it cannot use the cloud. Train it "
+                    "again on this scenario."
                 )
             episode = Episode(world, work, sharing or ("reserved" if is_papers else "solved"), links=False)
             return episode, play_slots(episode, self.decide)
         if sharing == "reserved":
             raise InputError(
-                f"{self.name} decides one task at a time, so it cannot reserve shares. Remove sharing under [nodes]."
+                f"{self.name} decides one task at a time, so it cannot reserve shares. Remove sharing "
+                "under [nodes]."
             )
         episode = Episode(world, work, sharing or "solved")
         if self.choose:

@@ -1,1 +1,1 @@
-"""Policies that learn to offload: the paper's EDRL, its DDPG baseline, a discrete EDRL, and a policy search."""
+"""Learned policies: the paper's EDRL, its DDPG baseline, a discrete EDRL, and a policy search."""

@@ -112,7 +112,7 @@ def _loss(
 def _option_values(q: Weights, state: Array) -> Array:
     """The estimated saving, and a learned remainder.
 
-    A dueling critic's second output is the state's own value, which its options would otherwise have to share.
+    A dueling critic's second output is the state's own value, which its options need not then explain.
     """
     outputs = perceptron(q, state, relu)
     return state[..., SAVING] + outputs[..., 0] + outputs[..., 1:].sum(axis=-1).mean(axis=-1, keepdims=True)

@@ -12,12 +12,12 @@ from wayworks.edge.simulator import FEATURES, SAVING, Episode, weights_of
 _EPISODES, _STEPS = 16, 60  # side by side, and in a round
 _POPULATION, _ELITE, _TASKS_A_TRIAL, _ROUNDS_A_GENERATION = 16, 4, 6000, 4
 _MOST_EPISODES_A_TRIAL = 50
-_FIRST_SPREAD, _PACE = 0.15, 0.3
+_FIRST_SPREAD, _PACE = 0.3, 0.3
 _FIXED = ("saving", "allowed", "guess", "links_down")  # the scale, and what cannot rank options better
 
 
 def joint_choice(action: np.ndarray) -> tuple[int, tuple[float, float]]:
-    """From the paper's action: a score for each option, then claims on bandwidth and CPU, all from -1 to 1."""
+    """From the paper's action: a score for each option, then claims on bandwidth and CPU."""
     return int(action[:-2].argmax()), (float(np.exp(action[-2])), float(np.exp(action[-1])))
 
 
@@ -33,7 +33,7 @@ def _episode(world: World, work: Workload) -> Episode:
 class Rollouts:
     """Episodes that go on from round to round. A joint learner sees each task as a slot of one device.
 
-    The reward is the cost that a choice is projected to save over the device. The cost itself comes later, and
+    The reward is the cost that a choice is projected to save over the device. The cost itself comes later,
     mixed with other tasks', and these learners diverge on it.
     """
 
@@ -56,9 +56,9 @@ class Rollouts:
 
     def _step(self, number: int, action: np.ndarray, rng: np.random.Generator) -> tuple[float, bool]:
         episode = self.episodes[number]
-        answer = joint_choice(action[0]) if self.is_joint else (int(action),)
-        saving = float(self.seen[number, answer[0], SAVING])
-        episode.answer(*answer)
+        option, claims = joint_choice(action[0]) if self.is_joint else (int(action), (1.0, 1.0))
+        saving = float(self.seen[number, option, SAVING])
+        episode.answer(option, claims)
         self.seen[number] = episode.ask()
         if episode.is_done:
             self.episodes[number] = _episode(self.world, _fresh_work(self.world, rng))

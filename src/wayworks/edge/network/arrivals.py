@@ -122,22 +122,33 @@ def _devices(table: Table, ids: pl.Series | None) -> pl.Series:
 
 
 def _prerequisites(table: Table, place_of_row: np.ndarray) -> pl.Series:
-    find = row_finder(read_ids(table, "task"))
-    rows = table.convert("depends_on", lambda text: _rows_named(text, find), pl.List(pl.Int64)).to_list()
+    """For each row, the places in time of the tasks that it waits for."""
+    find, texts, named = row_finder(read_ids(table, "task").to_list()), table["depends_on"], {}
+    for row, text in enumerate(texts.to_list()):
+        try:
+            if text:
+                named[row] = _rows_named(text, find)
+        except ValueError as error:
+            table.fail("depends_on", texts == text, str(error))
     try:
-        TopologicalSorter({row: each for row, each in enumerate(rows) if each}).prepare()
+        if any(max(rows) >= row for row, rows in named.items() if rows):  # else the rows are already in order
+            TopologicalSorter(named).prepare()
     except CycleError as error:
         in_cycle = pl.Series(np.arange(len(table)) == error.args[1][0])
         table.fail(
             "depends_on", in_cycle, "leads back to this task, so it could never start. Break the circle."
         )
-    places = place_of_row.tolist()
-    return pl.Series("depends_on", [[places[row] for row in each or ()] for each in rows], pl.List(pl.Int64))
+    pairs = np.array([(row, each) for row, rows in named.items() for each in rows], int).reshape(-1, 2)
+    lists = pl.DataFrame({"row": pairs[:, 0], "depends_on": place_of_row[pairs[:, 1]]}).group_by("row").all()
+    rows = pl.DataFrame({"row": np.arange(len(table))})
+    return rows.join(lists, on="row", how="left", maintain_order="left")["depends_on"]
 
 
 def _rows_named(text: str, find: Callable[[str], int | None]) -> list[int]:
     """One id, or several between semicolons, commas, bars or spaces."""
-    names = [text] if find(text) is not None else [each.strip(" []'\"") for each in re.split("[;,|]", text)]
+    if (row := find(text)) is not None:
+        return [row]
+    names = [each.strip(" []'\"") for each in re.split("[;,|]", text)]
     rows = set()
     for name in (word for each in names for word in ([each] if find(each) is not None else each.split())):
         if (row := find(name)) is None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterable, Mapping
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -205,8 +206,8 @@ def refuse_present(table: Table, columns: Iterable[Column], remedy: str) -> None
     """Refuse a column that would change the answer, and that cannot be honoured."""
     for name in (column.name for column in columns if column.name in table):
         raise InputError(
-            f"{table.name}: {quoted(table.headers[name])} would change the answer, but {remedy} To ignore it, "
-            f"add --column {name}=."
+            f"{table.name}: {quoted(table.headers[name])} would change the answer, but {remedy} To ignore "
+            f"it, add --column {name}=."
         )
 
 
@@ -232,8 +233,8 @@ def read_ids(table: Table, column: str = "id") -> pl.Series:
 def row_finder(ids: Iterable[str]) -> Callable[[str], int | None]:
     """Looks an id up as it is written, or else in any letter case and number format."""
     exact = {name: row for row, name in enumerate(ids)}
-    loose = {without_number_format(name.lower()): row for name, row in exact.items()}
-    return lambda name: exact.get(name, loose.get(without_number_format(name.lower())))
+    loose = cache(lambda: {without_number_format(name.lower()): row for name, row in exact.items()})
+    return lambda name: exact[name] if name in exact else loose().get(without_number_format(name.lower()))
 
 
 def _unit(table: Table, column: str) -> tuple[str, float]:

@@ -72,14 +72,16 @@ def draw_workload(world: World, seed: int) -> Workload:
         slot, device = np.nonzero(rng.random((slots, count)) < scenario.tasks.chance)
         arrival_s = slot * float(scenario.period_s)
     else:
-        given = given if world.trace is None else world.trace.filter(pl.col("time") < span_s - 1e-9)
+        if world.trace is not None:
+            given = world.trace.head(int(np.searchsorted(world.trace["time"].to_numpy(), span_s - 1e-9)))
         arrival_s = (
             _poisson_arrivals(scenario, span_s, rng) if world.trace is None else given["time"].to_numpy()
         )
         device = rng.integers(count, size=len(arrival_s))
     if not len(arrival_s):
         raise InputError("No task arrives in this time. Simulate for longer, or with more tasks.")
-    data, cycles = world.draw_sizes(rng, arrival_s.shape)
+    has_sizes = {"data_mbit", "megacycles"} <= set(given.columns)
+    data, cycles = world.draw_sizes(rng, (0,) if has_sizes else arrival_s.shape)
     if "size" in given.columns:
         data, cycles = (
             given["size"].to_numpy() * np.mean(each)
@@ -93,14 +95,15 @@ def draw_workload(world: World, seed: int) -> Workload:
         "energy_j": np.full(len(device), scenario.tasks.energy_j or inf, float),
     }
     for name in drawn.keys() & given.columns:
-        drawn[name] = np.where(given[name].is_null(), drawn[name], given[name].fill_null(0).to_numpy())
+        own = given[name].to_numpy()
+        drawn[name] = np.where(np.isnan(own), drawn[name], own) if given[name].has_nulls() else own
     return Workload(
         seed,
         span_s,
         Devices.drawn(world, np.random.default_rng([seed, 1])),
         arrival_s,
         **drawn,
-        **_dependencies(given),
+        **_dependencies(world, len(arrival_s)),
         ids=given.get_column("id", default=None),
     )
 
@@ -117,8 +120,8 @@ def _span_s(world: World) -> float:
         ) // 1 * scenario.period_s + scenario.period_s
     if span_s > MAX_SLOTS * scenario.period_s:
         raise InputError(
-            f"The run lasts {span_s / scenario.period_s:,.0f} slots, over the limit of {MAX_SLOTS:,}. Check the "
-            "times' unit, or shorten it with duration_s."
+            f"The run lasts {span_s / scenario.period_s:,.0f} slots, over the limit of {MAX_SLOTS:,}. Check "
+            "the times' unit, or shorten it with duration_s."
         )
     return span_s
 
@@ -147,11 +150,10 @@ def _poisson_arrivals(scenario: Scenario, span_s: float, rng: np.random.Generato
     return np.interp(np.sort(rng.uniform(0, so_far[-1], rng.poisson(so_far[-1]))), so_far, edges)
 
 
-def _dependencies(given: pl.DataFrame) -> dict[str, np.ndarray]:
-    if "depends_on" not in given.columns:
-        return dict.fromkeys(("dependent", "prerequisite"), np.zeros(0, int))
-    lists = given["depends_on"]
-    prerequisite = lists.explode(empty_as_null=False).to_numpy().astype(int)
-    if prerequisite.max(initial=0) >= given.height:
+def _dependencies(world: World, count: int) -> dict[str, np.ndarray]:
+    """Among the first so many tasks."""
+    dependent, prerequisite = world.dependencies
+    kept = int(np.searchsorted(dependent, count))
+    if prerequisite[:kept].max(initial=0) >= count:
         raise InputError("A task depends on one that arrives after the run ends. Simulate for longer.")
-    return {"dependent": np.repeat(np.arange(given.height), lists.list.len()), "prerequisite": prerequisite}
+    return {"dependent": dependent[:kept], "prerequisite": prerequisite[:kept]}

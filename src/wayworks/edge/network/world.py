@@ -47,8 +47,8 @@ class World:
             named = devices.rows.height if devices else trace["device"].n_unique()
             if scenario.devices.count not in (None, named):
                 raise InputError(
-                    f"{scenario.tasks.trace} says which of {named:,} devices has each task. Remove count under "
-                    "[devices], or add --column device=."
+                    f"{scenario.tasks.trace} says which of {named:,} devices has each task. Remove count "
+                    "under [devices], or add --column device=."
                 )
             scenario = scenario.with_devices(named)
         if nodes is None:
@@ -98,6 +98,15 @@ class World:
     @cached_property
     def capacities(self) -> dict[str, np.ndarray]:
         return capacities_of(self.nodes, self.scenario)
+
+    @cached_property
+    def dependencies(self) -> tuple[np.ndarray, np.ndarray]:
+        """Rows of the trace, in pairs: each of the first waits for the second."""
+        if self.trace is None or "depends_on" not in self.trace.columns:
+            return np.zeros(0, int), np.zeros(0, int)
+        lists = self.trace["depends_on"]
+        dependent = np.repeat(np.arange(len(lists)), lists.list.len().fill_null(0).to_numpy())
+        return dependent, lists.explode().drop_nulls().to_numpy().astype(int)
 
     @property
     def has_deadlines(self) -> bool:

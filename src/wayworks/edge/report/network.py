@@ -121,7 +121,7 @@ class Simulation(SimulationResult, Reported):
         if summary["has_deadlines"]:
             deadline = f"the {summary['deadline_s']:g} s" if summary["deadline_s"] else "their"
             target = summary["sweep"]["late_target"] if summary["sweep"] else 0.05
-            text = f"{summary['late_share']:.1%} of {counted(summary['tasks'], 'task')} miss {deadline} deadline."
+            text = f"{summary['late_share']:.1%} of {summary['tasks']:,} tasks miss {deadline} deadline."
             lines.append(Headline("Late", text, "bad" if summary["late_share"] > target else "good"))
         if summary["sweep"]:
             lines += sizing.headlines(summary["sweep"], self.sweep)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from wayworks.common.compiled import Record
 from wayworks.common.errors import InputError, quoted
 from wayworks.common.parallel import stop_if_abandoned
 from wayworks.edge.network.outages import draw_outages
@@ -21,6 +22,7 @@ LARGEST_FEATURE = 10.0  # in an observation
 DELAY_WEIGHT = 0.05  # of a unit of delay against a late task
 _EVENTS_A_LOOK, _PAIRS_AT_ONCE = 20_000, 1_000_000
 _UNPROJECTED = FEATURES.index("late")  # the features before it need no projection, but for the saving
+_TASKS_AT_ONCE = 2000  # so that their records stay in the cache from one column to the next
 _NO_WEIGHTS = np.zeros(0)
 
 
@@ -37,7 +39,7 @@ class Episode:
             _jobs(work),
             _nodes(world),
             _outage_events(self.outages),
-            _links(world, work, tasks) if links else np.zeros((1, 0), records.LINK),
+            _links(world, work) if links else np.zeros((1, 0), records.LINK),
             work.dependent[np.argsort(work.prerequisite, kind="stable")].astype(np.int32),
             np.zeros(devices, np.int32),
             *empty_calendar(world.nodes.height + devices),
@@ -48,7 +50,7 @@ class Episode:
         )
 
     @cached_property
-    def manager(self) -> np.ndarray:
+    def manager(self) -> Record:
         return self.state.manager[0]
 
     @property
@@ -59,6 +61,7 @@ class Episode:
     def play_weights(self, weights: np.ndarray) -> Iterator[None]:
         """Each task takes the option whose features score most. Yields now and then."""
         self.manager["projects"] = weights[0] != 0 or weights[_UNPROJECTED:].any()
+        weights = np.trim_zeros(weights, "b")
         while not self.is_done:
             self._advance(events.BY_WEIGHTS, weights)
             yield
@@ -82,7 +85,7 @@ class Episode:
         number = np.asarray(option)
         if number.size != 1 or number.dtype.kind not in "iu" or not 0 <= number.item() < OPTIONS:
             raise InputError(
-                f"The policy chose {quoted(option)}. Choose an option: a whole number from 0 to {OPTIONS - 1}."
+                f"The policy chose {quoted(option)}. Choose a whole number from 0 to {OPTIONS - 1}."
             )
         self.manager["answer"] = number.item()
         self.manager["send_claim"], self.manager["run_claim"] = claims
@@ -131,17 +134,28 @@ def _manager(world: World, work: Workload, sharing: str) -> np.ndarray:
 
 
 def _tasks(world: World, work: Workload) -> np.ndarray:
-    tasks, scenario = np.zeros(len(work.arrival_s), records.TASK), world.scenario
-    tasks["arrival"] = tasks["release"] = work.arrival_s
+    count, scenario, release_s = len(work.arrival_s), world.scenario, work.arrival_s
     if scenario.slot_s and not scenario.is_synchronised:
-        ticks = np.ceil(work.arrival_s / scenario.slot_s - 1e-9)
-        tasks["release"] = np.maximum(ticks * scenario.slot_s, work.arrival_s)
-    tasks["device"], tasks["data"], tasks["cycles"] = work.device, work.data_mbit, work.megacycles / 1000
-    tasks["deadline"], tasks["cap"], tasks["lost"] = work.deadline_s, work.energy_j, np.nan
-    tasks["blockers"] = 1 + np.bincount(work.dependent, minlength=len(tasks))
-    dependents = np.bincount(work.prerequisite, minlength=len(tasks))
-    tasks["end_dependent"] = dependents.cumsum()
-    tasks["first_dependent"] = tasks["end_dependent"] - dependents
+        release_s = np.maximum(np.ceil(release_s / scenario.slot_s - 1e-9) * scenario.slot_s, release_s)
+    dependents = np.bincount(work.prerequisite, minlength=count)
+    columns = {
+        "arrival": work.arrival_s,
+        "release": release_s,
+        "device": work.device,
+        "link": np.arange(count) if _links_vary(world) else work.device,
+        "data": work.data_mbit,
+        "cycles": work.megacycles / 1000,
+        "deadline": work.deadline_s,
+        "cap": work.energy_j,
+        "blockers": 1 + np.bincount(work.dependent, minlength=count),
+        "dependents": dependents,
+        "end_dependent": dependents.cumsum(),
+    }
+    tasks = np.zeros(count, records.TASK)
+    for start in range(0, count, _TASKS_AT_ONCE):
+        rows = tasks[start : start + _TASKS_AT_ONCE]
+        for name, column in columns.items():
+            rows[name] = column[start : start + _TASKS_AT_ONCE]
     return tasks
 
 
@@ -166,13 +180,15 @@ def _outage_events(outages: np.ndarray) -> np.ndarray:
     return changes[np.argsort(changes["time"], kind="stable")]
 
 
-def _links(world: World, work: Workload, tasks: np.ndarray) -> np.ndarray:
+def _links_vary(world: World) -> bool:
+    scenario = world.scenario
+    return bool(scenario.devices.speed_mps or scenario.fading.rayleigh or scenario.fading.shadowing_db)
+
+
+def _links(world: World, work: Workload) -> np.ndarray:
     """The strongest nodes of each task as it arrives, or of each device where nothing moves or fades."""
-    scenario, count = world.scenario, world.nodes.height
-    if scenario.devices.speed_mps or scenario.fading.rayleigh or scenario.fading.shadowing_db:
-        places_m, tasks["link"] = work.devices.places_m(work.arrival_s, work.device), np.arange(len(tasks))
-    else:
-        places_m, tasks["link"] = work.devices.start_m, work.device
+    devices, count = work.devices, world.nodes.height
+    places_m = devices.places_m(work.arrival_s, work.device) if _links_vary(world) else devices.start_m
     links, rng = np.zeros((len(places_m), min(count, MOST_LINKS)), records.LINK), work.fading()
     stride = _PAIRS_AT_ONCE // max(count, 1) + 1
     for start in range(0, len(links) if count else 0, stride):

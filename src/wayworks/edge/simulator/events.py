@@ -134,8 +134,7 @@ def _chosen(state: State, device: int, decider: int, weights: np.ndarray) -> int
         if rows[each, ALLOWED]:
             score = 0.0
             for feature in range(len(weights)):
-                if weights[feature]:
-                    score += weights[feature] * rows[each, feature]
+                score += weights[feature] * rows[each, feature]
             if score > best or option == NONE:
                 option, best = each, score
     return option
@@ -168,7 +167,7 @@ def _start(state: State, device: int) -> None:
         _wait(state, device, TIMED, task.cycles / job.local_ghz)
         return
     node, count = state.nodes[task.node], _catch_up(state, task.node)
-    options.begin_upload(job, task, node, manager, task.signal, task.in_cloud != 0)
+    options.begin_upload(job, task, node, manager, task.signal, task.in_cloud)
     job.share, state.members[count] = task.bandwidth / node.bandwidth, device
     _share_again(state, task.node, count + 1)
 
@@ -218,7 +217,7 @@ def _end_stage(state: State, at: int) -> None:
         node.held_bandwidth -= task.bandwidth * (manager.sharing == RESERVED)
         task.upload, task.bandwidth = seconds, (job.used / seconds if seconds else job.share) * node.bandwidth
         job.stage, job.left, job.share = RUN, job.cycles, task.cpu / node.cpu
-        job.since, job.used = manager.now, 0.0
+        job.since, job.used, job.rate = manager.now, 0.0, 0.0
         if job.in_cloud:
             _send_to_cloud(state, device, task)
     _share_again(state, at, count - (job.stage == TIMED))
@@ -260,14 +259,14 @@ def _end_timer(state: State, device: int) -> None:
     task.over_energy = capped_j > task.cap * (1 + 1e-9)
     toll = 0.0 if task.node == NONE else manager.cloud_toll if task.in_cloud else state.nodes[task.node].toll
     priced_s = task.end - task.arrival + job.energy_price * task.energy + toll * task.cycles
-    broken = task.late + OVER_ENERGY_COST * task.over_energy
+    broken = 1.0 * task.late + OVER_ENERGY_COST * task.over_energy
     _charge(manager, task, broken + manager.delay_weight * priced_s / manager.unit)
     _energy_price(job, manager)
     job.spent += task.energy - task.booked_energy
     job.stage, manager.finished = IDLE, manager.finished + 1
     if job.waiting:
         _take_next(state, device)
-    for dependent in state.dependents[task.first_dependent : task.end_dependent]:
+    for dependent in state.dependents[task.end_dependent - task.dependents : task.end_dependent]:
         _unblock(state, dependent)
 
 

@@ -11,9 +11,8 @@ import numpy as np
 
 from wayworks.common.compiled import Record, kernel, step
 from wayworks.edge.model import SWITCHED_CAPACITANCE
-from wayworks.edge.simulator.records import AN_INSTANT_S, NONE, RUN, UPLOAD, State
-from wayworks.edge.simulator.sharing import elapse, list_members, next_done, share_out
-from wayworks.edge.solver.demand import upload_s
+from wayworks.edge.simulator.records import AN_INSTANT_S, NONE, RUN, SOLVED, UPLOAD, State
+from wayworks.edge.simulator.sharing import elapse, list_members, mbps, next_done, share_out
 
 OPTIONS = 7
 ON_DEVICE, STRONGEST, CLOUD = 0, 1, OPTIONS - 1  # between the last two come the nodes that look quickest
@@ -41,7 +40,7 @@ SAVING, ALLOWED, _IS_LOCAL, _IS_STRONGEST, _IS_CLOUD, _GUESS, _LATE, _OTHERS_LAT
 _MARGIN, _AIRTIME, _CPU_TIME, _LOAD, _LOCAL_PRESSURE, _NETWORK_PRESSURE, _HOLDS_UP, _LINKS_DOWN = range(
     10, 18
 )
-OVER_ENERGY_COST = 0.5  # a late task costs 1
+OVER_ENERGY_COST = 0.25  # a late task costs 1
 _MEMORY = 2.0  # units of time over which recent demand fades
 _MOST_EVENTS = 24  # of a projection. After them the shares are taken to stay.
 
@@ -61,18 +60,28 @@ class Projection(NamedTuple):
     own_upload: float
 
 
-@kernel
+@step
 def describe(state: State, device: int) -> None:
-    """Fill `state.options` and `state.offered`."""
+    """Fill `state.options` and `state.offered`. A policy that does not project gets fewer features."""
     manager, job, rows = state.manager[0], state.jobs[device], state.options
     task = state.tasks[job.task]
-    rows[:] = 0.0
-    local_s = task.cycles / job.local_ghz
+    for option in range(OPTIONS):
+        rows[option, ALLOWED] = rows[option, _IS_STRONGEST] = rows[option, _IS_CLOUD] = rows[
+            option, _GUESS
+        ] = 0
     rows[ON_DEVICE, ALLOWED] = rows[ON_DEVICE, _IS_LOCAL] = 1
-    rows[ON_DEVICE, _GUESS] = local_s / manager.unit
+    rows[ON_DEVICE, _GUESS] = task.cycles / job.local_ghz / manager.unit
     down = _shortlist(state, task)
-    if not manager.projects:
-        return
+    if manager.projects:
+        _describe_projected(state, device, down)
+
+
+@kernel
+def _describe_projected(state: State, device: int, down: float) -> None:
+    manager, job, rows = state.manager[0], state.jobs[device], state.options
+    task = state.tasks[job.task]
+    local_s = task.cycles / job.local_ghz
+    rows[:, SAVING], rows[:, _LATE:] = 0.0, 0.0
     _note_demand(state, task, manager.now + local_s > job.due)
     energy = local_energy(job, task)
     _write_own(state, job, ON_DEVICE, manager.now + local_s, job.energy_price * energy)
@@ -102,9 +111,11 @@ def own_cost(state: State, option: int) -> float:
 def begin_upload(job: Record, task: Record, node: Record, manager: Record, signal: float, far: bool) -> None:
     """Make the job ready to join a node, on its way to the cloud if `far`."""
     job.stage, job.in_cloud, job.signal, job.left, job.cycles = UPLOAD, far, signal, task.data, task.cycles
-    job.since, job.used = manager.now, 0.0
+    job.since, job.used, job.rate = manager.now, 0.0, 0.0
     job.run_alone = 0.0 if far else task.cycles / node.cpu
     job.after = cloud_s(task, manager) if far else node.latency
+    if not (manager.projects or manager.sharing == SOLVED):
+        return
     ratio = 2 * signal / node.bandwidth  # the simple upload time is exact at half of the bandwidth
     nats = log1p(ratio)
     seconds, elasticity = 2 * log(2.0) / (node.bandwidth * nats), max(1 - ratio / (1 + ratio) / nats, 1e-9)
@@ -122,18 +133,18 @@ def cloud_s(task: Record, manager: Record) -> float:
 def _shortlist(state: State, task: Record) -> float:
     """Offer the links that are up, by their time at an equal share. Returns the share that are down."""
     manager, rows, links, down = state.manager[0], state.options, state.links[task.link], 0
+    beyond_s = cloud_s(task, manager) + manager.cloud_toll * task.cycles if manager.cloud_ghz else inf
     for place in range(len(links)):
         node = state.nodes[links[place].node]
         if node.outages or links[place].signal <= 0:
             down += 1
             continue
-        sent_s = upload_s(task.data, node.bandwidth / (1 + node.sending), links[place].signal)
+        sent_s = task.data / mbps(node.bandwidth / (1 + node.sending), links[place].signal)
         guess = sent_s + task.cycles * ((1 + node.members) / node.cpu + node.toll) + node.latency
         _insert(state, place, guess / manager.unit)
-        if manager.cloud_ghz:
-            guess = (sent_s + cloud_s(task, manager) + manager.cloud_toll * task.cycles) / manager.unit
-            if not rows[CLOUD, ALLOWED] or guess < rows[CLOUD, _GUESS]:
-                _offer(state, CLOUD, place, guess)
+        guess = (sent_s + beyond_s) / manager.unit
+        if guess < (rows[CLOUD, _GUESS] if rows[CLOUD, ALLOWED] else inf):
+            _offer(state, CLOUD, place, guess)
     rows[STRONGEST, _IS_STRONGEST], rows[CLOUD, _IS_CLOUD] = rows[STRONGEST, ALLOWED], rows[CLOUD, ALLOWED]
     return down / max(len(links), 1)
 
@@ -163,7 +174,7 @@ def _note_demand(state: State, task: Record, is_needy: bool) -> None:
     if is_needy and state.options[STRONGEST, ALLOWED]:
         link = state.links[task.link, state.offered[STRONGEST]]
         node = state.nodes[link.node]
-        added = min(upload_s(task.data, node.bandwidth, link.signal) / manager.unit, 1.0) / _MEMORY
+        added = min(task.data / mbps(node.bandwidth, link.signal) / manager.unit, 1.0) / _MEMORY
         node.demand, node.demand_at = _recent(node, manager) + added, manager.now
         manager.demand, manager.demand_at = _recent(manager, manager) + added / len(state.nodes), manager.now
 
@@ -187,7 +198,7 @@ def _describe_offload(state: State, device: int, option: int) -> None:
     _write_own(state, job, option, after.own_end, after.delay - own_s - before.delay + priced_s)
     row[_OTHERS_LATE] = after.late - before.late - row[_LATE]
     row[_OVER] = after.over_energy - before.over_energy
-    row[_AIRTIME] = min(upload_s(task.data, node.bandwidth, link.signal) / manager.unit, 4.0)
+    row[_AIRTIME] = min(task.data / mbps(node.bandwidth, link.signal) / manager.unit, 4.0)
     row[_CPU_TIME] = min(
         (task.data / manager.backhaul if far else task.cycles / node.cpu) / manager.unit, 4.0
     )
@@ -254,7 +265,7 @@ def _move_on(state: State, first: int, count: int) -> int:
     """The trial job goes to the back of the CPU's queue, or leaves. Returns how many are left."""
     job, count = state.trial[first], to_the_back(state, first, count)
     if job.stage == UPLOAD and not job.in_cloud:
-        job.stage, job.left = RUN, job.cycles
+        job.stage, job.left, job.rate = RUN, job.cycles, 0.0
         return count
     job.stage = NONE
     return count - 1

@@ -16,9 +16,10 @@ SOLVED, EQUAL, FCFS, RESERVED = range(4)
 AN_INSTANT_S = 1e-9  # what is this near in time happens at once
 
 
-def _record(whole: str, real: str) -> np.dtype:
+def _record(whole: str, real: str, flags: str = "") -> np.dtype:
+    kinds = ((real, np.float64), (whole, np.int32), (flags, np.bool_))
     return np.dtype(
-        [(name, np.float64) for name in real.split()] + [(name, np.int32) for name in whole.split()],
+        [(name, kind) for names, kind in kinds for name in names.split()],
         align=True,
     )
 
@@ -27,12 +28,13 @@ TASK = _record(
     "device link "  # its row in the links
     "next_waiting "  # on the same device
     "blockers "  # the tasks that it still waits for, and 1 until it reaches the manager
-    "first_dependent end_dependent is_booked node in_cloud retries late over_energy",
+    "dependents end_dependent node retries",
     "arrival release "  # when the manager hears of it
     "data cycles deadline cap "
     "signal bandwidth cpu "  # as booked, and at last the means of its shares
     "start upload end lost energy server_energy "
     "booked_energy charged",  # what its device's budget, and the running cost, have already counted
+    "is_booked in_cloud late over_energy",
 )
 JOB = _record(
     "task stage node in_cloud next_member first_waiting last_waiting waiting period",
@@ -66,7 +68,7 @@ class State(NamedTuple):
     outages: Records  # by time
     links: Records  # (row, link), the strongest first
     dependents: np.ndarray
-    asking: np.ndarray  # a ring of the devices that wait for a decision
+    asking: Records  # a ring of the devices that wait for a decision
     times: np.ndarray  # the calendar: the next event of each node, and then of each device
     soonest: np.ndarray  # a tournament over those times
     members: np.ndarray  # room to list one node's jobs

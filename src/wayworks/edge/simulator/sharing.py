@@ -4,17 +4,23 @@ Solved shares go by the square root of the work that is left, as in the one-slot
 each job that can still keep its limits. Floors are granted in the order of coming.
 """
 
-from math import inf, sqrt
+from math import inf, log, log1p, sqrt
 
 import numpy as np
 
 from wayworks.common.compiled import Record, Records, step
 from wayworks.edge.simulator.records import FCFS, NONE, RESERVED, RUN, SOLVED, UPLOAD
-from wayworks.edge.solver.demand import upload_s
 
 _RUN_SLACK = 1.5  # an upload aims to leave this many times the least time to run, as the CPU is shared too
 _MARGIN = 1 - 1e-6
 _LEAST_WORK = 1e-15
+
+
+@step
+def mbps(bandwidth: float, signal: float) -> float:
+    """Shannon's rate, as in `model.upload_s`. The plain logarithm is far quicker where it is as exact."""
+    ratio = signal / bandwidth
+    return bandwidth * (log(1 + ratio) if ratio > 0.1 else log1p(ratio)) * (1 / log(2.0))
 
 
 @step
@@ -37,13 +43,14 @@ def elapse(job: Record, manager: Record, seconds: float) -> None:
 def share_out(jobs: Records, members: np.ndarray, node: Record, manager: Record, now: float) -> None:
     """Set every member's share and rate."""
     if manager.sharing != RESERVED:
-        for stage in (UPLOAD, RUN):
-            _divide(jobs, members, node, manager, now, stage)
+        _divide(jobs, members, node, manager, now, UPLOAD)
+        _divide(jobs, members, node, manager, now, RUN)
     for number in members:
         job = jobs[number]
-        job.rate = job.share * node.cpu
-        if job.stage == UPLOAD and job.share > 0:
-            job.rate = 1 / upload_s(1.0, job.share * node.bandwidth, job.signal)
+        if job.stage == RUN:
+            job.rate = job.share * node.cpu
+        elif job.share > 0 and not job.rate:
+            job.rate = mbps(job.share * node.bandwidth, job.signal)
 
 
 @step
@@ -71,11 +78,14 @@ def _divide(
                 job.weight = sqrt(work) * (job.send_claim if stage == UPLOAD else job.run_claim)
                 job.floor = _floor(job, manager, now, work, free)
             total, free = total + job.weight, free - job.floor
+    if not total:
+        return
     level = 1 / total if free == 1 else _level(jobs, members, stage, 1 / total)
     for number in members:
         job = jobs[number]
         if job.stage == stage:
-            job.share = max(job.floor, level * job.weight)
+            share = max(job.floor, level * job.weight)
+            job.share, job.rate = share, job.rate * (share == job.share)  # 0 has it worked out again
 
 
 @step

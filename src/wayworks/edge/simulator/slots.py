@@ -70,7 +70,7 @@ class _Bookings:
         manager, tasks = self.episode.manager, self.state.tasks
         asking = self.state.asking.take(manager["first_asking"] + np.arange(manager["asking"]), mode="wrap")
         own = self.state.jobs["task"][asking]
-        is_open = (tasks["is_booked"][own] == 0) & (tasks["retries"][own] <= manager["most_retries"])
+        is_open = ~tasks["is_booked"][own] & (tasks["retries"][own] <= manager["most_retries"])
         numbers, start_s = np.full(len(self.free_s), NONE), np.maximum(self.free_s, now_s)
         if self.reserves:
             end_s = (events.price_energy(self.state, asking) + 1) * manager["period"]

@@ -65,13 +65,14 @@ def solve(slot: Slot, timer: Timer | None = None, *, thorough: bool = True) -> S
     late, over_energy, delay = rank(slot, allocation)
     gap = max(delay + fines.late * late + fines.over_energy * over_energy - bound, 0)
     optimal = gap <= slop or bound >= cost
-    least_delay = delay if optimal else delay - gap
+    fastest_ghz = np.maximum(slot.local_ghz, slot.cpu_ghz.max(initial=0))
+    least_delay = delay if optimal else max(delay - gap, float((slot.gigacycles / fastest_ghz).sum()))
     if not optimal and slot.has_limits() and gap > 0.002 * delay and not timer.abandoned.is_set():
         least_delay = max(least_delay, _bound_given_late(slot, late, delay, timer))
     least_late = min(max(0, ceil((bound - fines.most_besides_late) / fines.late)), late)
     return Solution(
         allocation,
-        max(least_delay, 0) / len(slot.local_s),
+        least_delay / len(slot.local_s),
         least_late,
         bool(optimal),
         timer.is_up and not optimal,
@@ -140,7 +141,7 @@ def _bound_given_late(slot: Slot, late: int, delay: float, timer: Timer) -> floa
     """
     best, has_deadlines = 0.0, bool(np.isfinite(slot.deadline_s).any())
     uncapped = replace(slot, energy_j=np.full_like(slot.energy_j, inf))
-    for multiple in _LATE_PRICES if has_deadlines else (0,):
+    for multiple in _LATE_PRICES if has_deadlines and not timer.is_up else (0,):
         price = multiple * delay / len(slot.local_s)
         problem = pose(uncapped, fines=Penalties(price, 0.0, 0.0))
         bound = _bound(problem, _ROUNDS_WITH_LIMITS if price else _ROUNDS, timer) - price * late

@@ -34,7 +34,7 @@ def figures_of(episode: Episode) -> dict[str, Any]:
 
 def task_table(episode: Episode) -> pl.DataFrame:
     world, work, tasks = episode.world, episode.work, episode.state.tasks
-    rows, cloud, in_cloud = pl.Series(work.devices.rows), world.scenario.cloud, tasks["in_cloud"] > 0
+    rows, cloud, in_cloud = pl.Series(work.devices.rows), world.scenario.cloud, tasks["in_cloud"].copy()
     ids = "D" + (rows + 1).cast(pl.String) if world.devices is None else world.devices["id"].gather(rows)
     node = pl.Series(tasks["node"].copy())
     prices = np.append(world.nodes["price"], 0)[tasks["node"]]
@@ -54,10 +54,10 @@ def task_table(episode: Episode) -> pl.DataFrame:
         "cpu_ghz": tasks["cpu"].copy(),
         "energy_j": tasks["energy"].copy(),
         "total_energy_j": tasks["energy"] + tasks["server_energy"],
-        "over_energy": tasks["over_energy"] > 0,
-        "late": tasks["late"] > 0,
+        "over_energy": tasks["over_energy"].copy(),
+        "late": tasks["late"].copy(),
         "retries": tasks["retries"].astype(int),
-        "lost_s": pl.Series(tasks["lost"].copy(), nan_to_null=True),
+        "lost_s": pl.Series(np.where(tasks["retries"], tasks["lost"], np.nan), nan_to_null=True),
         "cost": tasks["cycles"] * np.where(in_cloud, cloud.price if cloud else 0, prices),
     }
     return pl.DataFrame(columns)

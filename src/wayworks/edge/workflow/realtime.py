@@ -24,8 +24,8 @@ _SCORED_SEEDS, _CURVE_POINTS = 5, 10
 _SCORES = ("late_share", "over_energy", "mean_delay_s", "mean_total_energy_j")
 _TRAINING = (
     "Tasks are decided one at a time as they come, on the simulator, with fresh seeds throughout.",
-    "The cost is 1 for a late task, 0.5 for one over its energy cap, and a little for delay.",
-    f"Scores are means over {_SCORED_SEEDS} seeds. The solver is exact for the moment, and ignores what may come.",
+    "The cost is 1 for a late task, 0.25 for one over its energy cap, and a little for delay.",
+    f"Scores are means over {_SCORED_SEEDS} seeds. The solver is exact for the moment, but no further.",
 )
 
 

@@ -1,4 +1,4 @@
-"""The least network that meets a target over several seeds, and the least that does with any one node down."""
+"""The least network that meets a target over several seeds, with every node and with any one node down."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
