@@ -118,6 +118,7 @@ def test_a_task_waits_for_those_it_depends_on_and_a_far_cloud_is_no_help(replay)
         ("id,time_s,depends_on\nA,0,\nB,1,Z\n", 'names "Z", which is no task'),
         ("time_s,priority\n0,1\n", "add --column priority="),
         ("time_s,x_m,y_m\n0,1,1\n", r"file under \[devices\] too"),
+        ("time_s,SLA (ms)\n0,1\n", "the deadline_s"),
         ("arrived,megacycles\n0,1\n", "no time column"),
     ],
 )

@@ -159,6 +159,18 @@ def test_the_default_has_a_quarter_fewer_late_tasks_than_the_solver_under_bursts
     assert learned < 0.75 * solver
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"tasks": {"rate_per_s": 6, "deadline_s": 60}},
+        {"cost_weight_s": 1},
+        {"devices": {"energy_budget_j": 1}},
+    ],
+)
+def test_where_the_learned_policy_would_only_do_harm_the_default_is_the_solver(change):
+    assert [edge.simulate(SHORT | each).summary["policy"] for each in ({}, change)] == ["learned", "solver"]
+
+
 @pytest.mark.parametrize(("method", "rounds"), [("cem", 4), ("edrl-device", 2)])
 def test_a_policy_trains_on_the_simulator_and_its_file_decides_alike(method, rounds, tmp_path, show):
     scenario = SHORT | {"duration_s": 100, "devices": {"count": 200}, "bursts": {}}

@@ -56,6 +56,15 @@ def test_the_edge_scenario_and_policy():
     assert learned == pytest.approx(best, rel=0.02)
 
 
+def test_the_edge_policy_for_real_time():
+    scenario = {"duration_s": 100, "devices": {"count": 200}, "tasks": {"rate_per_s": 8, "deadline_s": 3}}
+    summary = edge.simulate(
+        scenario, policy=FORMAT_1.with_name("format-2") / "edge-policy.safetensors"
+    ).summary
+    assert (summary["tasks"], summary["late"]) == (811, 8)
+    assert summary["mean_delay_s"] == pytest.approx(1.612933, rel=1e-5)
+
+
 def test_the_fleet_scenarios_and_policy():
     policy = fleet.Policy.load(FORMAT_1 / "fleet-policy.safetensors")
     assert policy.pilot(1).step([0.1, -0.05], [policy.leader_message([0, 0])]) == pytest.approx(

@@ -95,7 +95,7 @@ def simulate(
     Args:
         scenario: A scenario file, or its keys.
         policy: As for `decide`, or "learned", "rule", or a function from the environment's observation to its
-            action. Unless given, "learned" where tasks with deadlines come in real time, and else "solver".
+            action. Unless given, "learned" where tight deadlines are met in real time, and else "solver".
         slots: How many, in place of the scenario's.
         sweep: "nodes", "capacity", "bandwidth" or "cpu", in place of the scenario's.
         late_target: The share of tasks that may be late in a sweep.

@@ -36,7 +36,7 @@ RunPolicy = Annotated[
     Option(
         metavar="P",
         help="learned, rule, solver, greedy, local, edge, exhaustive, or a file from train.",
-        show_default="learned for deadlines in real time, else solver",
+        show_default="learned for tight deadlines in real time, else solver",
     ),
 ]
 RadioFile = Annotated[Path | None, Option(metavar="FILE", help="A scenario, for its radio and usual node.")]

@@ -13,6 +13,7 @@ from wayworks.edge.learning.trained import LEARNERS, Policy
 from wayworks.edge.model import LOCAL, Allocation, Slot, within_capacity
 from wayworks.edge.network.workload import Workload
 from wayworks.edge.network.world import World
+from wayworks.edge.settings import Scenario
 from wayworks.edge.simulator import Episode, play_slots, weights_of
 from wayworks.edge.solver import allocate, solve, solve_exhaustively, solve_greedily
 
@@ -95,9 +96,15 @@ DECIDERS = {
 RULES = {name: each.decide for name, each in DECIDERS.items() if each.decide}
 
 
-def usual_decider(world: World) -> Decider:
-    """The learned policy where deadlines are met in real time, and otherwise the solver."""
-    return decider_of("learned" if world.has_deadlines and not world.scenario.is_synchronised else "solver")
+def usual_decider(scenario: Scenario, work: Workload) -> Decider:
+    """The learned policy where it is at home, and otherwise the solver.
+
+    It keeps room for tasks that would be late on their devices, which only costs delay if there are none. It
+    has never met a price or an energy budget.
+    """
+    can_be_late = work.megacycles.max() / 1000 / work.devices.local_ghz.min() > work.deadline_s.min()
+    is_priced = scenario.cost_weight_s or scenario.devices.energy_budget_j
+    return decider_of("learned" if can_be_late and not (scenario.is_synchronised or is_priced) else "solver")
 
 
 def decider_of(policy: PathLike | Policy | Function) -> Decider:

@@ -61,7 +61,7 @@ def read_trace(
         keys=("time", "megacycles", "depends_on"),
         reading=replace(reading, columns=named, usual_sheet="arrivals"),
     )
-    refuse_near_misses(table, ("depends_on",), named)
+    refuse_near_misses(table, ("depends_on", "deadline_s", "energy_j"), named)
     refuse_present(table, columns.UNMODELLED_OF_TASKS, NOT_MODELLED)
     if not lists_devices:
         refuse_present(table, _OF_DEVICES, "it is a device's. Give this table as file under [devices] too.")

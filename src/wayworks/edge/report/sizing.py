@@ -28,12 +28,12 @@ def headlines(answers: Answers, tried: pl.DataFrame) -> list[Headline]:
     span = _span(tried.filter(value=least).row(0, named=True), "late")
     text = f"The least that gives {aim} is {_size(answers, least)}: {span} over {answers['seeds']} seeds."
     if (spare := answers["least_with_one_down"]) is None:
-        down = Headline("One node down", f"With any one node down, nothing up to {most} is sure to.", "bad")
+        down = Headline("Node down", f"With any one node down, nothing up to {most} is sure to.", "bad")
     else:
         row = tried.filter(value=spare).row(0, named=True)
         worst = f": {_span(row, 'down_late')} without {row['worst_node']}" if row["worst_node"] else ""
         down = Headline(
-            "One node down", f"With any one node down, it takes {_size(answers, spare)}{worst}.", "good"
+            "Node down", f"With any one node down, it takes {_size(answers, spare)}{worst}.", "good"
         )
     return [Headline("Least network", text, "good"), down]
 

@@ -106,7 +106,7 @@ def _manager(world: World, work: Workload, sharing: str) -> np.ndarray:
     powers, cloud = scenario.powers, scenario.cloud
     deadlines = work.deadline_s[np.isfinite(work.deadline_s)]
     has_limits = len(deadlines) or np.isfinite(work.energy_j).any()
-    local_s = np.mean(scenario.tasks.megacycles) / 1000 / work.devices.local_ghz.mean()
+    local_s = work.megacycles.mean() / 1000 / work.devices.local_ghz.mean()
     settings = {
         "sharing": SHARINGS.index(sharing),
         "most_retries": scenario.outages.retries,
@@ -114,7 +114,7 @@ def _manager(world: World, work: Workload, sharing: str) -> np.ndarray:
         "answer": NONE,
         "projects": True,
         "period": scenario.period_s,
-        "unit": deadlines[0] if len(deadlines) and not np.ptp(deadlines) else local_s,
+        "unit": np.median(deadlines[:: len(deadlines) // 1000 + 1]) if len(deadlines) else local_s,
         "delay_weight": DELAY_WEIGHT if has_limits else 1,
         "budget": scenario.devices.energy_budget_j or 0,
         "send_claim": 1,

@@ -1,7 +1,8 @@
 """What a policy sees of the task that is asking: a few options, each with the same features.
 
 The projected features play a node's present jobs forward as if nothing more came or failed. So they are exact
-for the moment, and know nothing of the future. Times are in units of the deadline, or else of a local run.
+for the moment, and know nothing of the future. Times are in units of the median deadline, or else of
+the mean local run.
 """
 
 from math import exp, inf, log, log1p

@@ -44,7 +44,7 @@ def run_realtime_training(world: World, options: TrainOptions) -> TrainingResult
                 {"method": method, "seed": first, "round": done, **now, "solver_cost": solver["cost"]}
             )
     works = [draw_workload(world, seed) for seed in range(first, first + _SCORED_SEEDS)]
-    deciders = [decider_of(policy), *(DECIDERS[name] for name in ("solver", "rule", "greedy", "local"))]
+    deciders = map(decider_of, (policy, "solver", "learned", "rule", "greedy", "local"))
     methods = pl.DataFrame([{"method": each.name, **score(world, each, works)} for each in deciders])
     summary = {
         "seed": first,

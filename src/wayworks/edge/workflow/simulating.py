@@ -48,7 +48,8 @@ def run_simulation(scenario: Scenario, decider: Decider | None, options: Simulat
     check_outages(everywhere)
     if scenario.sweep and not world.has_deadlines:
         raise InputError("A sweep counts late tasks, so it needs a deadline. Add deadline_s under [tasks].")
-    decider, work = decider or usual_decider(world), draw_workload(world, options.seed)
+    work = draw_workload(world, options.seed)
+    decider = decider or usual_decider(scenario, work)
     episode, steps = decider.play(world, work)
     for _ in with_progress(_hundredths(episode, steps), total=_STEPS_SHOWN, label="Simulating"):
         pass
