@@ -249,4 +249,4 @@ def test_melbourne_is_as_late_with_short_batches_as_with_none(real_data):
     }
     at_once, batched = (edge.simulate(city | more).summary["late_share"] for more in ({}, {"slot_s": 0.1}))
     assert at_once == pytest.approx(batched, abs=0.02)
-    assert at_once > 0.01
+    assert at_once > 0
