@@ -89,7 +89,7 @@ def test_runs_origins_folds_sweeps_and_flights_give_the_very_same_files(address,
             joints.synthesise(count=30, **where).survey, tuner="none", epochs=20, **where
         ),
         "sweeps": lambda **where: edge.simulate(
-            {"slots": 10, "tasks": {"deadline_s": 3}}, sweep="nodes", **where
+            {"slots": 10, "tasks": {"deadline_s": 0.5}, "sweep": {"values": [2, 4]}}, seeds=3, **where
         ),
         "flights": lambda **where: fleet.demo(runs=3, controller="event", **where),
     }

@@ -21,7 +21,9 @@ class Reservations:
 
     def offered(self, slot: Slot) -> Slot:
         """The slot with only what is not held."""
-        node, *held = np.concatenate([np.empty((0, 5)), *self._current()]).T
+        if not (current := self._current()):
+            return slot
+        node, *held = np.concatenate(current).T
         now, left = self._clock(), {}
         for name, shares, ends in zip(("bandwidth_mhz", "cpu_ghz"), held[:2], held[2:], strict=True):
             whole = getattr(slot, name)

@@ -31,7 +31,7 @@ def decide_slot(
     allocation = (
         best.allocation if decider.name == "solver" or (by_solver and len(ids) > 8) else decider.decide(slot)
     )
-    result, names = outcome(slot, allocation), [*nodes["id"], None]
+    result, names = outcome(slot, allocation), [*nodes["id"].to_list(), None]
     columns = {
         "id": ids,
         "node": [names[node] for node in allocation.node.tolist()],
