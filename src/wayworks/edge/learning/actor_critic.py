@@ -1,7 +1,7 @@
 """One update for all three learners: an actor, Q and V critics, and a target (equations 25 to 35)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,7 +12,6 @@ import optax
 
 import wayworks.common.jax_cache  # noqa: F401
 from wayworks.common.layers import Array, Weights, perceptron, perceptron_weights, relu
-from wayworks.edge.learning import joint, sequential
 from wayworks.edge.learning.actors import joint_outputs, option_scores
 from wayworks.edge.learning.sequential import ALLOWED, SAVING
 
@@ -37,16 +36,16 @@ class Experience(NamedTuple):
 class Agent:
     """What differs between the learners."""
 
-    sizes: dict[str, tuple[int, int]]  # of each network's input and output
+    sizes: dict[str, tuple[int, int]]  # of each network: its inputs besides an option's features, and outputs
     explore: Callable[[Weights, Array, Array, Array], Array]  # from actor, state, temperature and key
     q: Callable[[Weights, Array, Array], Array]
     v: Callable[[Weights, Array], Array]
     soft_value: Callable[[Weights, Weights, Array, Array, Array], Array]  # E[Q - temperature · log π]
     lagging_actor: bool = False  # whether Q's target uses a target actor too
 
-    def start(self, rng: np.random.Generator) -> "Progress":
+    def start(self, rng: np.random.Generator, features: int) -> "Progress":
         networks = {
-            name: perceptron_weights(rng, (first, *_HIDDEN, last))
+            name: perceptron_weights(rng, (features + first, *_HIDDEN, last))
             for name, (first, last) in self.sizes.items()
         }
         return Progress(networks, networks, jax.jit(_ADAM.init)(networks))
@@ -111,8 +110,12 @@ def _loss(
 
 
 def _option_values(q: Weights, state: Array) -> Array:
-    """The estimated saving, and a learned remainder."""
-    return state[..., SAVING] + perceptron(q, state, relu)[..., 0]
+    """The estimated saving, and a learned remainder.
+
+    A dueling critic's second output is the state's own value, which its options need not then explain.
+    """
+    outputs = perceptron(q, state, relu)
+    return state[..., SAVING] + outputs[..., 0] + outputs[..., 1:].sum(axis=-1).mean(axis=-1, keepdims=True)
 
 
 def _option_soft_value(actor: Weights, q: Weights, state: Array, temperature: Array, key: Array) -> Array:
@@ -169,11 +172,7 @@ def _noisy(actor: Weights, state: Array, temperature: Array, key: Array) -> Arra
     return jnp.clip(action + _DDPG_NOISE * jax.random.normal(key, action.shape), -1, 1)
 
 
-_JOINT_SIZES = {
-    "actor": (joint.STATE_FEATURES + 1, 6),
-    "q": (joint.STATE_FEATURES + 5, 1),
-    "v": (joint.STATE_FEATURES, 1),
-}
+_JOINT_SIZES = {"actor": (1, 6), "q": (5, 1), "v": (0, 1)}
 AGENTS = {
     "edrl": Agent(
         _JOINT_SIZES,
@@ -191,14 +190,15 @@ AGENTS = {
         lagging_actor=True,
     ),
     "edrl-device": Agent(
-        dict.fromkeys(("actor", "q", "v"), (sequential.FEATURES, 1)),
+        dict.fromkeys(("actor", "q", "v"), (0, 1)),
         explore=lambda actor, state, temperature, key: jax.random.categorical(
             key, option_scores(actor, state) / temperature
         ),
-        q=lambda q, state, action: _option_values(
-            q, jnp.take_along_axis(state, action[:, None, None], axis=1)
-        )[:, 0],
+        q=lambda q, state, action: jnp.take_along_axis(_option_values(q, state), action[:, None], axis=1)[
+            :, 0
+        ],
         v=lambda v, state: perceptron(v, state.mean(axis=-2), relu)[..., 0],
         soft_value=_option_soft_value,
     ),
 }
+AGENTS["dueling"] = replace(AGENTS["edrl-device"], sizes={"actor": (0, 1), "q": (0, 2), "v": (0, 1)})
