@@ -37,6 +37,8 @@ class TraceKeywords(ReadKeywords, total=False):
     """The sampling rate in Hz."""
     channel: str | int | None
     """Of files with several: a name, or a number from 1. Otherwise each channel is a point."""
+    skip: str | list[str] | None
+    """Files to leave out of a folder or a manifest, by name. `*` stands for any text."""
 
 
 class SurveyKeywords(TraceKeywords, RunKeywords):

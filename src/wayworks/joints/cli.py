@@ -39,6 +39,9 @@ Channel = Annotated[
         rich_help_panel=READING,
     ),
 ]
+Skip = Annotated[
+    list[str] | None, Option(metavar="FILE", help="Leave out this file. Repeatable.", rich_help_panel=READING)
+]
 Cores = Annotated[
     int | None, Option(metavar="N", help="The most cores to list.", show_default="10, or 1 point in 20")
 ]
@@ -82,6 +85,7 @@ def train(
     out: Out = Path("results/joints-train"),
     rate: Rate = None,
     channel: Channel = None,
+    skip: Skip = None,
     columns: Columns = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
@@ -102,6 +106,7 @@ def classify(
     out: Out = Path("results/joints-classify"),
     rate: Rate = None,
     channel: Channel = None,
+    skip: Skip = None,
     columns: Columns = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
@@ -119,6 +124,7 @@ def screen(
     out: Out = Path("results/joints-screen"),
     rate: Rate = None,
     channel: Channel = None,
+    skip: Skip = None,
     columns: Columns = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
@@ -153,6 +159,7 @@ def compare(
     out: Out = Path("results/joints-compare"),
     rate: Rate = None,
     channel: Channel = None,
+    skip: Skip = None,
     columns: Columns = None,
     encoding: Encoding = None,
     sheet: Sheet = None,

@@ -1,13 +1,19 @@
 """The options of the joints commands, checked alike from Python and from the command line."""
 
-from typing import Annotated, Literal
+import os
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from wayworks.common.settings import Lowered, ReadOptions, RunOptions
 
 Cores = Annotated[int | None, Field(ge=0)]
 Epochs = Annotated[int | None, Field(ge=1, le=10_000)]
+
+
+def _names(given: Any) -> Any:
+    """None, one or several."""
+    return [str(each) for each in ([given] if isinstance(given, str | os.PathLike) else given or ())]
 
 
 class MethodOptions(RunOptions):
@@ -19,6 +25,7 @@ class MethodOptions(RunOptions):
 class TraceOptions(ReadOptions):
     rate: Annotated[float | None, Field(ge=1, le=1e11)] = None
     channel: str | None = None
+    skip: Annotated[tuple[str, ...], BeforeValidator(_names)] = ()
 
 
 class TrainOptions(MethodOptions, TraceOptions):

@@ -18,7 +18,7 @@ from wayworks.common.tables.headers import match_headers
 from wayworks.common.tables.reader import settle_columns
 from wayworks.joints.readers.columns import POINT_COLUMNS
 from wayworks.joints.readers.parts import Rows
-from wayworks.joints.readers.samples import checked_samples
+from wayworks.joints.readers.samples import check_direction, checked_samples
 from wayworks.joints.traces import Survey
 from wayworks.joints.traces.survey import POINT_SCHEMA
 
@@ -66,6 +66,8 @@ def read_arrays(name: str, given: Mapping[str, Any], reading: Reading) -> Rows:
             f"{name}: there is no array named traces, only {listed(given) or 'nothing'}. Rename it."
         )
     samples = checked_samples(name, np.atleast_2d(arrays["traces"]))
+    if not any(arrays[key].size == len(samples) for key in POINT_SCHEMA if key in arrays):
+        check_direction(name, samples, "give traces.T. If each row is a trace, add an id array.")
     known = {key: _column(name, key, arrays[key], len(samples)) for key in POINT_SCHEMA if key in arrays}
     rates = arrays.get("rate")
     if rates is not None:

@@ -47,12 +47,20 @@ def _metres(table: Table, column: str) -> pl.Series:
     return read_measures(table, column, units="m") * unit_of(table, column, METRES)[1]
 
 
+def without_thousands_points(table: Table) -> Table:
+    """Beside samples with decimal commas, `500.000` is half a million, unless its column shows otherwise."""
+    for name in ("x", "y", "rate"):
+        pointed = table[name].filter(table[name].str.contains(".", literal=True))
+        if len(pointed) and pointed.str.contains(r"^-?[1-9]\d{0,2}(?:\.\d{3})+$").all():
+            table = table.with_texts(name, table[name].str.replace_all(".", "", literal=True))
+    return table
+
+
 def rates_hz(table: Table) -> pl.Series:
     """The `rate` column, in the unit that its header names."""
     unit = re.search("[km]?hz", squashed(table.headers["rate"]))
-    rates = read_measures(table, "rate", units="hz") * {"khz": 1e3, "mhz": 1e6}.get(
-        unit[0] if unit else "", 1.0
-    )
+    scale = {"khz": 1e3, "mhz": 1e6}.get(unit[0] if unit else "", 1.0)
+    rates = read_measures(table, "rate", units="hz", large=scale == 1) * scale
     table.refuse("rate", (rates < 1).fill_null(True), "is not a sampling rate. Write it in Hz, like 500000.")
     return rates
 

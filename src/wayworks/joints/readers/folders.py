@@ -2,11 +2,12 @@
 
 import os
 import re
+import shlex
 from pathlib import Path
 
 import polars as pl
 
-from wayworks.common.errors import InputError
+from wayworks.common.errors import InputError, listed
 from wayworks.joints.readers.instruments import SUFFIXES
 
 _SUFFIXES = {*SUFFIXES, ".csv", ".tsv", ".txt", ".dat", ".asc", ".xlsx", ".xls", ".ods", ".npz", ".npy"}
@@ -26,6 +27,21 @@ def files_in(path: Path) -> tuple[list[Path], list[str]]:
     if not files:
         raise InputError(f"{path}: this folder holds no trace files. Name the folder that they are in.")
     return files, [each.name for each in sorted(set(visible) - set(files))]
+
+
+def is_named(path: Path, name: str) -> bool:
+    """Whether this is the file's name or the end of its path, in any case. `*` stands for any text."""
+    return bool(name) and (path.name.lower() == name.lower() or Path(str(path).lower()).match(name.lower()))
+
+
+def unreadable(faults: dict[Path, InputError], *, any_read: bool) -> InputError:
+    """The first file's fault and, if other files could be read, how to go on with those."""
+    (_, fault), *others = faults.items()
+    if not any_read:
+        return fault
+    also = f" Nor can {listed(path.name for path, _ in others)} be read." if others else ""
+    options = " ".join(f"--skip {shlex.quote(path.name)}" for path in list(faults)[:9])
+    return InputError(f"{fault}{also} To go on without {'them' if others else 'it'}, add {options}")
 
 
 def told_apart(points: pl.DataFrame) -> pl.DataFrame:

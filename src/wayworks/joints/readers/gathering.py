@@ -20,7 +20,7 @@ from wayworks.common.tables.reader import open_grids, top_cells
 from wayworks.joints.options import TraceOptions
 from wayworks.joints.readers.arrays import ARRAY_COLUMNS, read_arrays, read_numpy
 from wayworks.joints.readers.columns import MANIFEST_COLUMNS, unified
-from wayworks.joints.readers.folders import files_in, told_apart
+from wayworks.joints.readers.folders import files_in, is_named, told_apart, unreadable
 from wayworks.joints.readers.instruments import instrument_format, read_instrument
 from wayworks.joints.readers.layout import find_layout, lists_files
 from wayworks.joints.readers.manifest import Manifest
@@ -59,6 +59,7 @@ class _Gathering:
         self.manifests: list[Manifest] = []
         self.seen: set[Path] = set()
         self.notes: list[str] = []
+        self.skipped: list[Path] = []
         self.synthetic, self.samples, self.split_files = False, 0, 0
 
     def add(self, source: Any) -> None:
@@ -71,8 +72,7 @@ class _Gathering:
             files, passed_over = files_in(Path(source))
             if passed_over:
                 self.notes.append(f"{source}: these are not traces, and are not read: {listed(passed_over)}.")
-            for path in files:
-                self._add_file(path)
+            self._add_files(files)
         elif isinstance(source, Upload | pl.DataFrame | pl.LazyFrame) or hasattr(source, "to_csv"):
             self._add_text(source, None)
         else:
@@ -88,6 +88,11 @@ class _Gathering:
     def finished(self) -> Survey:
         if not self.recordings:
             raise InputError("No traces were given. Name a file or a folder of them.")
+        for name in self.options.skip:
+            if not any(is_named(path, name) for path in self.skipped):
+                raise InputError(f"--skip {quoted(name)} names none of the files. Check its spelling.")
+        if self.skipped:
+            self.notes.insert(0, f"Left out, as --skip asks: {listed(path.name for path in self.skipped)}.")
         points = told_apart(pl.DataFrame(self.points, schema=_SCHEMA))
         for manifest in self.manifests:
             points = manifest.applied(points)
@@ -106,8 +111,25 @@ class _Gathering:
             points, tuple(_joined(self.recordings)), self.synthetic, tuple(self.notes[:20]), tuple(self.seen)
         )
 
+    def _add_files(self, files: list[Path]) -> None:
+        """All are tried, so that one message names every file that stands in the way."""
+        faults: dict[Path, InputError] = {}
+        for path in files:
+            try:
+                self._add_file(path)
+            except InputError as error:
+                if self.samples > MAX_SAMPLES or len(files) == 1:
+                    raise
+                faults[path] = error
+        if faults:
+            raise unreadable(faults, any_read=bool(self.recordings))
+
     def _add_file(self, path: Path) -> None:
         if path.resolve() in self.seen:
+            return
+        if any(is_named(path, name) for name in self.options.skip):
+            self.skipped.append(path)
+            self.seen.add(path.resolve())
             return
         data = read_bytes(path)
         self.seen.add(path.resolve())
@@ -123,8 +145,7 @@ class _Gathering:
         reading = narrowed(self.reading, top_cells(grids))
         if lists_files(grids, reading):
             self.manifests.insert(0, manifest := Manifest.read(path or source, reading))
-            for file in filter(Path.is_file, manifest.files()):
-                self._add_file(file)
+            self._add_files(list(filter(Path.is_file, manifest.files())))
             if not self.recordings:
                 manifest.applied(pl.DataFrame(schema=_SCHEMA))
         elif (layout := find_layout(name, grids)).has_traces_in_rows(reading):
@@ -155,9 +176,8 @@ class _Gathering:
         distinct = len({channel.name for _, channel in picked}) == len(picked)
         for number, channel in picked:
             samples = checked_samples(f"{path}, channel {number}", channel.samples[None])
-            self._add_recording(
-                Recording(str(path), samples, self._rate(path, channel.rate_hz, channel.unit_assumed))
-            )
+            rate_hz = self._rate(path, channel.rate_hz, channel.unit_assumed)
+            self._add_recording(Recording(str(path), samples, rate_hz, _start_s(channel, rate_hz)))
             name = path.stem if len(picked) == 1 else f"{path.stem}:{channel.name if distinct else number}"
             self._add_points(
                 1, id=[name], channel=[channel.name], number=[str(number)], **_origin(str(path), path, 1)
@@ -192,12 +212,18 @@ class _Gathering:
         return given or own
 
 
+def _start_s(channel: Channel, rate_hz: float) -> float:
+    """A clock whose zero lies long before the trace tells the time of day, and not of the trigger."""
+    start_s = channel.start_s * (channel.rate_hz or rate_hz) / rate_hz
+    return start_s if abs(start_s) < len(channel.samples) / rate_hz else 0.0
+
+
 def _origin(name: str, path: Path | None, count: int) -> dict[str, list[Any]]:
     return {"source": [path.name if path else name] * count, "path": [path and str(path.resolve())] * count}
 
 
 def _picked(path: Path, channels: list[Channel], wanted: str | None) -> list[tuple[int, Channel]]:
-    numbered = list(enumerate(channels, 1))
+    numbered = [(channel.number or place, channel) for place, channel in enumerate(channels, 1)]
     if wanted is None:
         return numbered
     named = [each for each in numbered if each[1].name.lower() == wanted.lower()]
@@ -214,5 +240,9 @@ def _joined(recordings: list[Recording]) -> Iterator[Recording]:
     for _, run in groupby(recordings, key=lambda each: (each.length, each.rate_hz)):
         first, *others = run
         if others:
-            first = replace(first, samples=np.concatenate([each.samples for each in (first, *others)]))
+            first = replace(
+                first,
+                samples=np.concatenate([each.samples for each in (first, *others)]),
+                start_s=np.concatenate([each.starts_s for each in (first, *others)]),
+            )
         yield first

@@ -1,18 +1,19 @@
 """Instruments' own formats, each through the library that knows it."""
 
 import io
-import logging
-import warnings
+import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from wayworks.common.errors import InputError
-from wayworks.common.files import decode, read_bytes
+from wayworks.common.files import read_bytes
+from wayworks.joints.readers.labview import read_lvm, read_tdms
 from wayworks.joints.readers.parts import Channel
+from wayworks.joints.readers.seismic import read_seg2, read_segy
 
+# libsndfile reads what there is of a short file, and only says so in its log.
+_WRONG_SIZE = re.compile(r"(?:data|Riff size) : (\d+) \(should be (\d+)\)")
+_UNKNOWN_SIZE = 0x7FFF_0000  # and above: what a recorder writes that streams to a pipe
 _SIGNATURES = {
     b"RIFF": "WAV",
     b"RF64": "WAV",
@@ -55,84 +56,23 @@ def read_instrument(path: Path, form: str) -> list[Channel]:
     return channels
 
 
-def _rate(step_s: Any) -> float | None:
-    return 1 / float(step_s) if step_s and 0 < float(step_s) < 1 else None
-
-
-def _wav(path: Path) -> list[Channel]:
+def _read_wav(path: Path) -> list[Channel]:
     import soundfile
 
-    samples, rate = soundfile.read(io.BytesIO(read_bytes(path)), dtype="float32", always_2d=True)
-    return [Channel(str(number), each, float(rate)) for number, each in enumerate(samples.T, 1)]
-
-
-def _tdms(path: Path) -> list[Channel]:
-    from nptdms import TdmsFile
-    from nptdms.log import log_manager
-
-    log_manager.set_level(logging.ERROR)
-    file = TdmsFile.read(io.BytesIO(read_bytes(path)))
-    if file.file_status.incomplete_final_segment:
-        raise ValueError("it is cut short")
-    return [
-        Channel(channel.name, channel[:], _rate(channel.properties.get("wf_increment")))
-        for group in file.groups()
-        for channel in group.channels()
-        if len(channel) and channel.dtype.kind in "iuf" and channel.name.lower() != "time"
-    ]
-
-
-def _seg2(path: Path) -> list[Channel]:
-    with warnings.catch_warnings(action="ignore"):  # it warns of every maker's own header fields
-        from obspy.io.seg2.seg2 import SEG2
-
-        traces: Any = SEG2().read_file(io.BytesIO(read_bytes(path)))
-    return [
-        Channel(
-            str(number),
-            each.data * float(each.stats.seg2.get("DESCALING_FACTOR", 1)),
-            _rate(each.stats.delta),
-        )
-        for number, each in enumerate(traces, 1)
-    ]
-
-
-def _segy(path: Path) -> list[Channel]:
-    import segyio
-
-    with segyio.open(str(path), ignore_geometry=True) as file:
-        rate = _rate(segyio.tools.dt(file, fallback_dt=0) / 1e6)
-        return [Channel(str(number), each, rate) for number, each in enumerate(file.trace.raw[:], 1)]
-
-
-def _lvm(path: Path) -> list[Channel]:
-    """Read from text, since given a path lvm_read would open a pickle beside it."""
-    import lvm_read
-
-    file: Any = lvm_read.read_str(decode(read_bytes(path), name=str(path)))
-    channels = []
-    for number in range(file["Segments"]):
-        segment, rate = file[number], None
-        for name, column, step_s in _lvm_columns(segment):
-            # Channels may end early.
-            samples = column[: np.flatnonzero(~np.isnan(column)).max(initial=-1) + 1]
-            if name == "X_Value":
-                rate = _rate(np.ptp(samples) / max(len(samples) - 1, 1)) if len(samples) else None
-            elif name != "Comment" and len(samples):
-                channels.append(Channel(name, samples, rate or _rate(step_s)))
-    return channels
-
-
-def _lvm_columns(segment: dict[str, Any]) -> list[tuple[str, np.ndarray, float]]:
-    steps = iter([each for each in segment.get("Delta_X", []) if not np.isnan(each)])
-    named = zip(segment.get("Channel names", []), segment["data"].T, strict=False)
-    return [(name, column, 0 if name == "X_Value" else next(steps, 0)) for name, column in named]
+    with soundfile.SoundFile(io.BytesIO(read_bytes(path))) as file:
+        sizes = _WRONG_SIZE.search(file.extra_info)
+        if sizes and int(sizes[2]) < int(sizes[1]) < _UNKNOWN_SIZE:
+            raise ValueError("it is cut short")
+        samples = file.read(dtype="float32", always_2d=True)
+        return [
+            Channel(str(number), each, float(file.samplerate)) for number, each in enumerate(samples.T, 1)
+        ]
 
 
 _READERS: dict[str, Callable[[Path], list[Channel]]] = {
-    "WAV": _wav,
-    "TDMS": _tdms,
-    "SEG-2": _seg2,
-    "SEG-Y": _segy,
-    "LVM": _lvm,
+    "WAV": _read_wav,
+    "TDMS": read_tdms,
+    "SEG-2": read_seg2,
+    "SEG-Y": read_segy,
+    "LVM": read_lvm,
 }

@@ -37,13 +37,15 @@ def read_columns(layout: Layout) -> list[Channel]:
             f"{layout.name}: there is no column of times, and no header. Add a header that names each "
             "channel."
         )
-    rate, unit_s = None, None
+    rate, unit_s, start_s = None, None, 0.0
     if clocks:
         step = _time_step(layout.name, columns[clocks[0]], table.rows)
         unit_s = time_unit_s(titles[clocks[0]], units[clocks[0]])
         rate = None if step == 1 and not unit_s else float(f"{1 / (step * (unit_s or 1)):.6g}")
+        start_s = columns[clocks[0]][0] * (unit_s or 1) if rate else 0.0
     return [
-        Channel(titles[i] or str(number), columns[i], rate, not unit_s) for number, i in enumerate(gauges, 1)
+        Channel(titles[i] or str(number), columns[i], rate, not unit_s, start_s)
+        for number, i in enumerate(gauges, 1)
     ]
 
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from wayworks.common.errors import InputError, quoted
 from wayworks.common.tables.values import UNCLEAR_MARK, parse_measures
+from wayworks.joints.traces.survey import LEAST_SAMPLES
 
 LARGEST = 1e18  # its square still fits 32 bits
 _CELLS_A_CHUNK = 200_000
@@ -38,6 +39,10 @@ class SampleCells:
         self._refuse(texts, (numbers.abs() > LARGEST).fill_null(True), problem)
         return numbers.to_numpy().reshape(len(self.rows), -1)
 
+    def has_decimal_commas(self) -> bool:
+        first = self._packed[0].head(5000)
+        return first.str.contains(r",(?:\d\d?|\d{4,})\b|\b0,\d").any()
+
     def _pack(self) -> None:
         self._packed.append(pl.Series(self._loose, dtype=pl.String))
         self._loose = []
@@ -64,3 +69,16 @@ def checked_samples(name: str, samples: np.ndarray) -> np.ndarray:
             "Export the trace again, or remove it."
         )
     return np.ascontiguousarray(samples, dtype=np.float32)
+
+
+def check_direction(name: str, samples: np.ndarray, remedy: str) -> None:
+    """A wave is smoother in time than from one blow to the next."""
+    corner = samples[:2000, :2000].astype(float)
+    if len(corner) < LEAST_SAMPLES:
+        return
+    down, along = (np.abs(np.diff(corner, axis=axis)).sum() for axis in (0, 1))
+    bend_down, bend_along = (np.abs(np.diff(corner, 2, axis=axis)).sum() for axis in (0, 1))
+    # Unrelated values bend 1.7 times as much as they step, and a well-sampled wave far less.
+    is_wave_down = bend_down < 1.2 * down and bend_along > 1.5 * along and down < 2 * along
+    if 0 < down < 0.4 * along or is_wave_down:
+        raise InputError(f"{name}: the traces seem to run down the columns. If they do, {remedy}")

@@ -13,11 +13,10 @@ from wayworks.common.tables.headers import folded, match_headers
 from wayworks.common.tables.notes import reads_as_note
 from wayworks.common.tables.reader import settle_columns, tidied
 from wayworks.common.tables.table import ROW
-from wayworks.joints.readers.columns import POINT_COLUMNS, described, rates_hz
+from wayworks.joints.readers.columns import POINT_COLUMNS, described, rates_hz, without_thousands_points
 from wayworks.joints.readers.layout import Layout, is_number, is_rising
 from wayworks.joints.readers.parts import Rows
-from wayworks.joints.readers.samples import SampleCells
-from wayworks.joints.traces.survey import LEAST_SAMPLES
+from wayworks.joints.readers.samples import SampleCells, check_direction
 
 _NUMBER_IN_HEADER = re.compile(r"(?:(?<![\w])-)?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?")
 _SUMMARY = re.compile(r"(?i)(?:(?:grand |sub)?totals?|sum|mean|average|median|min|max|std|stdev):?")
@@ -31,7 +30,8 @@ def read_trace_rows(layout: Layout, reading: Reading) -> Rows:
         layout.name, row, header, match_headers(header, POINT_COLUMNS, reading.columns), reading
     )
     places = _sample_places(layout, header, set(known.values()))
-    samples, about, skipped = _collect(layout, row, header, places, known)
+    cells_of, about, skipped = _collect(layout, row, header, places, known)
+    samples = cells_of.numbers()
     if not header:
         _check_headerless(layout.name, samples[:2000])
     cells = pl.DataFrame(about, schema={ROW: pl.Int64} | dict.fromkeys(known, pl.String), orient="row")
@@ -39,8 +39,15 @@ def read_trace_rows(layout: Layout, reading: Reading) -> Rows:
     table = Table(
         name=layout.name, cells=cells, headers={name: header[i].strip() for name, i in known.items()}
     )
+    if cells_of.has_decimal_commas():
+        table = without_thousands_points(table)
     if not known.keys() - {"id"} and ("id" not in known or is_rising(table["id"].fill_null("").to_list())):
-        _check_direction(layout.name, samples[:2000])
+        check_direction(
+            layout.name,
+            samples,
+            "head the first column Time, and put the times in it. If each row is a trace, add an id column "
+            "of names.",
+        )
     taken = {*places, *known.values()}
     unused = [quoted(text) for i, text in enumerate(header) if text.strip() and i not in taken]
     notes = [f"{layout.name}: the columns {listed(unused)} are not used."] * bool(unused)
@@ -102,7 +109,7 @@ def _sample_places(layout: Layout, header: list[str], taken: set[int]) -> list[i
 
 def _collect(
     layout: Layout, header_row: int, header: list[str], places: list[int], known: dict[str, int]
-) -> tuple[np.ndarray, list[tuple[object, ...]], int]:
+) -> tuple[SampleCells, list[tuple[object, ...]], int]:
     """The samples, each row's number and known cells, and the count of notes."""
     width = max(len(header), max(places) + 1)
     pick, about, skipped = itemgetter(*places, 0), [], 0
@@ -124,7 +131,7 @@ def _collect(
         cells += [""] * (width - len(cells))
         cells_of.add(row, pick(cells)[:-1])
         about.append((row, *(cells[i] for i in known.values())))
-    return cells_of.numbers(), about, skipped
+    return cells_of, about, skipped
 
 
 def _is_note(cells: list[str], places: list[int], *, first: bool) -> bool:
@@ -151,13 +158,3 @@ def _check_headerless(name: str, samples: np.ndarray) -> None:
                 f"{name}: the first or last column looks like ids, times or labels, not samples. "
                 f"{_ADD_HEADER}"
             )
-
-
-def _check_direction(name: str, samples: np.ndarray) -> None:
-    """A wave is smoother in time than from one blow to the next."""
-    down, along = (np.abs(np.diff(samples, axis=axis)).sum() for axis in (0, 1))
-    if len(samples) >= LEAST_SAMPLES and 0 < down < 0.4 * along:
-        raise InputError(
-            f"{name}: the traces seem to run down the columns. If they do, head the first column Time, and "
-            "put the times in it. If each row is a trace, add an id column of names."
-        )

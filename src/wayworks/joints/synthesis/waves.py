@@ -37,6 +37,15 @@ class Joint:
 
 
 @dataclass(frozen=True)
+class Delamination:
+    """An open crack that runs along under the face."""
+
+    from_m: float
+    to_m: float
+    depth_m: float
+
+
+@dataclass(frozen=True)
 class Contact:
     """Where a force acts or a gauge listens: vz at the face, or vx through the whole thickness."""
 
@@ -46,7 +55,7 @@ class Contact:
 
 def respond(
     lining: Lining,
-    joint: Joint | None,
+    flaw: Joint | Delamination | None,
     force: np.ndarray,
     source: Contact,
     gauge: Contact,
@@ -58,8 +67,11 @@ def respond(
     margin, rows = round(_SPONGE_M / cell_m), round(lining.thickness_m / cell_m)
     shape = (rows + 1, round(lining.length_m / cell_m) + 2 * margin)
     medium = _stiffnesses(lining, shape)
-    if joint:
-        _slip(medium[:, :, margin + round(joint.at_m / cell_m)], joint, cell_m)
+    if isinstance(flaw, Joint):
+        _slip(medium[:, :, margin + round(flaw.at_m / cell_m)], flaw, cell_m)
+    elif flaw:
+        first, end = (max(margin + round(each / cell_m), 0) for each in (flaw.from_m, flaw.to_m))
+        _open(medium[:, :, first:end], int(flaw.depth_m / cell_m))
     courant = step_s / cell_m
     medium[:_KEPT] *= courant**2 / lining.density  # stresses are kept in units of velocity
     beyond = (
@@ -93,6 +105,12 @@ def _slip(column: np.ndarray, joint: Joint, cell_m: float) -> None:
     cut[_C33] -= weakness * cut[_C13] ** 2 / cut[_C11]
     cut[[_C11, _C13]] *= 1 - weakness
     cut[_SHEAR] = 1 / (1 / cut[_SHEAR] + 2 / (joint.stiffness * cell_m))
+
+
+def _open(columns: np.ndarray, row: int) -> None:
+    """No stress crosses this row of cells, so the crack lies at its middle."""
+    columns[[_C11, _C13, _C33], row] = 0
+    columns[_SHEAR, row : row + 2] = 0
 
 
 @kernel

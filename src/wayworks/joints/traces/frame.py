@@ -46,11 +46,12 @@ class Frame:
         rate, band = min(each.rate_hz for each in recordings), _band_hz(recordings)
         starts_s = [onsets(each.samples) / each.rate_hz for each in recordings]
         usual_s = [np.median(each) for each in starts_s]
-        before_s = float(np.median(np.concatenate(starts_s)))
+        arrivals_s = np.concatenate(starts_s) + np.concatenate(_lags_s(recordings))
+        before_s = max(float(np.median(arrivals_s)), 0)
         after_s = min(each.length / each.rate_hz - at for each, at in zip(recordings, usual_s, strict=True))
         if len({(each.length, each.rate_hz) for each in recordings}) == 1:
             after_s = recordings[0].length / rate - before_s
-        strays_s = np.quantile(np.abs(np.concatenate(starts_s) - before_s), 0.99)
+        strays_s = np.quantile(np.abs(arrivals_s - before_s), 0.99)
         if (before_s + after_s) * rate > _USUAL_LENGTH + 0.5:
             after_s = min(after_s, _ringing_s(recordings, starts_s))
             rate = min(
@@ -64,14 +65,14 @@ class Frame:
 
     def conform(self, recordings: Sequence[Recording]) -> Conformed:
         """Resample, align and crop. Refuses traces that cannot hold what the model learned from."""
-        parts = [self._conform(each) for each in recordings]
+        parts = [self._conform(*each) for each in zip(recordings, _lags_s(recordings), strict=True)]
         missing = np.concatenate([missing for _, missing in parts])
         if any((each.length, each.rate_hz) != (self.length, self.rate_hz) for each in recordings):
             shortest = max(zip(recordings, parts, strict=True), key=lambda each: each[1][1].mean())[0]
             self._check_duration(shortest, 1 - float(np.median(missing)))
         return Conformed(np.concatenate([traces for traces, _ in parts]), missing > _MOST_MISSING)
 
-    def _conform(self, recording: Recording) -> tuple[np.ndarray, np.ndarray]:
+    def _conform(self, recording: Recording, lags_s: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         if recording.rate_hz < 2 * self.band_hz * 0.999:
             raise InputError(
                 f"{recording.name}: a rate of {recording.rate_hz:,.7g} Hz cannot hold the waves of up to "
@@ -83,7 +84,8 @@ class Frame:
         recording.check_length()
         traces = _resampled(recording, self.rate_hz)
         late = onsets(traces).round().astype(int) - self.onset
-        late[np.abs(late) <= self.slack] = 0
+        lags = np.round(lags_s * self.rate_hz).astype(int)
+        late = np.where(np.abs(late + lags) <= self.slack, -lags, late)
         if traces.shape[1] == self.length and not late.any():
             return traces, np.zeros(len(traces))
         times = np.arange(self.length) + late[:, None]
@@ -99,6 +101,12 @@ class Frame:
                 f"model learned from {needed_ms:.3g} ms. Check the rate, record for longer, or train on "
                 "traces like these."
             )
+
+
+def _lags_s(recordings: Sequence[Recording]) -> list[np.ndarray]:
+    """How much later than most each trace starts. A longer pretrigger is no delay of the wave."""
+    usual_s = np.quantile(np.concatenate([each.starts_s for each in recordings]), 0.5, method="lower")
+    return [each.starts_s - usual_s for each in recordings]
 
 
 def _resampled(recording: Recording, rate_hz: float) -> np.ndarray:

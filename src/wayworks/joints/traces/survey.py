@@ -24,6 +24,11 @@ class Recording:
     name: str  # for messages
     samples: np.ndarray
     rate_hz: float
+    start_s: np.ndarray | float = 0.0  # the time of the first sample after the trigger, for all or for each
+
+    @property
+    def starts_s(self) -> np.ndarray:
+        return np.broadcast_to(self.start_s, len(self.samples))
 
     @property
     def length(self) -> int:
@@ -42,7 +47,7 @@ class Recording:
         starts = np.cumsum([0, *(len(each.samples) for each in recordings)])
         parts = np.split(rows, np.searchsorted(rows, starts[1:-1]))
         return [
-            replace(each, samples=each.samples[part - start])
+            replace(each, samples=each.samples[part - start], start_s=each.starts_s[part - start])
             for each, start, part in zip(recordings, starts, parts, strict=False)
             if len(part)
         ]

@@ -34,7 +34,9 @@ def run_screening(survey: Survey, options: SurveyOptions) -> SurveyResult:
         raise InputError(
             f"Screening compares points with each other, so it needs at least {_LEAST_TO_SCREEN} live traces."
         )
-    arrival_us = np.concatenate([1e6 * onsets(each.samples) / each.rate_hz for each in survey.recordings])
+    arrival_us = np.concatenate(
+        [1e6 * (onsets(each.samples) / each.rate_hz + each.starts_s) for each in survey.recordings]
+    )
     energy = np.concatenate(
         [
             np.square(each.samples - resting_levels(each.samples), dtype=float).sum(axis=1) / each.rate_hz
