@@ -1,45 +1,75 @@
-"""Each NTU slab held out in turn, over three seeds. Name methods to run only those."""
+"""Each slab or deck held out in turn, through `train` and `classify`. Name methods to run only those."""
 
-import sys
-from time import perf_counter
+from argparse import ArgumentParser
+from time import process_time
 
 import numpy as np
 from sklearn.metrics import balanced_accuracy_score, recall_score
 
-from benchmarks.joints import minirocket
-from benchmarks.measuring import DATA
-from wayworks.joints.classifier import Classifier
+from benchmarks.joints import real
+from wayworks import joints
 from wayworks.joints.traces import z_scores
 
-SLABS = np.load(DATA / "joints" / "ntu_impact_echo.npz")
-TRACES, LABELS, GROUPS = (SLABS[name] for name in ("traces", "label", "group"))
-CLASSES = np.unique(LABELS)
+METHODS = ("blend", "pooled", "spectrum", "paper", "minirocket")
+Calls = dict[str, tuple[np.ndarray, np.ndarray]]  # the classes and confidences of each way to class
 
 
-def chances(method: str, held: np.ndarray, seed: int) -> np.ndarray:
-    if method.startswith("minirocket"):
-        traces = z_scores(TRACES) if method.endswith("z") else TRACES
-        return minirocket.fitted(traces[~held], LABELS[~held], seed).predict_proba(traces[held])
-    model = Classifier(method, epochs=20 if method == "paper" else None, rate=250e3, seed=seed)
-    return model.fit(TRACES[~held], LABELS[~held], GROUPS[~held]).predict_proba(TRACES[held])
+def ours(method: str, arrays: real.Arrays, held: np.ndarray, seed: int) -> Calls:
+    epochs = 20 if method == "paper" else None
+    model = joints.train(real.part(arrays, ~held), method=method, epochs=epochs, seed=seed).model
+    ways = {"": ("label",)} | ({", no positions": ("label", "x", "y")} if model.calibration.links else {})
+    calls = {}
+    for way, without in ways.items():
+        points = joints.classify(real.part(arrays, held, without=without), model=model).points
+        calls[method + way] = points["class"].to_numpy(), points["confidence"].to_numpy()
+    if model.calibration.in_group:
+        survey = joints.read(real.part(arrays, held))
+        chances = model.probabilities(model.frame.conform(survey.recordings).traces)
+        calls[f"{method}, each trace alone"] = (
+            np.array(model.classes)[chances.argmax(axis=1)],
+            chances.max(axis=1),
+        )
+    return calls
+
+
+def peer(method: str, arrays: real.Arrays, held: np.ndarray, seed: int) -> Calls:
+    from benchmarks.joints import minirocket
+
+    traces = z_scores(arrays["traces"])
+    called = minirocket.fitted(traces[~held], arrays["label"][~held], seed).predict(traces[held])
+    return {method: (called, np.ones(len(called)))}
+
+
+def score(name: str, method: str, seeds: int) -> None:
+    arrays, start = real.load(name), process_time()
+    runs = [(held, seed) for seed in range(seeds) for held in real.groups(arrays)]
+    found = [(peer if method == "minirocket" else ours)(method, arrays, *run) for run in runs]
+    truths = [arrays["label"][held] for held, _ in runs]
+    for way in found[0]:
+        each = [
+            balanced_accuracy_score(truth, calls[way][0]) for truth, calls in zip(truths, found, strict=True)
+        ]
+        by_group, truth = np.reshape(each, (seeds, -1)), np.concatenate(truths)
+        called, confidence = (np.concatenate([calls[way][i] for calls in found]) for i in range(2))
+        recalls = recall_score(truth, called.astype(str), average=None)
+        print(
+            f"{name}, {way}: balanced accuracy {by_group.mean():.1%} by group, {recalls.mean():.1%} pooled; "
+            f"seeds {by_group.mean(axis=1).round(3)}, groups {by_group.mean(axis=0).round(3)}, "
+            f"recall of {np.unique(truth)} {recalls.round(3)}; confidence {confidence.mean():.1%} "
+            f"against {np.mean(called == truth):.1%} right",
+            flush=True,
+        )
+    print(f"  {(process_time() - start) / len(runs):.1f} processor seconds a group", flush=True)
 
 
 def main() -> None:
-    for method in sys.argv[1:] or ("blend", "pooled", "spectrum", "paper", "minirocket", "minirocket-z"):
-        start, found = perf_counter(), np.empty((3, len(LABELS), len(CLASSES)))
-        slabs = [slab == GROUPS for slab in np.unique(GROUPS)]
-        for seed, held in ((seed, held) for seed in range(3) for held in slabs):
-            found[seed, held] = chances(method, held, seed)
-        called = CLASSES[found.argmax(axis=2)]
-        by_slab = np.array([[balanced_accuracy_score(LABELS[h], each[h]) for h in slabs] for each in called])
-        recalls = recall_score(np.tile(LABELS, 3), called.ravel(), average=None)
-        print(
-            f"{method}: balanced accuracy {by_slab.mean():.1%} by slab, {recalls.mean():.1%} pooled; "
-            f"seeds {by_slab.mean(axis=1).round(3)}, slabs {by_slab.mean(axis=0).round(3)}, "
-            f"recall of {CLASSES} {recalls.round(3)}; confidence {found.max(axis=2).mean():.1%} "
-            f"against {np.mean(called == LABELS):.1%} right; {(perf_counter() - start) / 12:.1f} s a fit",
-            flush=True,
-        )
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("methods", nargs="*", default=METHODS)
+    parser.add_argument("--seeds", type=int, default=1)
+    given = parser.parse_args()
+    for method in given.methods:
+        for name in real.SETS:
+            score(name, method, given.seeds)
 
 
 if __name__ == "__main__":

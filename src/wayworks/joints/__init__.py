@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         Screening,
         Survey,
         Synthesis,
+        Thickness,
         TraceKeywords,
         Training,
         classify,
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
         read,
         screen,
         synthesise,
+        thickness,
         train,
     )
     from wayworks.joints.classifier import Classifier
@@ -40,6 +42,7 @@ __all__ = [
     "Screening",
     "Survey",
     "Synthesis",
+    "Thickness",
     "TraceKeywords",
     "Training",
     "classify",
@@ -50,6 +53,7 @@ __all__ = [
     "read",
     "screen",
     "synthesise",
+    "thickness",
     "train",
 ]
 

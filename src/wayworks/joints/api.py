@@ -20,10 +20,11 @@ from wayworks.joints.options import (
 )
 from wayworks.joints.readers import Traces, read_survey
 from wayworks.joints.readers.starters import starter_table
-from wayworks.joints.report import Classification, Comparison, Screening, Synthesis, Training
+from wayworks.joints.report import Classification, Comparison, Screening, Synthesis, Thickness, Training
 from wayworks.joints.traces import Survey
 from wayworks.joints.workflow.classifying import run_classification
 from wayworks.joints.workflow.comparing import run_comparison
+from wayworks.joints.workflow.measuring import run_measuring
 from wayworks.joints.workflow.screening import run_screening
 from wayworks.joints.workflow.training import run_training
 
@@ -43,6 +44,22 @@ class TraceKeywords(ReadKeywords, total=False):
 
 class SurveyKeywords(TraceKeywords, RunKeywords):
     """How to read traces, and how to run."""
+
+
+class EchoKeywords(TraceKeywords, total=False):
+    """How to read traces, and how to turn echoes into thickness. Lengths are in metres, or like "20cm"."""
+
+    speed: float | None
+    """Of P-waves, in m/s."""
+    known_thickness: float | str | None
+    """Of the sound concrete, or at the point `known_at`. It gives the speed."""
+    known_at: str | None
+    design_thickness: float | str | None
+    """Points that are surely thinner are flagged."""
+
+
+class ClassifyKeywords(EchoKeywords, RunKeywords):
+    """How to read traces, measure echoes and run."""
 
 
 def read(traces: Traces, *, manifest: Source | None = None, **keywords: Unpack[TraceKeywords]) -> Survey:
@@ -68,7 +85,7 @@ def train(
     """Learn the classes of the labelled traces, and score the method on groups that it has not seen.
 
     Args:
-        traces: See `read`. Points with no label are left aside.
+        traces: See `read`. Points with no label show what is usual in their group.
         method: "blend", "pooled", "spectrum", or the paper's CNN-BiLSTM-SVM, "paper".
         tuner: For the SVM: "ihlbo" unless given, "hlbo", "soa", "ssa", "random" or "none".
         epochs: Of a network's training. Unless given, 500 for "paper" and else 30.
@@ -88,7 +105,7 @@ def classify(
     model: PathLike | Model | Training,
     manifest: Source | None = None,
     cores: int | None = None,
-    **keywords: Unpack[SurveyKeywords],
+    **keywords: Unpack[ClassifyKeywords],
 ) -> Classification:
     """Class each point, flag bad traces, and list where to core next.
 
@@ -112,12 +129,29 @@ def screen(
     manifest: Source | None = None,
     cores: int | None = None,
     seed: int = 0,
-    **keywords: Unpack[TraceKeywords],
+    **keywords: Unpack[EchoKeywords],
 ) -> Screening:
-    """With no labels, rank the points by how far their arrival and energy lie from the survey's median."""
+    """With no labels, find the points and regions that show signs of a flaw or a joint.
+
+    Args:
+        cores: How many to list. Unless given, one for each region, or two for a large one.
+    """
     options = SurveyOptions.given(cores=cores, seed=seed, **keywords)
     survey = read_survey(traces, manifest, options)
     return Screening(**vars(run_screening(survey, options)), inputs=survey.files)
+
+
+def thickness(
+    traces: Traces,
+    *,
+    manifest: Source | None = None,
+    cores: int | None = None,
+    **keywords: Unpack[EchoKeywords],
+) -> Thickness:
+    """Measure the thickness at each point by impact echo. It needs `speed` or `known_thickness`."""
+    options = SurveyOptions.given(cores=cores, **keywords)
+    survey = read_survey(traces, manifest, options)
+    return Thickness(**vars(run_measuring(survey, options)), inputs=survey.files)
 
 
 def synthesise(*, count: int = 1920, **keywords: Unpack[RunKeywords]) -> Synthesis:
@@ -167,9 +201,12 @@ def demo(**keywords: Unpack[RunKeywords]) -> Classification:
 
 
 def init(folder: PathLike) -> list[Path]:
-    """Write the demo's traces as `cores.csv` and `survey.csv`. Nothing is ever overwritten."""
+    """Write the demo's `cores.csv` and `survey.csv`, and impact echo as `slab.csv`. Nothing is overwritten."""
+    from wayworks.joints.synthesis import slab_survey
+
     cored, wall = _example(RunOptions())
-    return write_starters(folder, {"cores.csv": starter_table(cored), "survey.csv": starter_table(wall)})
+    surveys = {"cores.csv": cored, "survey.csv": wall, "slab.csv": _unlabelled(slab_survey(seed=0))}
+    return write_starters(folder, {name: starter_table(each) for name, each in surveys.items()})
 
 
 def _example(options: RunOptions) -> tuple[Survey, Survey]:
@@ -177,4 +214,8 @@ def _example(options: RunOptions) -> tuple[Survey, Survey]:
 
     cored = cored_points(_EXAMPLE_CORES, seed=options.seed, workers=options.workers)
     wall = lining_survey(seed=options.seed, workers=options.workers)
-    return cored, replace(wall, points=wall.points.with_columns(label=pl.lit(None, pl.String)))
+    return cored, _unlabelled(wall)
+
+
+def _unlabelled(survey: Survey) -> Survey:
+    return replace(survey, points=survey.points.with_columns(label=pl.lit(None, pl.String)))

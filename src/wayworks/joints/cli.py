@@ -42,8 +42,22 @@ Channel = Annotated[
 Skip = Annotated[
     list[str] | None, Option(metavar="FILE", help="Leave out this file. Repeatable.", rich_help_panel=READING)
 ]
-Cores = Annotated[
-    int | None, Option(metavar="N", help="The most cores to list.", show_default="10, or 1 point in 20")
+Cores = Annotated[int | None, Option(metavar="N", help="The most cores to list.", show_default="as needed")]
+_ECHOES = "Thickness and depth"
+Speed = Annotated[float | None, Option(metavar="M/S", help="The speed of P-waves.", rich_help_panel=_ECHOES)]
+KnownThickness = Annotated[
+    str | None,
+    Option(
+        metavar="M",
+        help="Of the sound concrete, like 0.2 or 20cm. It gives the speed.",
+        rich_help_panel=_ECHOES,
+    ),
+]
+KnownAt = Annotated[
+    str | None, Option(metavar="ID", help="The one point whose thickness is known.", rich_help_panel=_ECHOES)
+]
+DesignThickness = Annotated[
+    str | None, Option(metavar="M", help="Flag points that are thinner.", rich_help_panel=_ECHOES)
 ]
 
 
@@ -60,6 +74,7 @@ def init(folder: Folder) -> None:
     """Write the example's files, to see how yours should look."""
     announce_starters(
         api.init(folder),
+        "wayworks joints screen {2} --speed 4000",
         "wayworks joints train {0}",
         "wayworks joints classify {1} --model results/joints-train/model.safetensors",
     )
@@ -100,6 +115,10 @@ def classify(
     model: Annotated[Path, Option(metavar="FILE", help="The model.safetensors that train wrote.")],
     manifest: Manifest = None,
     cores: Cores = None,
+    speed: Speed = None,
+    known_thickness: KnownThickness = None,
+    known_at: KnownAt = None,
+    design_thickness: DesignThickness = None,
     seed: Seed = 0,
     threads: Threads = None,
     cluster: Cluster = None,
@@ -120,6 +139,10 @@ def screen(
     traces: Traces,
     manifest: Manifest = None,
     cores: Cores = None,
+    speed: Speed = None,
+    known_thickness: KnownThickness = None,
+    known_at: KnownAt = None,
+    design_thickness: DesignThickness = None,
     seed: Seed = 0,
     out: Out = Path("results/joints-screen"),
     rate: Rate = None,
@@ -129,8 +152,29 @@ def screen(
     encoding: Encoding = None,
     sheet: Sheet = None,
 ) -> None:
-    """With no labels yet, rank the points by how unusual they are."""
+    """With no cores yet, find the points and regions that show signs of a defect."""
     deliver(api.screen, api.Screening, **locals())
+
+
+@app.command()
+def thickness(
+    traces: Traces,
+    manifest: Manifest = None,
+    cores: Cores = None,
+    speed: Speed = None,
+    known_thickness: KnownThickness = None,
+    known_at: KnownAt = None,
+    design_thickness: DesignThickness = None,
+    out: Out = Path("results/joints-thickness"),
+    rate: Rate = None,
+    channel: Channel = None,
+    skip: Skip = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+) -> None:
+    """Measure the thickness by impact echo, and flag where the lining is too thin."""
+    deliver(api.thickness, api.Thickness, **locals())
 
 
 @app.command()

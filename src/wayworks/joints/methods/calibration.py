@@ -1,40 +1,81 @@
-"""Weights that turn the members' scores into probabilities, fitted on traces that they did not train on."""
+"""Fitting what turns the members' scores into probabilities, on traces that they did not train on."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from wayworks.joints.model.blending import Blend, Calibration, Links, Scores, link_inputs
 from wayworks.joints.model.members import softmax
+from wayworks.joints.model.surroundings import Surroundings
+from wayworks.joints.physics.surface import Surface
 
-_USUAL_WEIGHT = {
-    "paper": 2.0,
-    "pooled": 0.7,
-    "spectrum": 2.0,
-}  # an SVM's margins are about 1, and logits wider
+_SVM_WEIGHT = {"paper": 2.0, "spectrum": 2.0}  # an SVM's margins are about 1, and logits wider
 _PRIOR_STRENGTH = 2.0  # in traces: it keeps the weights sane where the cores are few, or all called rightly
+_LEAST_FOR_LINKS = 100
 
 
-def fit_weights(scores: dict[str, np.ndarray], labels: np.ndarray) -> dict[str, float]:
-    """Each kind of member's weight.
+def fit_calibration(
+    scores: Scores, labels: np.ndarray, surroundings: Surroundings | None, taught: np.ndarray
+) -> Calibration:
+    """From the labels of the points that the mask `taught` picks."""
+    known = {kind: each[taught] for kind, each in scores.items()}
+    alone = fit_blend({kind: each for kind, each in known.items() if kind != "contrast"}, labels[taught])
+    if surroundings is None:
+        return Calibration(alone)
+    baseline = int(np.bincount(labels[taught & surroundings.is_baseline], minlength=1).argmax())
+    calibration = Calibration(alone, fit_blend(known, labels[taught]), baseline)
+    logits = calibration.logits(scores, surroundings)
+    return replace(calibration, links=_fit_links(logits, labels, surroundings.surface, taught))
 
-    Their ratio counts every class alike, so that a rare defect is not given up for common sound concrete.
-    Their size is then set on the traces as they come, so that 80% confidence is right 80% of the time.
-    """
-    usual = np.array([_USUAL_WEIGHT[kind] for kind in scores]) / len(scores)
-    stacked, counts = np.stack(list(scores.values()), axis=-1) * usual, np.bincount(labels)
-    ratios = _likeliest(stacked, labels, counts[counts > 0].mean() / counts[labels])
-    size = _likeliest((stacked @ ratios)[..., None], labels, np.ones(len(labels)))
-    return dict(zip(scores, (usual * ratios * size).tolist(), strict=True))
+
+def fit_blend(scores: Scores, labels: np.ndarray) -> Blend:
+    """The calls count every class alike, so that a rare defect is not given up for common sound concrete."""
+    usual = np.array([_SVM_WEIGHT.get(kind, 1.0) for kind in scores]) / len(scores)
+    stacked, ones = np.stack(list(scores.values()), axis=-1) * usual, np.ones((len(labels), 1))
+    factors, matrix = _likeliest(stacked, ones, labels)
+    return Blend(dict(zip(scores, (usual * factors).tolist(), strict=True)), matrix[0].tolist())
 
 
-def _likeliest(scores: np.ndarray, labels: np.ndarray, emphasis: np.ndarray) -> np.ndarray:
-    """Positive factors for the last axis of (trace, class, member), with a prior on their logarithms."""
+def _fit_links(logits: np.ndarray, labels: np.ndarray, surface: Surface, taught: np.ndarray) -> Links | None:
+    inputs = link_inputs(logits, surface)
+    rows = taught & ~np.isnan(inputs).any(axis=1)
+    if rows.sum() < max(_LEAST_FOR_LINKS, 0.8 * taught.sum()) or len(set(labels[rows])) < logits.shape[1]:
+        return None
+    factors, matrix = _likeliest(logits[rows, :, None], inputs[rows], labels[rows])
+    return Links(float(factors[0]), matrix.tolist(), float(np.median(surface.spacing_m[rows])))
+
+
+def _likeliest(scores: np.ndarray, inputs: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Positive factors for the last axis of (trace, class, member), and a matrix from inputs to logits."""
     from scipy.optimize import minimize  # here, so that `classify` starts without it
 
-    truth = np.eye(scores.shape[1])[labels]
+    _, classes, members = scores.shape
+    truth, counts = np.eye(classes)[labels], np.bincount(labels)
+    emphasis = counts[counts > 0].mean() / counts[labels]
 
-    def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
-        chances = softmax(scores @ np.exp(logs))
+    def unpacked(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return np.exp(values[:members]), values[members:].reshape(-1, classes)
+
+    def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
+        factors, matrix = unpacked(values)
+        chances = softmax(scores @ factors + inputs @ matrix)
+        errors = emphasis[:, None] * (chances - truth)
+        slope = np.append(np.einsum("tc,tcm->m", errors, scores) * factors, inputs.T @ errors)
         surprise = -emphasis @ np.log((chances * truth).sum(axis=1) + 1e-300)
-        slope = np.einsum("t,tc,tcm->m", emphasis, chances - truth, scores) * np.exp(logs)
-        return surprise + _PRIOR_STRENGTH * logs @ logs / 2, slope + _PRIOR_STRENGTH * logs
+        return surprise + _PRIOR_STRENGTH * values @ values / 2, slope + _PRIOR_STRENGTH * values
 
-    return np.exp(minimize(loss, np.zeros(scores.shape[2]), jac=True, bounds=[(-5, 5)] * scores.shape[2]).x)
+    start = np.zeros(members + inputs.shape[1] * classes)
+    factors, matrix = unpacked(minimize(loss, start, jac=True, bounds=[(-8, 8)] * len(start)).x)
+    sharpness = _sharpness(scores @ factors + inputs @ matrix, labels)
+    return sharpness * factors, sharpness * matrix
+
+
+def _sharpness(logits: np.ndarray, labels: np.ndarray) -> float:
+    """The factor at which mean confidence equals the share of calls that were right.
+
+    That share follows Laplace's rule of succession, so ten cores out of ten support 92%, and no more.
+    """
+    right = ((logits.argmax(axis=1) == labels).sum() + 1) / (len(labels) + 2)
+    factors = np.geomspace(0.02, 3, 40)
+    confidence = [softmax(factor * logits).max(axis=1).mean() for factor in factors]
+    return float(np.interp(right, confidence, factors))

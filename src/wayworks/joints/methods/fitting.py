@@ -6,17 +6,23 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 
 import numpy as np
+import polars as pl
 from threadpoolctl import threadpool_limits
 
 from wayworks.common.console import with_progress
 from wayworks.common.errors import InputError, counted, listed, quoted
 from wayworks.common.parallel import Workers, parallel_map
-from wayworks.joints.methods.calibration import fit_weights
+from wayworks.joints.methods.calibration import fit_calibration
 from wayworks.joints.methods.folds import classes_split_at_random, fold_masks, split_into_folds
 from wayworks.joints.methods.learners import LEARNERS, Lesson
-from wayworks.joints.model import Member, Model, Novelty, probabilities
+from wayworks.joints.model import Member, Model, Novelty
+from wayworks.joints.model.blending import Scores
+from wayworks.joints.model.envelopes import envelope_features
+from wayworks.joints.model.members import softmax
+from wayworks.joints.model.surroundings import Surroundings
 from wayworks.joints.options import MethodOptions
-from wayworks.joints.traces import Frame, Recording, is_dead, originals
+from wayworks.joints.physics.signs import Signs
+from wayworks.joints.traces import Frame, Recording, Survey, is_dead, originals
 
 LEAST_PER_CLASS = 5
 MAX_CLASSES = 50
@@ -32,7 +38,7 @@ class Method:
 
 
 METHODS = {
-    "blend": Method({"pooled": 5, "spectrum": 1}),
+    "blend": Method({"pooled": 3, "spectrum": 1, "envelope": 1, "contrast": 1}),
     "pooled": Method({"pooled": 1}, tuner="none"),
     "spectrum": Method({"spectrum": 1}),
     "paper": Method({"paper": 1}),
@@ -56,24 +62,34 @@ def fit_model(
     names: np.ndarray,
     groups: np.ndarray | None,
     options: MethodOptions,
+    survey: Survey | None = None,
 ) -> Fit:
-    """Learn from traces and their classes' names. Dead traces and repeats are left out."""
+    """Learn from traces and their classes' names. Dead traces and repeats are left out.
+
+    If they are the labelled points of a `survey`, its other points show what is usual in each group.
+    """
     method, seed = options.method, options.seed
     frame, classes, rows, lesson = prepare_lesson(recordings, names, groups, epochs=options.epochs, seed=seed)
     lesson = replace(lesson, tuner=options.tuner or METHODS[method].tuner)
     folds = split_into_folds(lesson.labels, lesson.groups, np.random.default_rng(seed))
-    members, scores = train_members(lesson, folds, METHODS[method].members, workers=options.workers)
+    surroundings = None
+    if survey is not None and "contrast" in METHODS[method].members:
+        lesson, surroundings = surrounded(lesson, survey, frame, rows)
+    kinds = {
+        kind: count for kind, count in METHODS[method].members.items() if surroundings or kind != "contrast"
+    }
+    members, scores = train_members(lesson, folds, kinds, workers=options.workers)
     model = Model(
         method=method,
         tuner=lesson.tuner,
         classes=tuple(map(str, classes)),
         frame=frame,
         members=tuple(members),
-        weights=fit_weights(scores, lesson.labels),
+        calibration=fit_calibration(scores, lesson.labels, surroundings, np.ones(len(rows), bool)),
         novelty=Novelty.of(lesson.traces, lesson.top, fold_masks(folds)),
     )
     mixed = [] if lesson.groups is None else classes_split_at_random(lesson.labels, lesson.groups, folds)
-    held_out = held_out_probabilities(scores, lesson.labels, folds)
+    held_out = held_out_probabilities(scores, lesson.labels, folds, surroundings)
     return Fit(model, rows, lesson.labels, folds, held_out, tuple(model.classes[label] for label in mixed))
 
 
@@ -98,8 +114,19 @@ def prepare_lesson(
     frame = Frame.suiting(usable)
     classes, labels = np.unique(names[rows], return_inverse=True)
     groups = None if groups is None or len(set(groups[rows])) < 2 else groups[rows]
-    lesson = Lesson(frame.conform(usable).traces, labels, groups, frame.top, "none", epochs, seed)
-    return frame, classes, rows, lesson
+    traces = frame.conform(usable).traces
+    features = {"envelope": envelope_features(traces, frame.top)}
+    return frame, classes, rows, Lesson(traces, labels, groups, frame.top, "none", epochs, seed, features)
+
+
+def surrounded(lesson: Lesson, survey: Survey, frame: Frame, rows: np.ndarray) -> tuple[Lesson, Surroundings]:
+    """The lesson with its contrasts. `rows` counts among the survey's labelled points."""
+    is_labelled = pl.col("label").is_not_null()
+    site = survey.pick(np.flatnonzero(survey.points.select(is_labelled.any().over("group")).to_series()))
+    envelopes = envelope_features(frame.conform(site.recordings).traces, frame.top)
+    whole = Surroundings.of(envelopes, Signs.of(site.recordings, site.points), site.points)
+    own = whole.pick(np.flatnonzero(site.points.select(is_labelled).to_series())[rows], site.points)
+    return replace(lesson, features={**lesson.features, "contrast": own.contrasts}), own
 
 
 def train_members(
@@ -128,13 +155,13 @@ def train_members(
 
 
 def held_out_probabilities(
-    scores: dict[str, np.ndarray], labels: np.ndarray, folds: np.ndarray
+    scores: Scores, labels: np.ndarray, folds: np.ndarray, surroundings: Surroundings | None
 ) -> np.ndarray:
-    """Each fold's probabilities, with weights fitted on the other folds."""
+    """Each fold's probabilities, with a calibration that is fitted on the other folds."""
     chances = np.empty_like(next(iter(scores.values())))
     for held in fold_masks(folds):
-        weights = fit_weights({kind: each[~held] for kind, each in scores.items()}, labels[~held])
-        chances[held] = probabilities({kind: each[held] for kind, each in scores.items()}, weights)
+        calibration = fit_calibration(scores, labels, surroundings, ~held)
+        chances[held] = softmax(calibration.logits(scores, surroundings)[held])
     return chances
 
 
@@ -142,7 +169,7 @@ def _learn(job: tuple[str, Lesson, np.ndarray]) -> Member | np.ndarray:
     """A member or, if some traces are held out, only its scores for them."""
     kind, lesson, held = job
     member = LEARNERS[kind](lesson.part(~held))
-    return member.scores(lesson.traces[held]) if held.any() else member
+    return member.scores(lesson.inputs(kind)[held]) if held.any() else member
 
 
 def _check_classes(counts: Counter[object], unusable: int) -> None:

@@ -1,18 +1,20 @@
-"""Training one member of a model: `paper`, `pooled` or `spectrum`."""
+"""Training one member of a model."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 
 from wayworks.joints.methods.tuning import Svm, balanced_error, label_rmse, stratified_share
-from wayworks.joints.model.members import Member, network_outputs, spectrum_features
+from wayworks.joints.model.members import LINEAR, MOST_SD, Member, network_outputs, spectrum_features
 
 PAPER_SVM = Svm(label_rmse, class_weight=None)
 SPECTRUM_SVM = Svm(balanced_error, class_weight="balanced", grid=0.25)
 
 _TUNING_SHARE = 0.2
+_LINEAR_C = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +28,17 @@ class Lesson:
     tuner: str
     epochs: int | None
     seed: int
+    features: Mapping[str, np.ndarray] = field(default_factory=dict)  # for each kind of linear member
+
+    def inputs(self, kind: str) -> np.ndarray:
+        return self.features.get(kind, self.traces)
 
     def part(self, rows: np.ndarray) -> Self:
         groups = None if self.groups is None else self.groups[rows]
-        return replace(self, traces=self.traces[rows], labels=self.labels[rows], groups=groups)
+        features = {kind: each[rows] for kind, each in self.features.items()}
+        return replace(
+            self, traces=self.traces[rows], labels=self.labels[rows], groups=groups, features=features
+        )
 
 
 def learn_network(name: str, lesson: Lesson) -> dict[str, np.ndarray]:
@@ -73,8 +82,25 @@ def _learn_spectrum(lesson: Lesson) -> Member:
     return Member("spectrum", scaling, SPECTRUM_SVM.fit(features, lesson.labels, best and best.position))
 
 
+def _learn_linear(kind: str, lesson: Lesson) -> Member:
+    """Class-weighted logistic regression, held back hard, since the features will shift on other concrete."""
+    from sklearn.linear_model import LogisticRegression
+
+    raw = lesson.inputs(kind).astype(float)
+    front = {"mean": raw.mean(axis=0), "spread": raw.std(axis=0) + 1e-6}
+    scaled = ((raw - front["mean"]) / front["spread"]).clip(-MOST_SD, MOST_SD)
+    fitted = LogisticRegression(C=_LINEAR_C, class_weight="balanced", max_iter=1000).fit(
+        scaled, lesson.labels
+    )
+    sides = np.array([-0.5, 0.5]) if len(fitted.classes_) == 2 else 1  # for two, it gives one logit
+    return Member(
+        kind, front | {"slopes": fitted.coef_.T * sides, "intercepts": fitted.intercept_ * sides}, {}
+    )
+
+
 LEARNERS: dict[str, Callable[[Lesson], Member]] = {
     "paper": _learn_paper,
     "pooled": _learn_pooled,
     "spectrum": _learn_spectrum,
+    **{kind: partial(_learn_linear, kind) for kind in LINEAR},
 }

@@ -8,24 +8,29 @@ import numpy as np
 
 from wayworks.joints.traces import log_spectra
 
+LINEAR = ("envelope", "contrast")
+MOST_SD = 4.0  # so that a feature far outside its training range cannot decide alone
 _BANDS = 256
 
 
 @dataclass(frozen=True, eq=False)
 class Member:
-    """A network or a spectrum's scaling, then an SVM if it has one."""
+    """A network or a scaling of features, then an SVM or a linear layer if it has one."""
 
     kind: str
     front: Mapping[str, np.ndarray]
     svm: Mapping[str, np.ndarray]
 
-    def scores(self, traces: np.ndarray) -> np.ndarray:
-        """A row for each trace. The highest score is the member's call."""
+    def scores(self, inputs: np.ndarray) -> np.ndarray:
+        """A row for each trace or, for a linear member, each row of features. The highest is its call."""
+        if self.kind in LINEAR:
+            scaled = ((inputs - self.front["mean"]) / self.front["spread"]).clip(-MOST_SD, MOST_SD)
+            return scaled @ self.front["slopes"] + self.front["intercepts"]
         if self.kind == "spectrum":
-            raw = spectrum_features(traces, float(self.front["top"]))
+            raw = spectrum_features(inputs, float(self.front["top"]))
             features = (raw - self.front["mean"]) / self.front["spread"]
         else:
-            features = network_outputs(self.kind, self.front, traces)
+            features = network_outputs(self.kind, self.front, inputs)
         return svm_scores(self.svm, features) if self.svm else features
 
 
@@ -63,8 +68,3 @@ def svm_scores(svm: Mapping[str, np.ndarray], features: np.ndarray) -> np.ndarra
 def softmax(logits: np.ndarray) -> np.ndarray:
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
-
-
-def probabilities(scores: Mapping[str, np.ndarray], weights: Mapping[str, float]) -> np.ndarray:
-    """From each kind of member's mean scores."""
-    return softmax(np.sum([weights[kind] * each for kind, each in scores.items()], axis=0))

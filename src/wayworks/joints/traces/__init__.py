@@ -2,7 +2,7 @@
 
 from wayworks.joints.traces.frame import Conformed, Frame
 from wayworks.joints.traces.quality import is_clipped, is_dead, is_noise, originals
-from wayworks.joints.traces.signals import log_spectra, onsets, resting_levels, z_scores
+from wayworks.joints.traces.signals import from_onset, log_spectra, onsets, resting_levels, z_scores
 from wayworks.joints.traces.survey import Recording, Survey
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Frame",
     "Recording",
     "Survey",
+    "from_onset",
     "is_clipped",
     "is_dead",
     "is_noise",

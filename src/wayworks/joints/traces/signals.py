@@ -28,6 +28,19 @@ def onsets(traces: np.ndarray) -> np.ndarray:
     return first - np.divide(after - level, after - before, out=np.zeros(len(rows)), where=after > before)
 
 
+def from_onset(traces: np.ndarray, *, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """At most so many samples from each onset, about the resting level; and how many each trace has left.
+
+    All get the length that most have. One that ends sooner holds its last value.
+    """
+    starts = onsets(traces).round().astype(int)
+    lengths = traces.shape[1] - starts
+    length = max(min(int(np.median(lengths)), most), 16)
+    padded = np.pad(traces, ((0, 0), (0, max(length - lengths.min(), 0))), "edge")
+    windows = np.lib.stride_tricks.sliding_window_view(padded, length, axis=1)
+    return windows[np.arange(len(traces)), starts] - resting_levels(traces), lengths
+
+
 def power_spectra(traces: np.ndarray) -> np.ndarray:
     """Power above 0 Hz, whatever the strength of the blow. Bin k is at (k + 1) / length of the rate."""
     return np.square(np.abs(np.fft.rfft(z_scores(traces), norm="ortho")[:, 1:]))

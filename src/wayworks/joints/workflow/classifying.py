@@ -5,13 +5,15 @@ import polars as pl
 
 from wayworks.joints.model import Model
 from wayworks.joints.options import SurveyOptions
+from wayworks.joints.physics.signs import Signs
 from wayworks.joints.traces import Survey
 from wayworks.joints.workflow import coring, scores
 from wayworks.joints.workflow.descriptions import describe_frame, describe_model
+from wayworks.joints.workflow.echo_columns import measure_echoes
+from wayworks.joints.workflow.regions import with_regions
 from wayworks.joints.workflow.surveying import (
     SurveyResult,
     find_faults,
-    is_uncored,
     survey_summary,
     with_flags,
 )
@@ -26,7 +28,8 @@ _ASSUMED = [
 
 def run_classification(survey: Survey, model: Model, options: SurveyOptions) -> SurveyResult:
     faults, (traces, is_short) = find_faults(survey), model.frame.conform(survey.recordings)
-    chances = model.probabilities(traces, workers=options.workers)
+    signs = Signs.of(survey.recordings, survey.points)
+    chances = model.probabilities(traces, (signs, survey.points), workers=options.workers)
     unlike = model.novelty.is_unlike(traces, model.frame.top)
     faults |= {"short": is_short & ~faults["dead"], "unlike training": unlike & ~faults["dead"]}
     chances[faults["dead"]] = np.nan
@@ -35,8 +38,18 @@ def run_classification(survey: Survey, model: Model, options: SurveyOptions) -> 
     doubtful = (risk >= coring.DOUBT) | faults["unlike training"]
     called, confidence, *by_class = scores.called_columns(model.classes, chances)
     points = with_flags(survey, faults).with_columns(called, confidence, *by_class, doubtful=doubtful)
+    echoes = measure_echoes(survey.points, signs, options)
+    is_defect = (
+        (called != model.sound).fill_null(False).to_numpy() if model.sound else np.zeros(len(survey), bool)
+    )
+    points, regions = with_regions(
+        points.with_columns(echoes.columns),
+        signs.surface.regions(is_defect),
+        signs.surface,
+        kind=pl.col("class"),
+    )
 
-    uncored = is_uncored(survey) & ~faults["dead"]
+    uncored = coring.is_uncored(survey) & ~faults["dead"]
     worth = np.where(doubtful, np.maximum(risk, coring.DOUBT), 0) * uncored
     # One core proves each kind of defect.
     for label in range(len(model.classes)) if sound is not None else ():
@@ -54,7 +67,7 @@ def run_classification(survey: Survey, model: Model, options: SurveyOptions) -> 
     points = points.select(
         "id", "class", "confidence", "core", pl.exclude("id", "class", "confidence", "core", "reason")
     )
-    summary = survey_summary(survey, faults, cores, options) | {
+    summary = survey_summary(survey, faults, cores, regions, echoes, options) | {
         "classes": {name: int((called == name).sum()) for name in model.classes},
         "doubtful": int(doubtful.sum()),
         "sound": model.sound,
@@ -64,9 +77,12 @@ def run_classification(survey: Survey, model: Model, options: SurveyOptions) -> 
             "Traces": [describe_frame(model), *survey.notes],
             "Model": describe_model(model),
             "Cores": _ASSUMED,
+            "Echoes": echoes.assumptions,
         },
     }
-    return SurveyResult(survey=survey, points=points, cores=cores, summary=summary)
+    return SurveyResult(
+        survey=survey, signs=signs, points=points, regions=regions, cores=cores, summary=summary
+    )
 
 
 def _against_labels(points: pl.DataFrame, model: Model) -> dict[str, float] | None:

@@ -9,11 +9,18 @@ import polars as pl
 from wayworks.common.console import with_progress
 from wayworks.common.parallel import Workers, parallel_map
 from wayworks.common.spread import over_seeds
-from wayworks.joints.methods.fitting import METHODS, held_out_probabilities, prepare_lesson, train_members
+from wayworks.joints.methods.fitting import (
+    METHODS,
+    held_out_probabilities,
+    prepare_lesson,
+    surrounded,
+    train_members,
+)
 from wayworks.joints.methods.folds import split_into_folds
 from wayworks.joints.methods.learners import LEARNERS, PAPER_SVM, Lesson, paper_features
 from wayworks.joints.methods.tuning import stratified_share, untuned
 from wayworks.joints.model.members import network_outputs, svm_scores
+from wayworks.joints.model.surroundings import Surroundings
 from wayworks.joints.optimisers import OPTIMISERS
 from wayworks.joints.options import CompareOptions
 from wayworks.joints.traces import Survey
@@ -35,14 +42,19 @@ class ComparisonResult:
 
 def run_comparison(survey: Survey, options: CompareOptions) -> ComparisonResult:
     known, names, groups = labelled_part(survey)
-    _, classes, _, lesson = prepare_lesson(known.recordings, names, groups, epochs=options.epochs, seed=0)
+    frame, classes, rows, lesson = prepare_lesson(
+        known.recordings, names, groups, epochs=options.epochs, seed=0
+    )
+    lesson, surroundings = surrounded(lesson, survey, frame, rows)
     lessons = [replace(lesson, tuner="ihlbo", seed=options.seed + each) for each in range(options.seeds)]
     trials = parallel_map(_try_optimisers, [(each, classes.tolist()) for each in lessons], options.workers)
     tried = zip(*with_progress(trials, total=len(lessons), label="Tuning"), strict=True)
     optimisers, misjudged, fitness = (
         pl.DataFrame([row for rows in table for row in rows]) for table in tried
     )
-    methods = pl.DataFrame([row for each in lessons for row in _try_methods(each, options.workers)])
+    methods = pl.DataFrame(
+        [row for each in lessons for row in _try_methods(each, surroundings, options.workers)]
+    )
     summary = {
         "traces": len(lesson.labels),
         "seed": options.seed,
@@ -60,7 +72,7 @@ def run_comparison(survey: Survey, options: CompareOptions) -> ComparisonResult:
             ],
             "Methods": [
                 "Every trace is held out once for each seed and split. The blend here has one network, not "
-                "five.",
+                "three.",
                 *survey.notes,
             ],
         },
@@ -100,7 +112,7 @@ def _try_optimisers(job: tuple[Lesson, list[str]]) -> tuple[Rows, Rows, Rows]:
     return scores, misjudged, curves
 
 
-def _try_methods(lesson: Lesson, workers: Workers) -> Rows:
+def _try_methods(lesson: Lesson, surroundings: Surroundings, workers: Workers) -> Rows:
     rows = []
     for split, groups in {"grouped": lesson.groups, "random": None}.items():
         if split == "grouped" and groups is None:
@@ -111,7 +123,10 @@ def _try_methods(lesson: Lesson, workers: Workers) -> Rows:
             scores |= train_members(own, folds, {kind: 0}, workers=workers)[1]
         for name, method in METHODS.items():
             chances = held_out_probabilities(
-                {kind: scores[kind] for kind in method.members}, lesson.labels, folds
+                {kind: scores[kind] for kind in method.members},
+                lesson.labels,
+                folds,
+                surroundings if "contrast" in method.members else None,
             )
             rows.append(
                 {"method": name, "split": split, "seed": lesson.seed}

@@ -3,10 +3,13 @@
 import numpy as np
 import polars as pl
 
+from wayworks.joints.traces import Survey
+
 MISS_COST = 5  # a missed defect, in needless cores
 DOUBT = 0.25  # the expected cost from which a call is doubtful
 
 _LEAST_CORES, _CORED_SHARE = 10, 0.05
+_LARGE_PATCH = 30  # points
 
 
 def risks(chances: np.ndarray, sound: int | None) -> np.ndarray:
@@ -15,9 +18,43 @@ def risks(chances: np.ndarray, sound: int | None) -> np.ndarray:
     return np.where(chances.argmax(axis=1) == sound, MISS_COST * wrong, wrong)
 
 
+def is_uncored(survey: Survey) -> np.ndarray:
+    """Points with no label. If all have one, the labels are not from cores, and any point may be listed."""
+    blank = survey.points["label"].is_null().to_numpy()
+    return blank if blank.any() else ~blank
+
+
+def prove_patches(survey: Survey, patches: np.ndarray, worth: np.ndarray, count: int | None) -> list[int]:
+    """A core for each patch that has none, at its point of most worth, and a second for a large one.
+
+    With a `count`, the list is cut to it, or made up to it from the points of next most worth.
+    """
+    uncored, order = is_uncored(survey), np.argsort(patches, kind="stable")
+    firsts, seconds = [], []
+    for rows in np.split(order, np.flatnonzero(np.diff(patches[order])) + 1):
+        if patches[rows[0]] >= 0 and uncored[rows].all():
+            own = (
+                choose_cores(survey.points[rows], worth[rows], 2)
+                if len(rows) >= _LARGE_PATCH
+                else [worth[rows].argmax()]
+            )
+            firsts.append((-worth[rows].sum(), int(rows[own[0]])))
+            seconds += rows[own[1:]].tolist()
+    picked = [*(row for _, row in sorted(firsts)), *seconds][: _usual_most(worth) if count is None else count]
+    if count is None:
+        return picked
+    left = worth * uncored
+    left[picked] = 0
+    return picked + choose_cores(survey.points, left, count - len(picked))
+
+
+def _usual_most(worth: np.ndarray) -> int:
+    return max(_LEAST_CORES, round(_CORED_SHARE * len(worth)))
+
+
 def choose_cores(points: pl.DataFrame, worth: np.ndarray, most: int | None) -> list[int]:
     """The rows of most worth, in order. A core tells about its neighbours too, so it halves their worth."""
-    most = max(_LEAST_CORES, round(_CORED_SHARE * len(worth))) if most is None else most
+    most = _usual_most(worth) if most is None else most
     candidates = np.flatnonzero(worth > 0)
     left, places = worth[candidates], points.select("x", "y").fill_null(0).to_numpy()[candidates]
     groups = points["group"].rank("dense").fill_null(0).to_numpy()[candidates]

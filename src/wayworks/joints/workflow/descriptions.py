@@ -22,10 +22,20 @@ def describe_model(model: Model) -> list[str]:
         f"The method is {model.method}"
         + "".join(f", and its SVM has {each} (tuner: {model.tuner})" for each in svms)
         + ".",
-        "Only a trace's shape is used: never its position, and not the strength of the blow.",
+        _what_is_used(model),
         "Probabilities are calibrated on held-out traces. They hold for concrete, hammers and gauges like "
         "those.",
         f'"{model.sound}" is the harmless class.'
         if model.sound
         else "No class is known to be harmless. Name one with --sound.",
     ]
+
+
+def _what_is_used(model: Model) -> str:
+    if not model.calibration.in_group:
+        return "Only a trace's shape is used: never its position, and not the strength of the blow."
+    links = model.calibration.links
+    neighbours = f", and on a grid of about {links.step_m:.2g} m its neighbours' classes" if links else ""
+    return (
+        f"It uses a trace's shape, how it differs from its group{neighbours}. Position itself is never used."
+    )

@@ -1,82 +1,112 @@
-"""Ranking a survey's points with no model."""
+"""Finding a survey's defects with no model."""
 
 import numpy as np
 import polars as pl
 
 from wayworks.common.errors import InputError
 from wayworks.joints.options import SurveyOptions
-from wayworks.joints.traces import Survey, onsets, resting_levels
+from wayworks.joints.physics.signs import Signs
+from wayworks.joints.physics.surface import LEAST_IN_GROUP
+from wayworks.joints.traces import Survey
 from wayworks.joints.workflow import coring
-from wayworks.joints.workflow.surveying import (
-    SurveyResult,
-    find_faults,
-    is_uncored,
-    survey_summary,
-    with_flags,
-)
+from wayworks.joints.workflow.echo_columns import measure_echoes
+from wayworks.joints.workflow.regions import with_regions
+from wayworks.joints.workflow.surveying import SurveyResult, find_faults, survey_summary, with_flags
 
-UNUSUAL = 3.0  # robust standard deviations
+UNUSUAL = 3.0  # standard deviations
+RINGS_LOW, ECHOES_HIGH, LATE = "rings low", "echoes high", "late"
+
+_FRINGE, _BEYOND_CHANCE = 2.0, 4.5
 _LEAST_TO_SCREEN = 5
-_MAD_TO_SD = 1.4826
+_OTHER_ARRIVAL, _OTHER_ARRIVAL_S, _OTHER_ECHO = 1.15, 1e-5, 1.6
 _ASSUMED = [
-    "Arrival is when a trace first reaches a fifth of its peak. A joint delays and weakens the wave.",
-    "The score is the distance from the survey's median arrival and energy, in robust standard deviations.",
-    "Most of the survey is taken to be sound. An unusual point is not yet a defect: other "
-    "concrete differs too.",
+    "A shallow flaw rings low, and is loud. A deep one echoes high. A joint makes the wave late and weak.",
+    "The score is the strongest of these signs, in standard deviations from the sound concrete of the point's "
+    "group. For a flaw, a point's neighbours count too.",
+    f"At least half of each group is taken to be sound. Groups of under {LEAST_IN_GROUP} points are compared "
+    "with the whole survey.",
+    f"A region has two points that score {UNUSUAL:g}, or one that scores {_BEYOND_CHANCE:g}, and reaches as far "
+    f"as scores of {_FRINGE:g}. Only a core proves it.",
 ]
 
 
 def run_screening(survey: Survey, options: SurveyOptions) -> SurveyResult:
-    for each in survey.recordings:
-        each.check_length()
     faults = find_faults(survey)
-    if (alive := ~faults["dead"]).sum() < _LEAST_TO_SCREEN:
+    if (~faults["dead"]).sum() < _LEAST_TO_SCREEN:
         raise InputError(
             f"Screening compares points with each other, so it needs at least {_LEAST_TO_SCREEN} live traces."
         )
-    arrival_us = np.concatenate(
-        [1e6 * (onsets(each.samples) / each.rate_hz + each.starts_s) for each in survey.recordings]
-    )
-    energy = np.concatenate(
-        [
-            np.square(each.samples - resting_levels(each.samples), dtype=float).sum(axis=1) / each.rate_hz
-            for each in survey.recordings
-        ]
-    )
-    energy_db = 10 * np.log10(np.where(alive, energy, 1))
-    arrival_us[~alive] = energy_db[~alive] = np.nan
-    sample_us = 1e6 / min(each.rate_hz for each in survey.recordings)
-    late, strong = _deviations(arrival_us, least=sample_us / 2), _deviations(energy_db, least=0.1)
-    figures = {
-        "score": np.hypot(late, strong),
-        "arrival_us": arrival_us,
-        "energy_db": energy_db - np.nanmedian(energy_db),
-    }
-    figures |= {"arrival_sd": late, "energy_sd": strong}
-    points = with_flags(survey, faults).with_columns(
-        pl.Series(name, each.round(3)).fill_nan(None) for name, each in figures.items()
-    )
+    signs = Signs.of(survey.recordings, survey.points)
+    echoes, score = measure_echoes(survey.points, signs, options), np.nan_to_num(signs.score, nan=-np.inf)
+    points = with_flags(survey, faults).with_columns(*_sign_columns(signs), *echoes.columns)
     points = points.with_columns(rank=pl.col("score").rank("ordinal", descending=True))
-    score = np.nan_to_num(figures["score"])
-    worth = score * (score >= (UNUSUAL if options.cores is None else 0)) * is_uncored(survey)
-    points, cores = coring.with_cores(points, coring.choose_cores(points, worth, options.cores))
-    summary = survey_summary(survey, faults, cores, options) | {
+    patches = _patches(points, signs, score)
+    points, regions = with_regions(
+        points, np.where(signs.surface.place >= 0, patches, -1), signs.surface, kind=pl.col("sign")
+    )
+    worth = np.where(faults["dead"], 0, np.logaddexp(0, score))
+    picked = coring.prove_patches(survey, patches, worth, options.cores)
+    points, cores = coring.with_cores(points, picked)
+    summary = survey_summary(survey, faults, cores, regions, echoes, options) | {
         "unusual": int((score >= UNUSUAL).sum()),
-        "median_arrival_us": float(np.nanmedian(arrival_us)),
+        "median_arrival_us": 1e6 * float(np.nanmedian(signs.arrival_s)),
+        "unlike_groups": _unlike_groups(points, signs),
         "assumptions": {
             "Traces": [
-                "Every trace starts at the blow, with the same spacing, hammer and gain.",
+                "Within a group, the spacing, hammer and gain are the same. Time zero is the file's, or else "
+                "the first sample.",
                 *survey.notes,
             ],
             "Score": _ASSUMED,
+            "Echoes": echoes.assumptions,
         },
     }
     first = ("id", "rank", "score", "core")
+    points = points.select(*first, pl.exclude(first))
     return SurveyResult(
-        survey=survey, points=points.select(*first, pl.exclude(first)), cores=cores, summary=summary
+        survey=survey, signs=signs, points=points, regions=regions, cores=cores, summary=summary
     )
 
 
-def _deviations(values: np.ndarray, *, least: float) -> np.ndarray:
-    centred = values - np.nanmedian(values)
-    return centred / max(_MAD_TO_SD * float(np.nanmedian(np.abs(centred))), least)
+def _sign_columns(signs: Signs) -> list[pl.Series]:
+    figures = {
+        "score": signs.score,
+        "arrival_us": 1e6 * signs.arrival_s,
+        "energy_db": signs.energy_db,
+        "arrival_sd": signs.late,
+        "energy_sd": signs.loud,
+        "low_ring_sd": signs.rings_low,
+        "high_echo_sd": signs.echoes_high,
+    }
+    # A cover that bends also gives way to the blow, which makes its arrival late, but loud.
+    is_joint = (signs.joint_score > signs.flaw_score) & (signs.loud < _FRINGE)
+    names = np.select([is_joint, signs.echoes_high > signs.rings_low], [LATE, ECHOES_HIGH], RINGS_LOW)
+    sign = pl.Series("sign", names.tolist()).set(pl.Series(~(figures["score"] >= _FRINGE)), None)
+    return [sign, *(pl.Series(name, each.round(3)).fill_nan(None) for name, each in figures.items())]
+
+
+def _patches(points: pl.DataFrame, signs: Signs, score: np.ndarray) -> np.ndarray:
+    """A number for each defect, and -1 elsewhere. With no positions, a group's points of one sign are one."""
+    touching, is_loose = signs.surface.regions(score >= _FRINGE), signs.surface.place < 0
+    kinds = points.select(pl.struct("group", "sign").rank("dense")).to_series().fill_null(0).to_numpy()
+    patches = np.where(is_loose & (score >= UNUSUAL), touching.max() + 1 + kinds.astype(int), touching) + 1
+    proof = np.bincount(patches, (score >= UNUSUAL) * 1 + (score >= _BEYOND_CHANCE))
+    return np.where(proof[patches] >= 2, patches, 0) - 1
+
+
+def _unlike_groups(points: pl.DataFrame, signs: Signs) -> list[str]:
+    """Those that differ as a whole. If one is defective throughout, none of its points stands out."""
+    arrival, echo = pl.col("arrival_s"), pl.col("echo_hz")
+    groups = (
+        points.select("group", arrival_s=signs.arrival_s, echo_hz=signs.usual_hz)
+        .fill_nan(None)
+        .drop_nulls("group")
+        .group_by("group", maintain_order=True)
+        .median()
+    )
+    is_late = arrival > pl.max_horizontal(
+        _OTHER_ARRIVAL * arrival.median(), arrival.median() + _OTHER_ARRIVAL_S
+    )
+    return groups.filter(is_late | ((echo / echo.median()).log().abs() > np.log(_OTHER_ECHO)))[
+        "group"
+    ].to_list()

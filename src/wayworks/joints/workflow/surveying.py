@@ -1,4 +1,4 @@
-"""What classing and screening share: the traces' faults, and the shape of the result."""
+"""What classing, screening and measuring share: the traces' faults, and the shape of the result."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,24 +7,24 @@ import numpy as np
 import polars as pl
 
 from wayworks.joints.options import SurveyOptions
+from wayworks.joints.physics.signs import Signs
 from wayworks.joints.traces import Survey, is_clipped, is_dead, is_noise, originals
+from wayworks.joints.workflow.echo_columns import EchoColumns
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class SurveyResult:
     survey: Survey
+    signs: Signs
     points: pl.DataFrame
+    regions: pl.DataFrame
     cores: pl.DataFrame
     summary: dict[str, Any]
 
 
-def is_uncored(survey: Survey) -> np.ndarray:
-    """Points with no label. If all have one, the labels are not from cores, and any point may be listed."""
-    blank = survey.points["label"].is_null().to_numpy()
-    return blank if blank.any() else ~blank
-
-
 def find_faults(survey: Survey) -> dict[str, np.ndarray]:
+    for each in survey.recordings:
+        each.check_length()
     dead = is_dead(survey.recordings)
     return {
         "dead": dead,
@@ -42,12 +42,19 @@ def with_flags(survey: Survey, faults: dict[str, np.ndarray]) -> pl.DataFrame:
 
 
 def survey_summary(
-    survey: Survey, faults: dict[str, np.ndarray], cores: pl.DataFrame, options: SurveyOptions
+    survey: Survey,
+    faults: dict[str, np.ndarray],
+    cores: pl.DataFrame,
+    regions: pl.DataFrame,
+    echoes: EchoColumns,
+    options: SurveyOptions,
 ) -> dict[str, Any]:
     flagged = {name: int(each.sum()) for name, each in faults.items()}
     return {
         "points": len(survey),
         "cores": cores.height,
+        "regions": regions.height,
+        "thickness": echoes.summary,
         "flagged": flagged,
         "synthetic": survey.synthetic,
         "seed": options.seed,

@@ -51,7 +51,7 @@ def labelled_part(survey: Survey) -> tuple[Survey, np.ndarray, np.ndarray | None
 def run_training(survey: Survey, options: TrainOptions) -> TrainingResult:
     known, names, groups = labelled_part(survey)
     sound = _sound_class(sorted(set(names.tolist())), options.sound)
-    fit = fit_model(known.recordings, names, groups, options)
+    fit = fit_model(known.recordings, names, groups, options, survey)
     model, called = replace(fit.model, sound=sound, synthetic=survey.synthetic), fit.held_out.argmax(axis=1)
     matrix = scores.confusion_matrix(fit.labels, called, len(model.classes))
     classes = scores.class_table(model.classes, matrix)
