@@ -3,7 +3,7 @@ BIN := .venv/bin
 PARTS ?= terminal joints edge fleet
 
 BENCH_terminal := speed scaling year fitting planning accuracy simulated schedule_alone behaviour replay
-BENCH_joints := accuracy paper speed
+BENCH_joints := screening accuracy few_cores paper speed
 BENCH_edge := solver learners service
 BENCH_fleet := tuning policy quadrotors
 

@@ -1,5 +1,9 @@
-"""An epoch of the paper's network beside PyTorch, and whole commands beside MiniRocket."""
+"""An epoch of the paper's network beside PyTorch, and whole commands beside MiniRocket.
 
+Name `epochs` or `commands` to run only that.
+"""
+
+import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -8,7 +12,7 @@ import joblib
 import numpy as np
 import polars as pl
 
-from benchmarks.joints import minirocket, torch_paper
+from benchmarks.joints import minirocket
 from benchmarks.measuring import command, seconds
 from wayworks import joints
 from wayworks.joints.networks.training import train_network
@@ -17,6 +21,8 @@ EPOCHS, REPEATS = 10, 3
 
 
 def epochs(traces: np.ndarray, labels: np.ndarray) -> None:
+    from benchmarks.joints import torch_paper
+
     rng = np.random.default_rng(0)
     pairs = [
         (
@@ -31,44 +37,46 @@ def epochs(traces: np.ndarray, labels: np.ndarray) -> None:
     )
 
 
+def write_surveys(folder: Path, cored: joints.Survey) -> None:
+    """10,000 traces, each a cored one with fresh noise: as arrays, as a table, and on a grid."""
+    rng, known = np.random.default_rng(1), cored.recordings[0].samples
+    traces = known[rng.integers(len(known), size=10_000)]
+    traces = (traces + 0.01 * traces.std() * rng.standard_normal(traces.shape)).round(4).astype(np.float32)
+    x, y = np.indices((200, 50)).reshape(2, -1) / 10
+    np.savez(folder / "traces.npz", traces=traces)
+    np.savez(folder / "grid.npz", traces=traces, x=x, y=y)
+    pl.DataFrame(traces, orient="row").write_csv(folder / "traces.csv")
+
+
 def commands(folder: Path, cored: joints.Survey, labels: np.ndarray) -> None:
     joints.train(cored).model.save(folder / "model")
     joblib.dump(minirocket.fitted(cored.recordings[0].samples, labels, 0), folder / "rocket")
-    traces = joints.synthesise(count=10_000, seed=1).survey.recordings[0].samples
-    np.savez(folder / "traces.npz", traces=traces)
-    pl.DataFrame(traces, orient="row").write_csv(folder / "traces.csv")
-    for source in (folder / "traces.npz", folder / "traces.csv"):
+    write_surveys(folder, cored)
+    for name in ("traces.npz", "grid.npz", "traces.csv"):
+        given = (folder / name, "--rate", 5e5, "--out", folder / "out")
         runs = [
             (
-                *command(
-                    "joints",
-                    "classify",
-                    source,
-                    "--model",
-                    folder / "model",
-                    "--rate",
-                    5e5,
-                    "--out",
-                    folder / "out",
-                ),
-                *command(folder / "rocket", source, folder / "out.csv", module=minirocket.__name__),
+                command("joints", "screen", *given)[0],
+                command("joints", "classify", *given, "--model", folder / "model")[0],
+                command(folder / "rocket", folder / name, folder / "out.csv", module=minirocket.__name__)[0],
             )
             for _ in range(REPEATS + 1)
         ]
-        ours, _, theirs, _ = map(median, zip(*runs[1:], strict=True))
+        screen, ours, theirs = map(median, zip(*runs[1:], strict=True))
         print(
-            f"10,000 traces from {source.suffix}: {ours:.2f} s, MiniRocket {theirs:.2f} "
-            f"s, {theirs / ours:.1f} times"
+            f"10,000 traces in {name}: screen {screen:.2f} s, classify {ours:.2f} s, "
+            f"MiniRocket {theirs:.2f} s, {theirs / ours:.1f} times"
         )
-    print(f"The demo: {min(command('joints', 'demo', '--out', folder / 'demo')[0] for _ in range(2)):.1f} s")
 
 
 def main() -> None:
-    cored = joints.synthesise(count=1536).survey
+    cored, wanted = joints.synthesise(count=1536).survey, sys.argv[1:] or ("epochs", "commands")
     labels = np.unique(cored.points["label"].to_numpy(), return_inverse=True)[1]
-    epochs(cored.recordings[0].samples, labels)
-    with TemporaryDirectory() as folder:
-        commands(Path(folder), cored, labels)
+    if "epochs" in wanted:
+        epochs(cored.recordings[0].samples, labels)
+    if "commands" in wanted:
+        with TemporaryDirectory() as folder:
+            commands(Path(folder), cored, labels)
 
 
 if __name__ == "__main__":

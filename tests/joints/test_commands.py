@@ -7,16 +7,10 @@ import polars as pl
 import pytest
 from playwright.sync_api import expect
 from scipy.signal import resample
-from sklearn.metrics import confusion_matrix, recall_score, roc_auc_score
+from sklearn.metrics import confusion_matrix, recall_score
 
 from wayworks import InputError, joints
-from wayworks.joints.synthesis import lining_survey
 from wayworks.joints.workflow.coring import choose_cores
-
-
-@pytest.fixture(scope="module")
-def wall():
-    return lining_survey(seed=0)
 
 
 def unlabelled(survey):
@@ -72,7 +66,7 @@ def test_too_few_labels_are_refused(cored, labels, message):
 
 def test_five_cores_of_each_class_among_blanks_are_enough(cored, unseen):
     labels = [label if row < 15 else "" for row, label in enumerate(cored.points["label"])]
-    result = joints.train({"traces": traces_of(cored), "label": labels}, rate=5e5, epochs=60)
+    result = joints.train({"traces": traces_of(cored), "label": labels}, rate=5e5, epochs=60, tuner="none")
     assert joints.classify(unseen, model=result).summary["against_labels"]["accuracy"] > 0.6
 
 
@@ -138,11 +132,6 @@ def test_cores_avoid_their_neighbours():
     assert choose_cores(points, np.array([1, 0.9, 0, 0, 0, 0, 0, 0.6, 0, 0]), 5) == [0, 7, 1]
 
 
-def test_screening_ranks_cold_joints_first_without_labels(wall):
-    points = joints.screen(unlabelled(wall)).points
-    assert roc_auc_score(wall.points["label"] == "cold joint", points["score"]) > 0.9
-
-
 def test_a_model_with_one_changed_byte_is_refused(trained, unseen, write):
     data = bytearray(trained.model.to_bytes())
     data[-900] ^= 1
@@ -164,7 +153,7 @@ def test_the_reports_draw_and_keep_users_text_as_text(show, trained, wall, cored
     hostile = "</script><img src=x onerror=alert(1)>"
     named = replace(wall, points=unlabelled(wall).points.with_columns(id=hostile + pl.col("id")))
     page = show(joints.classify(named, model=trained))
-    expect(page.locator("#map .mark-symbol.role-mark").first.locator("path")).to_have_count(300)
+    expect(page.locator("#map .mark-rect.role-mark").first.locator("path")).to_have_count(300)
     expect(page.locator("#cores")).to_contain_text(hostile)
     expect(show(joints.classify(cored, model=trained)).locator("#map")).to_contain_text("no position")
     expect(show(joints.screen(named)).locator("#notable .chart")).to_have_count(9)

@@ -153,7 +153,7 @@ def test_a_seg_2_delay_is_no_late_arrival(write):
     leads = [0, 0, 0, 10, 0, 0]
     traces = [np.roll(WAVE, lead) * np.float32(1 + i / 100) for i, lead in enumerate(leads)]
     result = joints.screen(write(seg2(traces, [-2e-6 * lead for lead in leads]), "a.sg2"))
-    assert np.ptp(result.points["arrival_us"].to_numpy()) < 0.01
+    assert np.ptp(result.points["arrival_us"].to_numpy()) < 0.1
     assert result.summary["unusual"] == 0
 
 

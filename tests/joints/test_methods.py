@@ -5,13 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
+from scipy.stats import norm
 from sklearn.base import clone
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import cross_val_score
 from sklearn.svm import SVC
 
+from benchmarks.joints import real
 from wayworks import joints
-from wayworks.joints.methods.calibration import fit_weights
+from wayworks.joints.methods.calibration import fit_blend
 from wayworks.joints.methods.folds import classes_split_at_random, split_into_folds
 from wayworks.joints.methods.learners import PAPER_SVM
 from wayworks.joints.methods.tuning import balanced_error
@@ -53,10 +55,12 @@ def test_the_papers_model_passes_95_percent_on_the_paper_sized_synthetic_set():
 
 
 def test_the_default_classes_a_real_slab_that_it_has_never_seen(real_data):
-    slabs = np.load(real_data / "joints" / "ntu_impact_echo.npz")
+    slabs = real.load("ntu")
     held = slabs["group"] == "slab_10cm"
-    model = joints.Classifier().fit(*(slabs[name][~held] for name in ("traces", "label", "group")))
-    assert balanced_accuracy_score(slabs["label"][held], model.predict(slabs["traces"][held])) > 0.8
+    trained = joints.train(real.part(slabs, ~held), tuner="none", epochs=10)
+    points = joints.classify(real.part(slabs, held), model=trained).points
+    assert trained.model.calibration.links
+    assert balanced_accuracy_score(points["label"], points["class"]) > 0.85
 
 
 @pytest.mark.parametrize("classes", [2, 3, 4])
@@ -89,9 +93,23 @@ def test_calibration_recovers_the_true_weight_and_drops_a_useless_member():
     rng = np.random.default_rng(0)
     telling, useless = rng.normal(size=(2, 6000, 3))
     labels = (rng.random((6000, 1)) > softmax(1.5 * telling).cumsum(axis=1)).sum(axis=1)
-    assert fit_weights({"pooled": telling, "spectrum": useless}, labels) == pytest.approx(
-        {"pooled": 1.5, "spectrum": 0}, abs=0.1
-    )
+    blend = fit_blend({"pooled": telling, "spectrum": useless}, labels)
+    assert blend.weights == pytest.approx({"pooled": 1.5, "spectrum": 0}, abs=0.1)
+
+
+def test_a_member_that_neglects_a_rare_class_is_offset():
+    rng = np.random.default_rng(0)
+    labels = (rng.random(4000) < 0.05).astype(int)
+    evidence = rng.normal(2 * labels - 1)
+    scores = {"pooled": np.column_stack([3 - evidence, evidence])}
+    called = fit_blend(scores, labels).logits(scores).argmax(axis=1)
+    assert balanced_accuracy_score(labels, called) == pytest.approx(norm.cdf(1), abs=0.03)
+
+
+def test_ten_right_calls_do_not_make_a_model_certain():
+    labels = np.arange(10) % 2
+    scores = {"pooled": 9 * np.eye(2)[labels]}
+    assert softmax(fit_blend(scores, labels).logits(scores)).max() < 0.98
 
 
 @given(st.lists(st.integers(5, 30), min_size=2, max_size=4), st.integers(1, 9), st.integers(0, 99))

@@ -13,6 +13,7 @@ from wayworks import edge, fleet, joints, terminal
 from wayworks.terminal import example
 
 FORMAT_1 = Path(__file__).with_name("format-1")
+FORMAT_2 = Path(__file__).with_name("format-2")
 
 
 def test_the_terminal_file_scenario_and_behaviour(write):
@@ -39,6 +40,18 @@ def test_the_joints_model():
     assert model.classes == ("cold joint", "slight", "sound")
     assert model.probabilities(trace[None].astype(np.float32))[0] == pytest.approx(
         [0.0004, 0.9984, 0.0012], abs=1e-3
+    )
+
+
+def test_the_joints_model_that_draws_on_its_survey():
+    model, times = joints.Model.load(FORMAT_2 / "joints-model.safetensors"), np.arange(512) - 24
+    periods = np.where(np.arange(25) % 5 < 2, 18, 32)[:, None] + np.arange(25)[:, None] / 25
+    traces = np.sin(2 * np.pi * times / periods) * np.exp(-times / 150) * (times > 0)
+    survey = {"traces": traces, "x": np.arange(25) % 5 / 10, "y": np.arange(25) // 5 / 10}
+    points = joints.classify(survey, model=model, rate=250_000).points
+    assert model.classes == ("deep", "shallow", "sound")
+    assert points["p_sound"][10:15].to_list() == pytest.approx(
+        [0.7529, 0.7291, 0.9968, 0.9967, 0.9966], abs=1e-3
     )
 
 

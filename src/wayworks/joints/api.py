@@ -201,7 +201,7 @@ def demo(**keywords: Unpack[RunKeywords]) -> Classification:
 
 
 def init(folder: PathLike) -> list[Path]:
-    """Write the demo's `cores.csv` and `survey.csv`, and impact echo as `slab.csv`. Nothing is overwritten."""
+    """Write the demo's `cores.csv` and `survey.csv`, and impact echo as `slab.csv`. None is overwritten."""
     from wayworks.joints.synthesis import slab_survey
 
     cored, wall = _example(RunOptions())

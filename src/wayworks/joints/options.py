@@ -30,7 +30,8 @@ def _thickness_m(given: Any) -> float | None:
     metres = float(found[1].replace(",", ".")) * _METRES[found[2]] if found else 0
     if not _THINNEST_M <= metres <= _THICKEST_M:
         raise ValueError(
-            f"{quoted(given)} is not a thickness from {_THINNEST_M} to {_THICKEST_M} m. Write it like 0.2, 20cm or 200mm."
+            f"{quoted(given)} is not a thickness from {_THINNEST_M} to {_THICKEST_M} m. "
+            "Write it like 0.2, 20cm or 200mm."
         )
     return metres
 

@@ -1,6 +1,7 @@
 """Fitting what turns the members' scores into probabilities, on traces that they did not train on."""
 
 from dataclasses import replace
+from statistics import NormalDist
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from wayworks.joints.physics.surface import Surface
 
 _SVM_WEIGHT = {"paper": 2.0, "spectrum": 2.0}  # an SVM's margins are about 1, and logits wider
 _PRIOR_STRENGTH = 2.0  # in traces: it keeps the weights sane where the cores are few, or all called rightly
+_MARGINS_WORTH = 8  # in traces
 _LEAST_FOR_LINKS = 100
 
 
@@ -31,9 +33,10 @@ def fit_calibration(
 def fit_blend(scores: Scores, labels: np.ndarray) -> Blend:
     """The calls count every class alike, so that a rare defect is not given up for common sound concrete."""
     usual = np.array([_SVM_WEIGHT.get(kind, 1.0) for kind in scores]) / len(scores)
-    stacked, ones = np.stack(list(scores.values()), axis=-1) * usual, np.ones((len(labels), 1))
-    factors, matrix = _likeliest(stacked, ones, labels)
-    return Blend(dict(zip(scores, (usual * factors).tolist(), strict=True)), matrix[0].tolist())
+    stacked = np.stack(list(scores.values()), axis=-1) * usual
+    imbalance = np.log(np.unique(labels, return_counts=True)[1]).std()  # equal classes need no offsets
+    factors, matrix = _likeliest(stacked, np.full((len(labels), 1), imbalance), labels)
+    return Blend(dict(zip(scores, (usual * factors).tolist(), strict=True)), (imbalance * matrix[0]).tolist())
 
 
 def _fit_links(logits: np.ndarray, labels: np.ndarray, surface: Surface, taught: np.ndarray) -> Links | None:
@@ -71,11 +74,15 @@ def _likeliest(scores: np.ndarray, inputs: np.ndarray, labels: np.ndarray) -> tu
 
 
 def _sharpness(logits: np.ndarray, labels: np.ndarray) -> float:
-    """The factor at which mean confidence equals the share of calls that were right.
-
-    That share follows Laplace's rule of succession, so ten cores out of ten support 92%, and no more.
-    """
-    right = ((logits.argmax(axis=1) == labels).sum() + 1) / (len(labels) + 2)
+    """The factor at which mean confidence equals the share of calls that should be right."""
     factors = np.geomspace(0.02, 3, 40)
     confidence = [softmax(factor * logits).max(axis=1).mean() for factor in factors]
-    return float(np.interp(right, confidence, factors))
+    return float(np.interp(_share_right(logits, labels), confidence, factors))
+
+
+def _share_right(logits: np.ndarray, labels: np.ndarray) -> float:
+    """Counted with Jeffreys's prior. Few calls tell it coarsely, so their margins count too."""
+    is_true = np.eye(logits.shape[1], dtype=bool)[labels]
+    margins = logits[is_true] - np.where(is_true, -np.inf, logits).max(axis=1)
+    by_margins = NormalDist().cdf(margins.mean() / (margins.std(ddof=1) + 1e-9))
+    return ((margins > 0).sum() + 0.5 + _MARGINS_WORTH * by_margins) / (len(labels) + 1 + _MARGINS_WORTH)

@@ -27,6 +27,7 @@ from wayworks.joints.traces import Frame, Recording, Survey, is_dead, originals
 LEAST_PER_CLASS = 5
 MAX_CLASSES = 50
 MAX_LABELLED = 50_000
+_LEAST_TO_TUNE = 40  # traces: with fewer, a tuner only picks among accidents
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,8 @@ def fit_model(
     """
     method, seed = options.method, options.seed
     frame, classes, rows, lesson = prepare_lesson(recordings, names, groups, epochs=options.epochs, seed=seed)
-    lesson = replace(lesson, tuner=options.tuner or METHODS[method].tuner)
+    usual_tuner = METHODS[method].tuner if len(rows) >= _LEAST_TO_TUNE else "none"
+    lesson = replace(lesson, tuner=options.tuner or usual_tuner)
     folds = split_into_folds(lesson.labels, lesson.groups, np.random.default_rng(seed))
     surroundings = None
     if survey is not None and "contrast" in METHODS[method].members:

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from wayworks.joints.physics.spectra import HERTZ, STEPS_AN_OCTAVE, RingSpectra
 
-CLEAR = 3.5  # times the spectrum around it
+CLEAR = 4.0  # times the spectrum around it
 FLEXURAL = 0.65  # of the thickness frequency: a plate rings below this only by bending
 
 _LOBE = STEPS_AN_OCTAVE // 4  # steps from a peak to its foot
@@ -18,10 +18,9 @@ _CUT_OFF = 1.5
 
 
 class Echoes(NamedTuple):
-    """Both are NaN where no echo is clear."""
-
-    hertz: np.ndarray
+    hertz: np.ndarray  # NaN where no echo is clear
     clarity: np.ndarray
+    is_strongest: np.ndarray  # of the trace's peaks
 
 
 def find_echoes(spectra: RingSpectra, lowest_hz: np.ndarray | float = 0.0) -> Echoes:
@@ -38,9 +37,9 @@ def find_echoes(spectra: RingSpectra, lowest_hz: np.ndarray | float = 0.0) -> Ec
     rivals = np.maximum(heights, amplitude * (clarity >= CLEAR))
     rival = _around(rivals, _RIVALS_REACH)[rows, steps, :_RIVALS_REACH].max(axis=1)
     found = clear.any(axis=1) & (rival < _RIVAL * heights[rows, steps])
-    return Echoes(
-        *(np.where(found, each, np.nan) for each in (_refined(amplitude, steps), clarity[rows, steps]))
-    )
+    is_strongest = amplitude[rows, steps] >= (amplitude * peaks).max(axis=1)
+    hertz = np.where(found, _refined(amplitude, steps), np.nan)
+    return Echoes(hertz, np.maximum(clarity[rows, steps], CLEAR), is_strongest)
 
 
 def usual_echo_hz(spectra: RingSpectra) -> float:

@@ -28,7 +28,7 @@ class Signs:
     surface: Surface
     usual_hz: np.ndarray  # the thickness frequency of the point's group
     arrival_s: np.ndarray  # on the file's clock
-    energy_db: np.ndarray  # from the group's median
+    energy_db: np.ndarray
     rings_low: np.ndarray  # the cover over a shallow flaw bends like a drum
     echoes_high: np.ndarray  # a deep flaw returns the wave sooner than the back does
     loud: np.ndarray  # loose cover gives way to the blow, whereas a joint holds the wave back
@@ -53,7 +53,7 @@ class Signs:
             found = (
                 np.full(len(peers), usual_hz),
                 arrival_s[peers],
-                energy_db[peers] - np.median(energy_db[peers]),
+                energy_db[peers],
                 *(_excess(each, _LEAST_SD_DB) for each in (low - echo, high - echo, energy_db[peers])),
                 _excess(arrival_s[peers], least_s),
             )
@@ -71,7 +71,7 @@ class Signs:
     @property
     def joint_score(self) -> np.ndarray:
         """For a joint between hammer and gauge. It is a thin line, so neighbours have no say."""
-        return self.late - _HANDICAP - self.loud.clip(-_MOST_LOUD, 0) / 2
+        return self.late - _HANDICAP - self.loud.clip(-_MOST_LOUD, _MOST_LOUD) / 2
 
     @property
     def score(self) -> np.ndarray:

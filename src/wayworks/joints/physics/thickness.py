@@ -12,10 +12,10 @@ SHAPE_FACTOR = 0.96  # a plate resonates a little below the frequency of a P-wav
 NEAR_USUAL = 1.2  # the ratio within which an echo is the group's own
 
 # Standard deviations, as shares.
-GIVEN_SPEED_SD, _SHAPE_SD, _BLUR_SD = 0.015, 0.01, 0.1
+GIVEN_SPEED_SD, _SHAPE_SD, _BLUR_SD = 0.015, 0.01, 0.15
 _AGREEING = 1 / 3
 _SCATTER_RATIO, _LEAST_FOR_SCATTER = 1.5, 8
-_MAD_TO_SD = 1.4826
+_SDS_OF_80_PERCENT = 1.28
 
 
 class Speed(NamedTuple):
@@ -46,8 +46,9 @@ class Readings:
             if near >= max(_AGREEING * np.isfinite(free[rows]).sum(), 3):
                 expected_hz[rows] = design_hz or signs.usual_hz[rows]
                 agreed.append(rows)
-        hertz, clarity = find_echoes(signs.spectra, FLEXURAL * expected_hz)
-        hertz[np.isnan(signs.arrival_s)] = np.nan
+        hertz, clarity, is_strongest = find_echoes(signs.spectra, FLEXURAL * expected_hz)
+        is_bending = (NEAR_USUAL * hertz < expected_hz) & ~is_strongest  # one of its higher modes
+        hertz[is_bending | np.isnan(signs.arrival_s)] = np.nan
         sd = np.hypot(1 / (np.sqrt(12) * signs.spectra.duration_s * hertz), _BLUR_SD / clarity)
         over_usual = np.full(len(free), np.nan)
         for rows in agreed:
@@ -67,7 +68,8 @@ class Readings:
         """From points of known thickness, which have echoes."""
         of_median = float(np.median(self.sd[rows])) * min(1.25 / np.sqrt(len(rows)), 1)
         m_s = 2 * thickness_m * float(np.median(self.hertz[rows])) / SHAPE_FACTOR
-        return Speed(m_s, float(np.hypot(of_median, GIVEN_SPEED_SD)))
+        between_groups = np.nan_to_num(np.log(self.hertz[rows] / self.over_usual[rows]).std())
+        return Speed(m_s, float(np.linalg.norm([of_median, between_groups, GIVEN_SPEED_SD])))
 
 
 def is_near(ratios: np.ndarray, most: float = NEAR_USUAL) -> np.ndarray:
@@ -79,4 +81,6 @@ def _scatter(logs: np.ndarray, from_neighbours: np.ndarray) -> float:
     gaps = from_neighbours[~np.isnan(from_neighbours)]
     if len(gaps) < _LEAST_FOR_SCATTER:
         gaps = np.diff(logs[~np.isnan(logs)]) / np.sqrt(2)
-    return _MAD_TO_SD * float(np.median(np.abs(gaps))) if len(gaps) >= _LEAST_FOR_SCATTER else 0.0
+    return (
+        float(np.quantile(np.abs(gaps), 0.8)) / _SDS_OF_80_PERCENT if len(gaps) >= _LEAST_FOR_SCATTER else 0.0
+    )

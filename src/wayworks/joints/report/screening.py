@@ -20,7 +20,7 @@ _MEANINGS = {
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Screening(Surveyed):
-    """The `points` ranked by their signs of a defect, the `regions` that they form, and the `cores` to take."""
+    """The `points` ranked by their signs of a defect, their `regions`, and the `cores` to take."""
 
     def title(self) -> str:
         return f"Screening of {counted(self.points.height, 'point')}"

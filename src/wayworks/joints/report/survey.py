@@ -72,17 +72,18 @@ class Surveyed(SurveyResult, Reported):
         if not found["measured"]:
             return [Headline("Thickness", "No point has a clear echo, so no thickness is known.", "caution")]
         unclear = self.summary["points"] - found["measured"]
+        median_mm, doubt_mm = 1000 * found["median_m"], 1000 * found["median_uncertainty_m"]
         text = (
-            f"The median thickness is {1000 * found['median_m']:.0f} ± {1000 * found['median_uncertainty_m']:.0f} mm, "
+            f"The median thickness is {median_mm:.0f} ± {doubt_mm:.0f} mm, "
             f"from {counted(found['measured'], 'point')}, at {found['speed_m_s']:,.0f} m/s."
         )
         lines = [
             Headline("Thickness", text + f" No clear echo: {counted(unclear, 'point')}." * bool(unclear))
         ]
         if found["design_m"]:
-            text = (
-                f"Thinner than the design's {1000 * found['design_m']:.0f} mm: {counted(found['too_thin'], 'point')}."
-            ) + f" Below it, but within the uncertainty: {found['maybe_thin']:,}." * bool(found["maybe_thin"])
+            thin, maybe = counted(found["too_thin"], "point"), found["maybe_thin"]
+            text = f"Thinner than the design's {1000 * found['design_m']:.0f} mm: {thin}."
+            text += f" Below it, but within the uncertainty: {maybe:,}." * bool(maybe)
             lines.append(Headline("Too thin", text, "bad" if found["too_thin"] else "plain"))
         return lines
 

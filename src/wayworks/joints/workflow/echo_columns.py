@@ -35,7 +35,7 @@ def measure_echoes(points: pl.DataFrame, signs: Signs, options: SurveyOptions) -
     speed, design_m = _speed(points, signs, groups, options), options.design_thickness
     readings = Readings.of(signs, groups, speed.echo_hz(design_m) if speed and design_m else 0.0)
     columns = [_column("echo_khz", readings.hertz / 1000, 2)]
-    assumed = [f"An echo is a peak of {CLEAR} times the spectrum around it. Other points get no number."]
+    assumed = [f"An echo is a peak of {CLEAR:g} times the spectrum around it. Other points get no number."]
     if speed is None:
         return EchoColumns(
             columns, None, [*assumed, "For thickness and depth, add --speed or --known-thickness."]
@@ -62,8 +62,8 @@ def measure_echoes(points: pl.DataFrame, signs: Signs, options: SurveyOptions) -
             "maybe_thin": int(((thickness < design_m) & ~is_thin).sum()),
         }
     assumed += [
-        f"Thickness is {SHAPE_FACTOR} times the P-wave speed over twice the echo's frequency, as in ASTM C1383. "
-        "It needs impact echo, with the gauge beside the blow.",
+        f"Thickness is {SHAPE_FACTOR} times the P-wave speed over twice the echo's frequency, as in ASTM "
+        "C1383. It needs impact echo, with the gauge beside the blow.",
         f"The speed is {speed.m_s:,.0f} m/s, to within {2 * speed.sd:.0%}, at every point.",
         "The uncertainty is two standard deviations. It covers the speed, the sharpness of the peak, and the "
         "scatter from point to point.",

@@ -7,6 +7,7 @@ from wayworks.common.errors import InputError
 from wayworks.joints.options import SurveyOptions
 from wayworks.joints.physics.signs import Signs
 from wayworks.joints.physics.surface import LEAST_IN_GROUP
+from wayworks.joints.physics.thickness import NEAR_USUAL
 from wayworks.joints.traces import Survey
 from wayworks.joints.workflow import coring
 from wayworks.joints.workflow.echo_columns import measure_echoes
@@ -17,16 +18,17 @@ UNUSUAL = 3.0  # standard deviations
 RINGS_LOW, ECHOES_HIGH, LATE = "rings low", "echoes high", "late"
 
 _FRINGE, _BEYOND_CHANCE = 2.0, 4.5
+_SHALLOW_ECHO = 2.5  # times the thickness frequency: from the first two fifths of the concrete
 _LEAST_TO_SCREEN = 5
-_OTHER_ARRIVAL, _OTHER_ARRIVAL_S, _OTHER_ECHO = 1.15, 1e-5, 1.6
+_OTHER_ARRIVAL_S, _OTHER_DB, _OTHER_ECHO = 1e-5, 2.0, 1.6
 _ASSUMED = [
     "A shallow flaw rings low, and is loud. A deep one echoes high. A joint makes the wave late and weak.",
-    "The score is the strongest of these signs, in standard deviations from the sound concrete of the point's "
-    "group. For a flaw, a point's neighbours count too.",
+    "The score is the strongest of these signs, in standard deviations from the sound concrete of the "
+    "point's group. For a flaw, a point's neighbours count too.",
     f"At least half of each group is taken to be sound. Groups of under {LEAST_IN_GROUP} points are compared "
     "with the whole survey.",
-    f"A region has two points that score {UNUSUAL:g}, or one that scores {_BEYOND_CHANCE:g}, and reaches as far "
-    f"as scores of {_FRINGE:g}. Only a core proves it.",
+    f"A region has two points that score {UNUSUAL:g}, or one that scores {_BEYOND_CHANCE:g}, and reaches "
+    f"as far as scores of {_FRINGE:g}. Only a core proves it.",
 ]
 
 
@@ -38,8 +40,13 @@ def run_screening(survey: Survey, options: SurveyOptions) -> SurveyResult:
         )
     signs = Signs.of(survey.recordings, survey.points)
     echoes, score = measure_echoes(survey.points, signs, options), np.nan_to_num(signs.score, nan=-np.inf)
-    points = with_flags(survey, faults).with_columns(*_sign_columns(signs), *echoes.columns)
-    points = points.with_columns(rank=pl.col("score").rank("ordinal", descending=True))
+    points = with_flags(survey, faults).with_columns(
+        *_sign_columns(signs, echoes.columns[0]), *echoes.columns
+    )
+    points = points.with_columns(
+        (pl.col("energy_db") - pl.col("energy_db").median().over("group")).round(3),
+        rank=pl.col("score").rank("ordinal", descending=True),
+    )
     patches = _patches(points, signs, score)
     points, regions = with_regions(
         points, np.where(signs.surface.place >= 0, patches, -1), signs.surface, kind=pl.col("sign")
@@ -68,7 +75,7 @@ def run_screening(survey: Survey, options: SurveyOptions) -> SurveyResult:
     )
 
 
-def _sign_columns(signs: Signs) -> list[pl.Series]:
+def _sign_columns(signs: Signs, echo_khz: pl.Series) -> list[pl.Series]:
     figures = {
         "score": signs.score,
         "arrival_us": 1e6 * signs.arrival_s,
@@ -80,7 +87,11 @@ def _sign_columns(signs: Signs) -> list[pl.Series]:
     }
     # A cover that bends also gives way to the blow, which makes its arrival late, but loud.
     is_joint = (signs.joint_score > signs.flaw_score) & (signs.loud < _FRINGE)
-    names = np.select([is_joint, signs.echoes_high > signs.rings_low], [LATE, ECHOES_HIGH], RINGS_LOW)
+    over_usual = 1000 * echo_khz.to_numpy() / signs.usual_hz
+    is_deep = np.where(
+        over_usual > NEAR_USUAL, over_usual < _SHALLOW_ECHO, signs.echoes_high > signs.rings_low
+    )
+    names = np.select([is_joint, is_deep], [LATE, ECHOES_HIGH], RINGS_LOW)
     sign = pl.Series("sign", names.tolist()).set(pl.Series(~(figures["score"] >= _FRINGE)), None)
     return [sign, *(pl.Series(name, each.round(3)).fill_nan(None) for name, each in figures.items())]
 
@@ -96,17 +107,15 @@ def _patches(points: pl.DataFrame, signs: Signs, score: np.ndarray) -> np.ndarra
 
 def _unlike_groups(points: pl.DataFrame, signs: Signs) -> list[str]:
     """Those that differ as a whole. If one is defective throughout, none of its points stands out."""
-    arrival, echo = pl.col("arrival_s"), pl.col("echo_hz")
+    arrival, energy, echo = pl.col("arrival_s"), pl.col("energy_db"), pl.col("echo_hz")
     groups = (
-        points.select("group", arrival_s=signs.arrival_s, echo_hz=signs.usual_hz)
+        points.select("group", arrival_s=signs.arrival_s, energy_db=signs.energy_db, echo_hz=signs.usual_hz)
         .fill_nan(None)
         .drop_nulls("group")
         .group_by("group", maintain_order=True)
         .median()
     )
-    is_late = arrival > pl.max_horizontal(
-        _OTHER_ARRIVAL * arrival.median(), arrival.median() + _OTHER_ARRIVAL_S
-    )
+    is_late = (arrival > arrival.median() + _OTHER_ARRIVAL_S) & (energy < energy.median() - _OTHER_DB)
     return groups.filter(is_late | ((echo / echo.median()).log().abs() > np.log(_OTHER_ECHO)))[
         "group"
     ].to_list()

@@ -5,7 +5,7 @@
   const count = survey.row.length, everyPoint = [...survey.row.keys()], mostInScan = 120;
   const packed = {traces: atob(survey.traces), spectra: atob(survey.spectra)};
   const number = (field, title, scale) => ({field, title, type: "quantitative", scale: {nice: false, zero: false, ...scale}});
-  const frequency = number("khz", "kHz", {type: "log"});
+  const frequency = number("khz", "kHz", {type: "log", zero: undefined});
   frequency.axis = {values: [0.5, 1, 2, 3, 5, 7, 10, 15, 20, 30, 40], format: "~g", labelOverlap: true};
   let chosen;
 
@@ -86,7 +86,7 @@
     const steps = survey.steps[survey.sheet[point]], kept = along.value;
     const ways = steps ? ["x", "y"].filter((_, i) => steps[i] || (i === 0 && !steps[1])) : [];
     along.replaceChildren(...(steps ? ways.map(way => new Option(`along ${way}`, way, false, way === kept)) : [new Option("in the order of the files")]));
-    drawBesideSound("trace", number("ms", "ms"), traceRows);
+    drawBesideSound("trace", {...number("ms", "ms"), axis: {tickCount: 5}}, traceRows);
     if (survey.khz.length) {
       drawBesideSound("spectrum", frequency, spectrumRows);
       drawScan();
