@@ -109,7 +109,7 @@ def test_a_member_that_neglects_a_rare_class_is_offset():
 def test_ten_right_calls_do_not_make_a_model_certain():
     labels = np.arange(10) % 2
     scores = {"pooled": 9 * np.eye(2)[labels]}
-    assert softmax(fit_blend(scores, labels).logits(scores)).max() < 0.98
+    assert softmax(fit_blend(scores, labels).logits(scores)).max() < 0.99
 
 
 @given(st.lists(st.integers(5, 30), min_size=2, max_size=4), st.integers(1, 9), st.integers(0, 99))

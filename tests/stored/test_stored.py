@@ -51,7 +51,7 @@ def test_the_joints_model_that_draws_on_its_survey():
     points = joints.classify(survey, model=model, rate=250_000).points
     assert model.classes == ("deep", "shallow", "sound")
     assert points["p_sound"][10:15].to_list() == pytest.approx(
-        [0.7529, 0.7291, 0.9968, 0.9967, 0.9966], abs=1e-3
+        [0.7552, 0.7314, 0.997, 0.9969, 0.9967], abs=1e-3
     )
 
 

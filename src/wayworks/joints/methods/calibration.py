@@ -5,15 +5,16 @@ from statistics import NormalDist
 
 import numpy as np
 
-from wayworks.joints.model.blending import Blend, Calibration, Links, Scores, link_inputs
+from wayworks.joints.model.blending import Blend, Calibration, Links, Scores, SecondOpinion, link_inputs
 from wayworks.joints.model.members import softmax
 from wayworks.joints.model.surroundings import Surroundings
 from wayworks.joints.physics.surface import Surface
 
 _SVM_WEIGHT = {"paper": 2.0, "spectrum": 2.0}  # an SVM's margins are about 1, and logits wider
 _PRIOR_STRENGTH = 2.0  # in traces: it keeps the weights sane where the cores are few, or all called rightly
-_MARGINS_WORTH = 8  # in traces
-_LEAST_FOR_LINKS = 100
+_MARGINS_WORTH = 20  # in traces
+_SCREENING_WORTH = 3  # in traces
+_FEW_CORES = 100
 
 
 def fit_calibration(
@@ -25,7 +26,8 @@ def fit_calibration(
     if surroundings is None:
         return Calibration(alone)
     baseline = int(np.bincount(labels[taught & surroundings.is_baseline], minlength=1).argmax())
-    calibration = Calibration(alone, fit_blend(known, labels[taught]), baseline)
+    opinion = _fit_second_opinion(surroundings.score[taught], labels[taught])
+    calibration = Calibration(alone, fit_blend(known, labels[taught]), baseline, opinion)
     logits = calibration.logits(scores, surroundings)
     return replace(calibration, links=_fit_links(logits, labels, surroundings.surface, taught))
 
@@ -39,10 +41,18 @@ def fit_blend(scores: Scores, labels: np.ndarray) -> Blend:
     return Blend(dict(zip(scores, (usual * factors).tolist(), strict=True)), (imbalance * matrix[0]).tolist())
 
 
+def _fit_second_opinion(score: np.ndarray, labels: np.ndarray) -> SecondOpinion | None:
+    if len(labels) >= _FEW_CORES:
+        return None
+    means = np.bincount(labels, score) / np.bincount(labels)
+    spread = max(float(np.std(score - means[labels], ddof=len(means))), 1.0)  # sound concrete's, at least
+    return SecondOpinion(means.tolist(), spread, _SCREENING_WORTH / (_SCREENING_WORTH + len(labels)))
+
+
 def _fit_links(logits: np.ndarray, labels: np.ndarray, surface: Surface, taught: np.ndarray) -> Links | None:
     inputs = link_inputs(logits, surface)
     rows = taught & ~np.isnan(inputs).any(axis=1)
-    if rows.sum() < max(_LEAST_FOR_LINKS, 0.8 * taught.sum()) or len(set(labels[rows])) < logits.shape[1]:
+    if rows.sum() < max(_FEW_CORES, 0.8 * taught.sum()) or len(set(labels[rows])) < logits.shape[1]:
         return None
     factors, matrix = _likeliest(logits[rows, :, None], inputs[rows], labels[rows])
     return Links(float(factors[0]), matrix.tolist(), float(np.median(surface.spacing_m[rows])))

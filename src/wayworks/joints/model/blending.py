@@ -28,6 +28,19 @@ class Blend:
 
 
 @dataclass(frozen=True)
+class SecondOpinion:
+    """The class that screening alone suggests. Few cores can teach every member the same accident."""
+
+    means: Sequence[float]  # of each class's screening scores
+    spread: float
+    share: float  # of the probability, which falls as the cores grow
+
+    def mixed(self, logits: np.ndarray, score: np.ndarray) -> np.ndarray:
+        own = softmax(-np.square((score[:, None] - self.means) / self.spread) / 2)
+        return np.log((1 - self.share) * softmax(logits) + self.share * own + 1e-12)
+
+
+@dataclass(frozen=True)
 class Links:
     """How a point's class goes with its neighbours', as a crack's edge lies between crack and sound."""
 
@@ -54,25 +67,24 @@ class Calibration:
     alone: Blend
     in_group: Blend | None = None
     baseline: int = 0  # the class of the points that screened as soundest in training
+    second_opinion: SecondOpinion | None = None
     links: Links | None = None
 
     @classmethod
     def of(cls, stored: Mapping[str, Any]) -> Self:
-        in_group, links = stored["in_group"], stored["links"]
-        return cls(
-            Blend(**stored["alone"]),
-            in_group and Blend(**in_group),
-            stored["baseline"],
-            links and Links(**links),
-        )
+        kinds = {"alone": Blend, "in_group": Blend, "second_opinion": SecondOpinion, "links": Links}
+        parts: dict[str, Any] = {name: stored[name] and kind(**stored[name]) for name, kind in kinds.items()}
+        return cls(baseline=stored["baseline"], **parts)
 
     def logits(self, scores: Scores, surroundings: Surroundings | None) -> np.ndarray:
         logits = self.alone.logits(scores)
         if surroundings is None:
             return logits
         if self.in_group:
-            trusted = self._has_baseline(logits, surroundings)
-            logits = np.where(trusted[:, None], self.in_group.logits(scores), logits)
+            within = self.in_group.logits(scores)
+            if self.second_opinion:
+                within = self.second_opinion.mixed(within, surroundings.score)
+            logits = np.where(self._has_baseline(logits, surroundings)[:, None], within, logits)
         return self.links.applied(logits, surroundings.surface) if self.links else logits
 
     def _has_baseline(self, logits: np.ndarray, surroundings: Surroundings) -> np.ndarray:

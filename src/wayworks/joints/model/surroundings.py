@@ -15,6 +15,7 @@ _MOST_SD = 6.0
 @dataclass(frozen=True, eq=False)
 class Surroundings:
     contrasts: np.ndarray  # how each point differs from its group's baseline, and its signs of a defect
+    score: np.ndarray  # of screening
     group: np.ndarray  # -1 for a dead point, or one with too few others to compare with
     is_baseline: np.ndarray  # the half of each group that screens as soundest
     surface: Surface
@@ -31,10 +32,10 @@ class Surroundings:
                 limit = np.median(score[peers])
                 contrasts[rows, :width] -= features[peers[score[peers] <= limit], :width].mean(axis=0)
                 group[rows], is_baseline[rows] = number, score[rows] <= limit
-        return cls(np.nan_to_num(contrasts), group, is_baseline, signs.surface)
+        return cls(np.nan_to_num(contrasts), score.clip(-_MOST_SD, _MOST_SD), group, is_baseline, signs.surface)
 
     def pick(self, rows: np.ndarray, points: pl.DataFrame) -> Self:
         """Only these rows of the points. Their contrasts still come from the whole survey."""
-        return type(self)(
-            self.contrasts[rows], self.group[rows], self.is_baseline[rows], Surface.of(points[rows])
-        )
+        columns = (self.contrasts, self.score, self.group, self.is_baseline)
+        contrasts, score, group, is_baseline = (each[rows] for each in columns)
+        return type(self)(contrasts, score, group, is_baseline, Surface.of(points[rows]))
