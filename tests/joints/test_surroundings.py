@@ -51,7 +51,9 @@ def test_contrast_has_no_say_in_a_group_whose_baseline_looks_defective():
     calibration = Calibration(Blend({"pooled": 1}, [0, 0]), Blend({"contrast": 1}, [0, 0]), baseline=0)
     scores = {"pooled": np.eye(2)[[0, 1, 1, 1]], "contrast": np.eye(2)[[0, 0, 0, 0]]}
     groups, is_baseline = np.array([0, 0, 1, 1]), np.array([True, False, True, False])
-    surroundings = Surroundings(np.zeros((4, 0)), np.zeros(4), groups, is_baseline, Surface.of(points_frame(4)))
+    surroundings = Surroundings(
+        np.zeros((4, 0)), np.zeros(4), groups, is_baseline, Surface.of(points_frame(4))
+    )
     assert calibration.logits(scores, surroundings).argmax(axis=1).tolist() == [0, 0, 1, 1]
 
 

@@ -32,7 +32,9 @@ class Surroundings:
                 limit = np.median(score[peers])
                 contrasts[rows, :width] -= features[peers[score[peers] <= limit], :width].mean(axis=0)
                 group[rows], is_baseline[rows] = number, score[rows] <= limit
-        return cls(np.nan_to_num(contrasts), score.clip(-_MOST_SD, _MOST_SD), group, is_baseline, signs.surface)
+        return cls(
+            np.nan_to_num(contrasts), score.clip(-_MOST_SD, _MOST_SD), group, is_baseline, signs.surface
+        )
 
     def pick(self, rows: np.ndarray, points: pl.DataFrame) -> Self:
         """Only these rows of the points. Their contrasts still come from the whole survey."""
