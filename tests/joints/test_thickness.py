@@ -77,3 +77,10 @@ def test_a_real_crack_is_found_at_its_depth(real_data):
     points = joints.screen(real.load("ntu"), known_thickness=0.2).points
     assert points.filter(label="sound")["echo_khz"].median() == pytest.approx(9.5, rel=0.05)
     assert points.filter(group="slab_10cm", label="crack")["depth_m"].median() == pytest.approx(0.1, rel=0.15)
+
+
+def test_the_sway_of_a_whole_slab_in_a_long_record_is_no_echo():
+    times = np.maximum(np.arange(-5e-4, 1e-2, 4e-6), 0)
+    sway, echo = (np.sin(2 * np.pi * hertz * times) * np.exp(-times * hertz / 8) for hertz in (1200, 9600))
+    found = joints.thickness(2 * sway + echo, rate=250_000, speed=4000).points["thickness_m"].item()
+    assert found == pytest.approx(0.2, rel=0.01)

@@ -10,7 +10,7 @@ from wayworks.common.errors import quoted
 from wayworks.common.settings import Lowered, ReadOptions, RunOptions
 
 SLOWEST_M_S, FASTEST_M_S = 2000, 6500
-_THINNEST_M, _THICKEST_M = 0.03, 2.5
+_THINNEST_M, _THICKEST_M = 0.03, 1.0
 _METRES = {None: 1, "m": 1, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 
 Cores = Annotated[int | None, Field(ge=0)]

@@ -15,6 +15,7 @@ HERTZ = 500 * 2 ** (np.arange(7 * STEPS_AN_OCTAVE + 1) / STEPS_AN_OCTAVE)
 _FIRST_CYCLE, _LAST_CYCLE = 0.5, 12
 _LEAST_CYCLES = 3
 _TOP_SHARE = 0.4  # of the sampling rate
+_BOTTOM_HZ = 1900  # an echo from 1 m. Below it, whole slabs sway and bend
 _TOP_HZ = 45_000  # an echo from 4 cm. No steel ball excites more, but gauges resonate there
 _AMPLE_RATE_HZ = 500_000
 
@@ -56,6 +57,7 @@ def _transform(recording: Recording) -> tuple[np.ndarray, ...]:
     )
     duration_s = lengths / rate_hz
     readable = (HERTZ * duration_s[:, None] >= _LEAST_CYCLES) & (min(_TOP_SHARE * rate_hz, _TOP_HZ) >= HERTZ)
+    readable &= HERTZ >= _BOTTOM_HZ
     return amplitude, power @ _shares(samples.shape[1], rate_hz), noise, readable, duration_s
 
 

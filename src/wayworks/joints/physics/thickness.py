@@ -13,6 +13,7 @@ NEAR_USUAL = 1.2  # the ratio within which an echo is the group's own
 
 # Standard deviations, as shares.
 GIVEN_SPEED_SD, _SHAPE_SD, _BLUR_SD = 0.015, 0.01, 0.15
+_LOWEST_UNEXPECTED_HZ = 2700  # about 70 cm. With nothing to bear it out, a lower peak is likelier bending
 _AGREEING = 1 / 3
 _SCATTER_RATIO, _LEAST_FOR_SCATTER = 1.5, 8
 _SDS_OF_80_PERCENT = 1.28
@@ -46,7 +47,8 @@ class Readings:
             if near >= max(_AGREEING * np.isfinite(free[rows]).sum(), 3):
                 expected_hz[rows] = design_hz or signs.usual_hz[rows]
                 agreed.append(rows)
-        hertz, clarity, is_strongest = find_echoes(signs.spectra, FLEXURAL * expected_hz)
+        lowest_hz = np.where(expected_hz > 0, FLEXURAL * expected_hz, _LOWEST_UNEXPECTED_HZ)
+        hertz, clarity, is_strongest = find_echoes(signs.spectra, lowest_hz)
         is_bending = (NEAR_USUAL * hertz < expected_hz) & ~is_strongest  # one of its higher modes
         hertz[is_bending | np.isnan(signs.arrival_s)] = np.nan
         sd = np.hypot(1 / (np.sqrt(12) * signs.spectra.duration_s * hertz), _BLUR_SD / clarity)
