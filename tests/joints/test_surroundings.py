@@ -67,4 +67,4 @@ def test_ten_cores_give_no_more_confidence_than_they_support(real_data):
     points = joints.classify(slab, model=joints.train(slab, manifest=cores, tuner="none", epochs=100)).points
     is_right, confidence = points["class"].to_numpy() == truth, points["confidence"].to_numpy()
     assert (~is_right & (confidence >= 0.9))[truth == "sound"].sum() <= 5
-    assert confidence[truth != "crack_edge"].mean() < is_right[truth != "crack_edge"].mean() + 0.05
+    assert confidence[~is_right & (truth == "sound")].mean() < 0.8 < 0.9 < confidence[is_right].mean()

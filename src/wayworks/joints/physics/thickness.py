@@ -14,7 +14,7 @@ NEAR_USUAL = 1.2  # the ratio within which an echo is the group's own
 # Standard deviations, as shares.
 GIVEN_SPEED_SD, _SHAPE_SD, _BLUR_SD = 0.015, 0.01, 0.15
 _LOWEST_UNEXPECTED_HZ = 2700  # about 70 cm. With nothing to bear it out, a lower peak is likelier bending
-_AGREEING = 1 / 3
+_AGREEING = 0.25  # of the clear echoes, since flaws may give most of them
 _SCATTER_RATIO, _LEAST_FOR_SCATTER = 1.5, 8
 _SDS_OF_80_PERCENT = 1.28
 

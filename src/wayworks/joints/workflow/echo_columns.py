@@ -20,7 +20,7 @@ from wayworks.joints.physics.thickness import (
     is_near,
 )
 
-_LEAST_SOUND_SHARE = 0.1
+_LEAST_SOUND_SHARE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
