@@ -25,7 +25,7 @@ def draw(group: real.Arrays, defect: str, seed: int) -> tuple[float, float, floa
 
 
 def main() -> None:
-    draws = int(sys.argv[1]) if len(sys.argv) > 1 else 5
+    draws = int(sys.argv[1]) if len(sys.argv) > 1 else 3
     for name in sys.argv[2:] or real.SETS:
         arrays = real.load(name)
         found = np.array(
