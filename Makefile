@@ -3,9 +3,9 @@ BIN := .venv/bin
 PARTS ?= terminal joints edge fleet
 
 BENCH_terminal := speed two_way sfo scaling year fitting planning accuracy blanking simulated schedule_alone behaviour replay
-BENCH_joints := accuracy paper speed
+BENCH_joints := screening accuracy few_cores paper speed
 BENCH_edge := solver simulator learners realtime service
-BENCH_fleet := tuning policy quadrotors
+BENCH_fleet := tuning policy missions verdict filter_step gain_sequence show_flight
 
 .PHONY: setup demo test lint bench
 
