@@ -2,7 +2,7 @@
 
 >>> from wayworks import fleet
 >>> print(fleet.simulate("drones.toml"))
->>> pilot = fleet.Policy.load("policy.safetensors").pilot(follower=3)
+>>> pilot = fleet.export("drones.toml").policy.pilot(follower=3)
 >>> command = pilot.step(own_state, messages)
 """
 
@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 from wayworks.common.lazy import lazy_api
 
 if TYPE_CHECKING:
-    from wayworks.fleet.api import FlightKeywords, certify, compare, demo, init, simulate, train
+    from wayworks.fleet.api import FlightKeywords, certify, compare, demo, export, init, simulate, train
     from wayworks.fleet.onboard import Pilot, Policy
-    from wayworks.fleet.report import Comparison, Simulation, Training
+    from wayworks.fleet.report import Comparison, Export, Simulation, Training
     from wayworks.fleet.settings import Scenario
 
 __all__ = [
     "Comparison",
+    "Export",
     "FlightKeywords",
     "Pilot",
     "Policy",
@@ -27,6 +28,7 @@ __all__ = [
     "certify",
     "compare",
     "demo",
+    "export",
     "init",
     "simulate",
     "train",

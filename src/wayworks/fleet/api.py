@@ -12,10 +12,11 @@ from wayworks.fleet import example
 from wayworks.fleet.model import Mission
 from wayworks.fleet.onboard import Policy
 from wayworks.fleet.options import CompareOptions, FlightOptions
-from wayworks.fleet.report import Comparison, Simulation, Training
+from wayworks.fleet.report import Comparison, Export, Simulation, Training
 from wayworks.fleet.settings import CONTROLLERS, Scenario
 from wayworks.fleet.workflow.comparing import run_comparison, run_training
-from wayworks.fleet.workflow.simulating import MOST_STATES, QUICK_STATES, run_simulation
+from wayworks.fleet.workflow.exporting import run_export
+from wayworks.fleet.workflow.simulating import run_simulation
 
 AnyScenario = PathLike | Mapping[str, Any] | Scenario
 
@@ -33,7 +34,7 @@ class FlightKeywords(Keywords, total=False):
 
 
 def simulate(scenario: AnyScenario, **keywords: Unpack[FlightKeywords]) -> Simulation:
-    """Fly many sequences of links, and give a verdict on stability.
+    """Fly many sequences of links, and give a verdict on the scenario's requirements.
 
     Args:
         scenario: A scenario file, or its keys.
@@ -42,12 +43,28 @@ def simulate(scenario: AnyScenario, **keywords: Unpack[FlightKeywords]) -> Simul
     Raises:
         InputError: With the place, the problem and the remedy.
     """
-    return _flown(scenario, QUICK_STATES, **keywords)
+    return _flown(scenario, is_thorough=False, **keywords)
 
 
-def certify(scenario: AnyScenario, **keywords: Unpack[FlightKeywords]) -> Simulation:
-    """Like `simulate`, but it seeks the certificate for far larger fleets. See `summary["verdict"]`."""
-    return _flown(scenario, MOST_STATES, **keywords)
+def certify(scenario: AnyScenario, *, margins: bool = True, **keywords: Unpack[FlightKeywords]) -> Simulation:
+    """Like `simulate`, with enough runs for a verdict, and the proof for far larger fleets.
+
+    For a flight that passes on the model, it also finds the `margins`: the most delay and loss that it bears.
+    """
+    return _flown(scenario, is_thorough=True, margins=margins, **keywords)
+
+
+def export(
+    scenario: AnyScenario,
+    *,
+    controller: PathLike | Policy | Training | None = None,
+    **keywords: Unpack[Keywords],
+) -> Export:
+    """The scenario's controller and safety filter, to run on board. `lqr` needs no training."""
+    options = FlightOptions.given(**keywords)
+    mission, policy = _mission(scenario, controller, options)
+    inputs = files_among(scenario, controller, mission.scenario.files)
+    return Export(**vars(run_export(mission, policy, options)), inputs=inputs)
 
 
 def train(
@@ -91,20 +108,27 @@ def init(folder: PathLike) -> list[Path]:
     )
 
 
-def _flown(scenario: AnyScenario, most_states: int, controller: Any = None, **keywords: Any) -> Simulation:
-    options, settings, policy = FlightOptions.given(**keywords), Scenario.opened(scenario), None
+def _flown(
+    scenario: AnyScenario, *, is_thorough: bool, controller: Any = None, **keywords: Any
+) -> Simulation:
+    options = FlightOptions.given(**keywords)
+    mission, policy = _mission(scenario, controller, options)
+    result = run_simulation(mission, policy, options, is_thorough=is_thorough)
+    return Simulation(**vars(result), inputs=files_among(scenario, controller, mission.scenario.files))
+
+
+def _mission(scenario: AnyScenario, controller: Any, options: FlightOptions) -> tuple[Mission, Policy | None]:
+    """With the options in place of the scenario's own; and the policy, if `controller` is one."""
+    settings, policy = Scenario.opened(scenario), None
     controller = controller or (options.network and "nn-mpc")
     if isinstance(controller, str) and not (Path(controller).suffix or Path(controller).is_file()):
         settings = settings.changed(
             "controller", name=chosen({name: name for name in CONTROLLERS}, controller, "--controller")
         )
     elif controller is not None:
-        policy = controller.policy if isinstance(controller, Training) else controller
+        policy = controller.policy if isinstance(controller, Training | Export) else controller
         policy = policy if isinstance(policy, Policy) else Policy.load(policy)
         settings = settings.changed("controller", name="policy")
     settings = settings.changed("controller", network=options.network or settings.controller.network)
     settings = settings.changed("vehicle", plant=options.plant or settings.vehicle.plant)
-    result = run_simulation(
-        Mission.of(settings, options.reading, options.seed), policy, options, most_states=most_states
-    )
-    return Simulation(**vars(result), inputs=files_among(scenario, controller, settings.files))
+    return Mission.of(settings, options.reading, options.seed), policy

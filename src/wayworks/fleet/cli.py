@@ -27,7 +27,7 @@ _OWN = "the scenario's"
 Controller = Annotated[
     str | None,
     Option(
-        metavar="C", help="lqr, policy, mpc, nn-mpc, gains, event, or a file from train.", show_default=_OWN
+        metavar="C", help="lqr, policy, mpc, nn-mpc, gains, event, or a policy's file.", show_default=_OWN
     ),
 ]
 Network = Annotated[
@@ -73,7 +73,7 @@ def simulate(
     encoding: Encoding = None,
     sheet: Sheet = None,
 ) -> None:
-    """Fly many sequences of links, and give a verdict on stability."""
+    """Fly many sequences of links, and give a verdict on the scenario's requirements."""
     deliver(api.simulate, api.Simulation, **locals())
 
 
@@ -95,9 +95,26 @@ def train(
 
 
 @app.command()
+def export(
+    scenario: Scenario,
+    controller: Annotated[
+        str | None, Option(metavar="C", help="lqr, policy, or a policy's file.", show_default=_OWN)
+    ] = None,
+    seed: Seed = 0,
+    out: Out = Path("results/fleet-export"),
+    columns: Columns = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+) -> None:
+    """Write the controller and its safety filter, to run on board. lqr needs no training."""
+    deliver(api.export, api.Export, **locals())
+
+
+@app.command()
 def certify(
     scenario: Scenario,
     controller: Controller = None,
+    margins: Annotated[bool, Option(help="Find the most delay and loss that it bears.")] = True,
     runs: Runs = None,
     seed: Seed = 0,
     threads: Threads = None,
@@ -107,7 +124,7 @@ def certify(
     encoding: Encoding = None,
     sheet: Sheet = None,
 ) -> None:
-    """Prove that fixed gains are stable under switching, with simulated evidence beside it."""
+    """Fly enough runs for a verdict, and find the margins and the proof of stability."""
     deliver(api.certify, api.Simulation, **locals())
 
 

@@ -14,6 +14,7 @@ from wayworks.common.layers import Array
 from wayworks.fleet.control import Controller
 from wayworks.fleet.flight import fly
 from wayworks.fleet.model import Mission
+from wayworks.fleet.model.formation import Formation
 from wayworks.fleet.model.graphs import random_tree
 from wayworks.fleet.onboard import Policy
 
@@ -44,10 +45,16 @@ def error_size(mission: Mission) -> float:
 
 
 def record(mission: Mission, plain: Policy, rng: np.random.Generator) -> Episodes:
-    """Flown by LQR, with no separation filter."""
+    """Flown by LQR, with no safety filter."""
+    if mission.formation.headway_s:
+        raise InputError(
+            "A platoon with headway_s is not trained. Use lqr or gains, which export as they are."
+        )
     (states, inputs), count = mission.dynamics.b.shape, min(max(mission.links.followers, 4), _LARGEST_FLEET)
     law, parts = plain.law.copy(), []
-    law["sensing_m"] = 0
+    law["sensing_m"], law["obstacle_count"], law["speed_limit"] = 0, 0, np.inf
+    law["direction"] = 0
+    law["fence"], law["timeout_s"] = [[-np.inf], [np.inf]], np.inf  # a hold would depend on the steering
     controller = Controller(name="lqr", policy=replace(plain, law=law))
     for number in range(_EPISODES // count):
         trial = _trial(mission, count, rng)
@@ -79,8 +86,13 @@ def _trial(mission: Mission, count: int, rng: np.random.Generator) -> Mission:
         scenario=mission.scenario.changed("vehicle", plant="model").changed("followers", start_spread=0),
         links=replace(mission.links, followers=count, graphs=graphs),
         leader=path,
-        offsets=offsets,
-        start=path[0, 0] + offsets + errors,
+        formation=Formation(
+            legs={0: offsets},
+            start=path[0, 0] + offsets + errors,
+            headings=np.zeros(count + 1),
+            headway_s=0,
+            direction=0,
+        ),
     )
 
 

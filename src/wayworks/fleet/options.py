@@ -5,13 +5,14 @@ from typing import Annotated
 from pydantic import Field
 
 from wayworks.common.settings import ReadOptions, RunOptions
-from wayworks.fleet.settings import NetworkName, PlantName
+from wayworks.fleet.settings import MAX_RUNS, NetworkName, PlantName
 
 
 class FlightOptions(RunOptions, ReadOptions):
     network: NetworkName | None = None
     plant: PlantName | None = None
-    runs: Annotated[int | None, Field(ge=1, le=10_000)] = None
+    runs: Annotated[int | None, Field(ge=1, le=MAX_RUNS)] = None
+    margins: bool = False
     rounds: Annotated[int, Field(ge=1, le=100_000)] = 200
 
 

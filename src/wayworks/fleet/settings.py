@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from wayworks.common.settings import Lowered, ScenarioFile, Settings, format_version
 
-MAX_FOLLOWERS, MAX_GRAPHS = 20_000, 64
+MAX_FOLLOWERS, MAX_GRAPHS, MAX_OBSTACLES, MAX_RUNS = 20_000, 64, 64, 10_000
 _Controller = Literal["lqr", "policy", "mpc", "nn-mpc", "gains", "event"]
 _Network = Literal["fitnet", "feedforward", "cascade", "recurrent"]
 CONTROLLERS, NETWORKS = get_args(_Controller), get_args(_Network)
@@ -25,7 +25,7 @@ PlantName = Annotated[Literal["model", "quadrotor"], Lowered]
 
 
 class VehicleSettings(Settings):
-    """Either `a` and `b`, or integrators in some `dimensions`."""
+    """Either `a` and `b`, or integrators in some `dimensions`, or a `unicycle`."""
 
     a: Annotated[Matrix, Field(min_length=1)] | None = None
     b: Matrix | None = None
@@ -34,6 +34,10 @@ class VehicleSettings(Settings):
     dimensions: Annotated[int, Field(ge=1, le=3)] | None = None
     order: Annotated[int, Field(ge=1, le=2)] | None = None
     input_bound: Annotated[tuple[Positive, ...], _ONE_OR_MANY] | None = None
+    reverse: bool | None = None
+    unicycle: bool = False
+    look_ahead_m: Positive | None = None
+    lag_s: Annotated[float, Field(ge=0, le=100)] | None = None
     sine: Number = 0
     disturbance_sin: Row = (0,)
     disturbance_cos: Row = (0,)
@@ -42,12 +46,21 @@ class VehicleSettings(Settings):
     plant: PlantName = "model"
 
 
+class MoveSettings(Settings):
+    """New places in the formation, from some time on."""
+
+    time_s: Positive
+    offsets: Annotated[Matrix, Field(min_length=1, max_length=MAX_FOLLOWERS)]
+
+
 class FollowerSettings(Settings):
     count: Annotated[int, Field(ge=1, le=MAX_FOLLOWERS)] | None = None
     start: Annotated[Matrix, Field(min_length=1, max_length=MAX_FOLLOWERS)] | None = None
     start_spread: NotNegative = 0
     offsets: Annotated[Matrix, Field(min_length=1, max_length=MAX_FOLLOWERS)] | None = None
     ring_m: Positive | None = None
+    moves: Annotated[tuple[MoveSettings, ...], Field(max_length=100)] = ()
+    headway_s: Annotated[float, Field(gt=0, le=100)] | None = None
 
 
 class LeaderSettings(Settings):
@@ -67,6 +80,9 @@ class LinkSettings(Settings):
     first_mode: Annotated[int, Field(ge=1)] = 1
     delay_s: Annotated[float, Field(ge=0, le=100)] = 0
     loss: Annotated[float, Field(ge=0, lt=1)] = 0
+    burst_s: NotNegative = 0
+    rate_hz: Annotated[float, Field(ge=1e-3, le=1e9)] | None = None
+    timeout_s: Positive | None = None
 
 
 class CostSettings(Settings):
@@ -97,11 +113,36 @@ class SeparationSettings(Settings):
     margin_m: NotNegative | None = None
 
 
+class ObstacleSettings(Settings):
+    """A ball, a box, or a box with rounded edges. It is endless along the axes that `centre` leaves out."""
+
+    centre: Annotated[Row, Field(min_length=1, max_length=3)]
+    radius_m: NotNegative = 0
+    size_m: Annotated[tuple[NotNegative, ...], _ONE_OR_MANY] = (0,)
+
+
+class SafetySettings(Settings):
+    floor_m: Number | None = None
+    fence: Matrix | None = None
+    obstacles: Annotated[tuple[ObstacleSettings, ...], Field(max_length=MAX_OBSTACLES)] = ()
+    speed_limit: Positive | None = None
+    margin_m: NotNegative | None = None
+
+
+class RequirementSettings(Settings):
+    peak_error: Positive | None = None
+    in_formation: Annotated[float, Field(gt=0, le=1)] = 0.9
+    settle_s: NotNegative | None = None
+    collision_m: Positive | None = None
+    reliability: Annotated[float, Field(ge=0.5, le=0.999)] = 0.95
+    confidence: Annotated[float, Field(ge=0.6, le=0.9999)] = 0.95
+
+
 class Scenario(ScenarioFile):
     format: Annotated[int, format_version(1)] = 1
     duration_s: Annotated[float, Field(gt=0, le=1e6)] | None = None
     step_s: Annotated[float, Field(ge=1e-5, le=100)] = 0.01
-    runs: Annotated[int, Field(ge=1, le=10_000)] = 20
+    runs: Annotated[int | None, Field(ge=1, le=MAX_RUNS)] = None
     tolerance: Positive = 0.1
     vehicle: VehicleSettings
     followers: FollowerSettings = FollowerSettings()
@@ -110,5 +151,7 @@ class Scenario(ScenarioFile):
     cost: CostSettings = CostSettings()
     controller: ControllerSettings = ControllerSettings()
     separation: SeparationSettings | None = None
+    safety: SafetySettings = SafetySettings()
+    requirements: RequirementSettings = RequirementSettings()
 
     FILES: ClassVar = (("leader", "path"), ("controller", "file"))

@@ -2,6 +2,10 @@
 
 Followers that cannot influence one another both ways are stable together if each group is stable alone, so
 the matrices are only as large as the largest such group.
+
+Where each group is one follower, as under the relay, delay and loss change only what drives a follower, and
+not its own loop. That input dies away with the errors upstream, so the proof holds for any bounded delay
+and any loss under 100%.
 """
 
 from collections.abc import Callable
@@ -23,33 +27,38 @@ _MOST_ROUNDS, _ROUNDS_A_CHECK = 50_000, 25
 class Certificate:
     finding: Finding
     decay_per_s: float | None = None  # the expected squared error falls at least this fast, in the long run
+    covers_links: bool = False  # whether it holds under delay and loss too, though at a slower decay
 
 
 def certify_loop(
     mission: Mission, controller: Controller, *, most_states: int, continuous: bool = False
 ) -> Certificate:
-    """Of the loop linearised about the formation, with no bound, delay or loss.
+    """Of the loop linearised about the formation, with no bound or filter.
 
     The vehicle moves in Euler steps, as it is simulated, unless it is `continuous`.
     """
     from scipy.linalg import block_diag
 
-    a, b = mission.dynamics.held if continuous else mission.dynamics.stepped
-    links, step_s = mission.links, mission.dynamics.step_s
+    a, b = mission.dynamics.with_actuator(continuous=continuous)
+    links, step_s, (states, inputs) = mission.links, mission.dynamics.step_s, mission.dynamics.b.shape
+    unmeasured = ((0, 0), (0, len(a) - states))
     places = mission.leader[0, 0] + mission.offsets[1:]
-    drifts = a + step_s * mission.dynamics.sine * np.cos(places)[:, None] * np.eye(len(a))
+    drifts = a + step_s * mission.dynamics.sine * np.pad(np.cos(places), unmeasured)[:, None] * np.eye(len(a))
+    groups = [] if controller.gains is None else _groups(mission)
     if controller.gains is None:  # news of the leader does not depend on the followers, so each is alone
-        loops = np.unique(drifts, axis=0) - b @ mission.dynamics.lqr[0]
+        loops = np.unique(drifts, axis=0) - b @ np.pad(
+            controller.policy.law["gain"][0, 1, :inputs, :states], unmeasured
+        )
         found = [certify_modes(each[None], np.ones((1, 1))) for each in loops]
     else:
         modes, known = links.modes_after(links.first_mode), {}
-        for group in _groups(mission):
+        for group in groups:
             if len(group) * len(a) > most_states:
                 known[b""] = Certificate("undecided")
                 continue
             laplacians = links.laplacians(group)
             loops = block_diag(*drifts[group]) - np.array(
-                [np.kron(laplacians[mode], b @ controller.gains[mode]) for mode in modes]
+                [np.kron(laplacians[mode], b @ np.pad(controller.gains[mode], unmeasured)) for mode in modes]
             )
             if loops.tobytes() not in known:
                 known[loops.tobytes()] = certify_modes(loops, links.transitions[np.ix_(modes, modes)])
@@ -57,7 +66,8 @@ def certify_loop(
     for finding in ("unstable", "undecided"):
         if any(each.finding == finding for each in found):
             return Certificate(finding)
-    return Certificate("stable", min(each.decay_per_s or 0 for each in found) / step_s)
+    decay_per_s = min(each.decay_per_s or 0 for each in found) / step_s
+    return Certificate("stable", decay_per_s, covers_links=all(len(group) == 1 for group in groups))
 
 
 def certify_modes(loops: np.ndarray, transitions: np.ndarray) -> Certificate:

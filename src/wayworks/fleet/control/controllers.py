@@ -17,6 +17,8 @@ from wayworks.fleet.onboard import Policy
 from wayworks.fleet.onboard.law import LAW
 from wayworks.fleet.settings import Matrix
 
+_AIMED_SPEED = 0.97  # of the limit, which leaves room for noise
+
 
 class Tuner(Protocol):
     """Changes the shared gain in flight, from the whole fleet's errors."""
@@ -52,6 +54,8 @@ def controller_for(mission: Mission, trained: Policy | None = None) -> Controlle
     """The one that the scenario names. `policy` needs its trained network."""
     settings, modes = mission.scenario.controller, len(mission.links.graphs)
     plain = Controller(name=settings.name, policy=relay_policy(mission, trained))
+    if mission.formation.headway_s:
+        return _in_platoon(mission, plain)
     if settings.name == "policy" or (settings.name == "lqr" and settings.relay):
         return plain
     if settings.name == "lqr":
@@ -71,19 +75,28 @@ def controller_for(mission: Mission, trained: Policy | None = None) -> Controlle
     return replace(plain, gains=np.zeros((modes, *mission.dynamics.b.T.shape)), make_tuner=make_tuner)
 
 
+def _in_platoon(mission: Mission, plain: Controller) -> Controller:
+    """Each follower tracks the one before it, by LQR or by one given gain."""
+    settings, (states, inputs) = mission.scenario.controller, mission.dynamics.b.shape
+    if settings.name not in ("lqr", "gains", "policy") or not settings.relay:
+        raise InputError(
+            "A platoon with headway_s is driven by lqr or gains, with relay. Choose one of them."
+        )
+    if settings.name == "gains":
+        gains = _given_gains(mission)
+        if (gains != gains[0]).any():
+            raise InputError("A platoon with headway_s takes one gain for all its graphs.")
+        plain.policy.law["gain"][0, :, :inputs, :states] = gains[0]
+    return plain
+
+
 def relay_policy(mission: Mission, trained: Policy | None = None) -> Policy:
-    """LQR on the relayed error, or a trained policy, under this mission's bounds, delay and separation."""
+    """LQR on the relayed error, or a trained policy, under this mission's bounds, links and limits."""
     dynamics, settings, law = mission.dynamics, mission.scenario.controller, np.zeros(1, LAW)
-    (states, inputs), axes, own = dynamics.b.shape, len(dynamics.positions), law[0]
-    own["states"], own["inputs"], own["axes"] = states, inputs, axes
-    own["positions"][:axes], own["velocities"][:axes] = (
-        dynamics.positions,
-        (dynamics.is_integrator and dynamics.velocities) or -1,
-    )
-    own["step_s"], own["delay_s"] = dynamics.step_s, mission.links.delay_steps * dynamics.step_s
-    own["bound"][:inputs] = dynamics.bound
-    if mission.separation:
-        own["sensing_m"], own["aimed_m"] = mission.separation.sensing_m, mission.separation.aimed_m
+    (states, inputs), own = dynamics.b.shape, law[0]
+    _set_vehicle(own, mission)
+    _set_links(own, mission)
+    _set_limits(own, mission)
     if settings.relay or settings.name == "policy":
         inverse_b = np.linalg.pinv(dynamics.b)
         own["inverse_b"][:inputs, :states], own["holding"][:inputs, :states] = (
@@ -97,6 +110,34 @@ def relay_policy(mission: Mission, trained: Policy | None = None) -> Policy:
     elif settings.name in ("lqr", "policy"):
         own["gain"][:, :inputs, :states] = dynamics.lqr[0]
     return Policy(law, mission.offsets, dynamics.placing[0], dynamics.a, dynamics.b)
+
+
+def _set_vehicle(law: np.ndarray, mission: Mission) -> None:
+    dynamics = mission.dynamics
+    (states, inputs), axes = dynamics.b.shape, len(dynamics.positions)
+    law["states"], law["inputs"], law["axes"] = states, inputs, axes
+    for name in ("order", "step_s", "lag_s", "braking", "look_ahead_m"):
+        law[name] = getattr(dynamics, name)
+    law["positions"][:axes] = dynamics.positions
+    law["velocities"][:axes] = dynamics.velocities if dynamics.order == 2 else -1
+    law["responses"][:axes] = dynamics.responses or -1
+    law["bound"][:inputs], law["resting"][:states, :axes] = dynamics.bound, dynamics.placing[0]
+    law["headway_s"], law["direction"] = mission.formation.headway_s, mission.formation.direction
+
+
+def _set_links(law: np.ndarray, mission: Mission) -> None:
+    links, step_s = mission.links, mission.dynamics.step_s
+    law["delay_s"], law["timeout_s"] = links.delay_steps * step_s, links.timeout_s
+    law["detour_s"] = links.most_hops * (links.delay_steps + links.period_steps) * step_s
+
+
+def _set_limits(law: np.ndarray, mission: Mission) -> None:
+    limits = mission.limits
+    law["fence"][:, : limits.fence.shape[1]] = limits.fence
+    law["obstacle_count"], law["obstacles"][: len(limits.obstacles)] = len(limits.obstacles), limits.obstacles
+    law["margin_m"], law["speed_limit"] = limits.margin_m, _AIMED_SPEED * limits.speed_limit
+    if mission.separation:
+        law["distance_m"], law["sensing_m"], law["aimed_m"] = mission.separation
 
 
 def _check_fits(trained: Policy, mission: Mission) -> None:

@@ -2,21 +2,23 @@
 
 from math import sqrt
 
+import numpy as np
+
 from wayworks.common.compiled import step
 from wayworks.fleet.flight.records import Fleet, Run
-from wayworks.fleet.onboard.barrier import add_rule, start_rules
+from wayworks.fleet.onboard.rules import vehicle_rule
 
 DIRECTION = (0.8, 0.48, 0.36)  # of unit length, and askew, since formations often lie along an axis
 
 
 @step
-def sort_vehicles(fleet: Fleet, run: Run) -> None:
+def sort_vehicles(run: Run) -> None:
     """By insertion, since the order hardly changes from step to step."""
-    law, order, along = fleet.laws[0], run.order, run.along
+    order, along = run.order, run.along
     for agent in order:
         along[agent] = 0.0
-        for axis in range(law.axes):
-            along[agent] += DIRECTION[axis] * run.states[agent, law.positions[axis]]
+        for axis in range(3):
+            along[agent] += DIRECTION[axis] * run.places[agent, 0, axis]
     for rank in range(1, len(order)):
         agent, place = order[rank], rank
         while place > 0 and along[order[place - 1]] > along[agent]:
@@ -26,34 +28,35 @@ def sort_vehicles(fleet: Fleet, run: Run) -> None:
 
 
 @step
-def least_separation(fleet: Fleet, run: Run, least: float) -> float:
-    law, order = fleet.laws[0], run.order
-    for rank in range(len(order)):
+def least_separation(run: Run, least: float, stride: float) -> float:
+    """Also between steps, in which no vehicle moved by more than `stride`."""
+    order = run.order
+    for rank in range(len(order) if least else 0):
         for later in range(rank + 1, len(order)):
-            one, other, squared = order[rank], order[later], 0.0
-            if run.along[other] - run.along[one] >= least:
+            if run.along[order[later]] - run.along[order[rank]] >= least + 2 * stride:
                 break
-            for axis in range(law.axes):
-                squared += (
-                    run.states[one, law.positions[axis]] - run.states[other, law.positions[axis]]
-                ) ** 2
-            least = min(least, sqrt(squared))
+            least = min(least, _closest_approach(run.places[order[rank]], run.places[order[later]]))
     return least
 
 
 @step
-def list_rules(fleet: Fleet, run: Run, rank: int) -> int:
-    """The separation rules of the vehicle at this place in the order. `spare[0]` holds its feed-forward."""
+def _closest_approach(one: np.ndarray, other: np.ndarray) -> float:
+    gap = opening = moved = 0.0
+    for axis in range(3):
+        apart, change = one[0, axis] - other[0, axis], one[1, axis] - other[1, axis]
+        gap, opening, moved = gap + apart**2, opening + apart * change, moved + change**2
+    back = min(opening / moved, 1.0) if opening > 0 else 0.0  # the share of the step since then
+    return sqrt(max(gap - back * (2 * opening - back * moved), 0.0))
+
+
+@step
+def add_vehicle_rules(fleet: Fleet, run: Run, rank: int, count: int) -> int:
+    """For the vehicle at this place in the order. Returns the new count of rules."""
     law, agent = fleet.laws[0], run.order[rank]
-    memory, ahead = run.memories[agent], run.spare[0]
-    count = start_rules(law, memory, ahead, run.rules)
+    motion, reach_m = run.owns[agent].motion, law.sensing_m + 2 * law.look_ahead_m
     for way in (-1, 1):
         place = rank + way
-        while (
-            0 <= place < len(run.order)
-            and abs(run.along[run.order[place]] - run.along[agent]) <= law.sensing_m
-        ):
-            other = run.order[place]
-            count = add_rule(law, memory, run.sensed[agent], run.sensed[other], ahead, run.rules, count)
+        while 0 <= place < len(run.order) and abs(run.along[run.order[place]] - run.along[agent]) <= reach_m:
+            count = vehicle_rule(law, motion, run.sensed[run.order[place]], run.rules, count)
             place += way
     return count

@@ -9,7 +9,14 @@ import numpy as np
 from wayworks.common.errors import InputError
 from wayworks.fleet.model.shapes import matrix, vector
 from wayworks.fleet.onboard.law import MAX_INPUTS, MAX_STATES
+from wayworks.fleet.onboard.rules import BRAKING_SHARE
 from wayworks.fleet.settings import Scenario, VehicleSettings
+
+_USUAL_LOOK_AHEAD_M = 0.1
+_CRAZYFLIE_LAG_S, _CRAZYFLIE_BOUND = (
+    0.18,
+    4.0,
+)  # of its tilt; and the most, in m/s², that the filter counts on
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -20,6 +27,11 @@ class Dynamics:
     positions: tuple[int, ...]  # which states they are
     velocities: tuple[int, ...]  # of those positions, or none
     is_integrator: bool  # then the input is each position's velocity or acceleration
+    order: int  # 1 or 2 if it is so but for a lag, whatever the order of the states; else 0
+    responses: tuple[int, ...]  # the states that follow the input with that lag, if there are such
+    lag_s: float
+    braking: float  # the deceleration that the safety filter counts on
+    look_ahead_m: float  # above 0 for a unicycle, whose state is the point so far ahead of its axle
     bound: np.ndarray
     sine: float
     disturbance: np.ndarray  # the amplitudes of sin and cos, for each state
@@ -31,9 +43,16 @@ class Dynamics:
     @classmethod
     def of(cls, scenario: Scenario) -> Self:
         given = scenario.vehicle
+        given, look_ahead_m = _as_integrator(given)
         a, b, positions, velocities = _own_model(given) if given.a or given.b else _integrators(given)
         _check_step(a, scenario.step_s)
         states, inputs = b.shape
+        order, responses, lag_s = _input_chain(a, b, positions, velocities)
+        bound = vector(given.input_bound or [np.inf], inputs, "vehicle, input_bound", "input")
+        bound[-1] *= look_ahead_m or 1
+        is_quadrotor = given.plant == "quadrotor"
+        if is_quadrotor:
+            _check_quadrotor(given)
         return cls(
             a=a,
             b=b,
@@ -41,7 +60,12 @@ class Dynamics:
             positions=positions,
             velocities=velocities,
             is_integrator=given.a is None,
-            bound=vector(given.input_bound or [np.inf], inputs, "vehicle, input_bound", "input"),
+            order=order,
+            responses=responses,
+            lag_s=lag_s or _unmeasured_lag_s(given, scenario.step_s),
+            braking=BRAKING_SHARE * float(min(*bound, _CRAZYFLIE_BOUND if is_quadrotor else np.inf)),
+            look_ahead_m=look_ahead_m,
+            bound=bound,
             sine=float(given.sine),
             disturbance=np.array(
                 [
@@ -60,14 +84,20 @@ class Dynamics:
         """A and B of one step of the linear part."""
         return np.eye(len(self.a)) + self.step_s * self.a, self.step_s * self.b
 
-    @property
-    def held(self) -> tuple[np.ndarray, np.ndarray]:
-        """The same without Euler's error: the continuous vehicle, with its input held through the step."""
+    def with_actuator(self, *, continuous: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """A and B of one step, with a state after the others for each input's unmeasured lag.
+
+        If `continuous`, without Euler's error: the true vehicle, with its input held through the step.
+        """
         from scipy.linalg import expm
 
-        states, inputs = self.b.shape
-        whole = expm(self.step_s * np.pad(np.hstack([self.a, self.b]), ((0, inputs), (0, 0))))
-        return whole[:states, :states], whole[:states, states:]
+        inputs, rates = self.b.shape[1], np.hstack([self.a, self.b])
+        if self.lag_s and not self.responses:
+            closing = np.hstack([np.zeros_like(self.b.T), -np.eye(inputs), np.eye(inputs)]) / self.lag_s
+            rates = np.vstack([np.pad(rates, ((0, 0), (0, inputs))), closing])
+        change, size = self.step_s * np.pad(rates, ((0, inputs), (0, 0))), len(rates)
+        whole = expm(change) if continuous else np.eye(len(change)) + change
+        return whole[:size, :size], whole[:size, size:]
 
     @cached_property
     def lqr(self) -> tuple[np.ndarray, np.ndarray]:
@@ -112,6 +142,57 @@ class Dynamics:
 _Model = tuple[np.ndarray, np.ndarray, tuple[int, ...], tuple[int, ...]]
 
 
+def _as_integrator(given: VehicleSettings) -> tuple[VehicleSettings, float]:
+    """The point ahead of a unicycle's axle is an integrator in the plane. Returns how far ahead, or 0."""
+    if not given.unicycle:
+        if given.look_ahead_m:
+            raise InputError("vehicle, look_ahead_m is for a unicycle. Set unicycle = true, or remove it.")
+        return given, 0.0
+    if given.a or given.b or given.lag_s or given.dimensions not in (None, 2) or given.order == 2:
+        raise InputError(
+            "A unicycle moves in the plane at the speed that it is given. Remove a, b, dimensions, order and "
+            "lag_s."
+        )
+    return given.model_copy(update={"dimensions": 2, "order": 1}), given.look_ahead_m or _USUAL_LOOK_AHEAD_M
+
+
+def _check_quadrotor(given: VehicleSettings) -> None:
+    if given.dimensions != 3 or given.order == 1:
+        raise InputError(
+            "A quadrotor is commanded by acceleration. Under [vehicle], set dimensions = 3, with no a or b."
+        )
+    if given.sine or any(given.disturbance_sin) or any(given.disturbance_cos):
+        raise InputError("RotorPy's quadrotors take no sine or disturbance. Remove those, or fly the model.")
+
+
+def _unmeasured_lag_s(given: VehicleSettings, step_s: float) -> float:
+    if given.lag_s is None:
+        return max(_CRAZYFLIE_LAG_S, step_s) * (given.plant == "quadrotor")
+    if 0 < given.lag_s < step_s:
+        raise InputError("vehicle, lag_s is shorter than a step. Shorten step_s, or remove the lag.")
+    return float(given.lag_s)
+
+
+def _input_chain(
+    a: np.ndarray, b: np.ndarray, positions: tuple[int, ...], velocities: tuple[int, ...]
+) -> tuple[int, tuple[int, ...], float]:
+    """Whether each input is one position's velocity or acceleration, perhaps through a state that lags it.
+
+    Returns the order, or 0; the states that lag; and their time constant.
+    """
+    axes = len(positions)
+    responses = tuple(int(np.abs(a[each]).argmax()) for each in velocities if a[each].any())
+    chain = [*positions, *velocities, *responses]
+    if sorted(chain) != list(range(len(a))) or len(chain) % axes or b.shape[1] != axes:
+        return 0, (), 0.0
+    rate = float(b[responses[0], 0]) if responses else 1.0
+    plain_a, plain_b = np.eye(len(a), k=axes), rate * np.eye(len(a), axes, axes - len(a))
+    plain_a[-axes:, -axes:] -= rate * np.eye(axes) * bool(responses)
+    if rate > 0 and np.allclose(a[np.ix_(chain, chain)], plain_a) and np.allclose(b[chain], plain_b):
+        return 1 + bool(velocities), responses, bool(responses) / rate
+    return 0, (), 0.0
+
+
 def _integrators(given: VehicleSettings) -> _Model:
     if given.dimensions is None or given.positions or given.velocities:
         raise InputError(
@@ -131,6 +212,8 @@ def _integrators(given: VehicleSettings) -> _Model:
 def _own_model(given: VehicleSettings) -> _Model:
     if not (given.a and given.b) or given.dimensions or given.order:
         raise InputError("vehicle needs both a and b, or else dimensions and order, but not a mix of them.")
+    if given.lag_s:
+        raise InputError("vehicle, lag_s is for integrators. With a and b, make the lag a state of theirs.")
     states, inputs = len(given.a), len(given.b[0])
     if states > MAX_STATES or not 1 <= inputs <= MAX_INPUTS:
         raise InputError(

@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from wayworks.common.errors import InputError, listed
 from wayworks.fleet.model.shapes import matrix
+from wayworks.fleet.onboard.policy import usual_timeout_s
 from wayworks.fleet.settings import LinkSettings, Matrix
 
 _USUAL_STAY = 0.97  # of a random tree, at each step
-_MOST_DELAY_STEPS = 1000
+MOST_DELAY_STEPS = 1000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -23,6 +25,9 @@ class Links:
     first_mode: int  # from 0
     delay_steps: int
     loss: float
+    burst_s: float  # the mean length of an outage; with 0, each message is lost by itself
+    period_steps: int  # between one vehicle's messages
+    timeout_s: float
 
     @classmethod
     def of(cls, given: LinkSettings, followers: int, step_s: float, rng: np.random.Generator) -> Self:
@@ -36,10 +41,17 @@ class Links:
             raise InputError(
                 f"links, first_mode is {given.first_mode}, but the graphs count from 1 to {len(graphs)}."
             )
-        if (delay_steps := int(np.ceil(given.delay_s / step_s - 1e-9))) > _MOST_DELAY_STEPS:
+        if (delay_steps := int(np.ceil(given.delay_s / step_s - 1e-9))) > MOST_DELAY_STEPS:
             raise InputError(
-                f"links, delay_s is over the limit of {_MOST_DELAY_STEPS:,} steps. It is in seconds: 50 ms "
+                f"links, delay_s is over the limit of {MOST_DELAY_STEPS:,} steps. It is in seconds: 50 ms "
                 "is 0.05."
+            )
+        if given.burst_s and not given.loss:
+            raise InputError("links, burst_s needs a loss: the share of the time that a link is out.")
+        period_steps = int(np.ceil(1 / given.rate_hz / step_s - 1e-9)) if given.rate_hz else 1
+        if (given.timeout_s or np.inf) < period_steps * step_s:
+            raise InputError(
+                "links, timeout_s is shorter than the time between messages. Raise it, or rate_hz."
             )
         links = cls(
             followers=followers,
@@ -48,9 +60,17 @@ class Links:
             first_mode=given.first_mode - 1,
             delay_steps=delay_steps,
             loss=float(given.loss),
+            burst_s=float(given.burst_s),
+            period_steps=period_steps,
+            timeout_s=float(given.timeout_s or usual_timeout_s(period_steps * step_s, step_s)),
         )
         links._check_connected()
         return links
+
+    @cached_property
+    def most_hops(self) -> int:
+        """The most links that news of the leader must cross, in any one graph."""
+        return max(max(_hops(0, graph[:, :2].astype(int).tolist()).values()) for graph in self.graphs)
 
     def laplacians(self, among: np.ndarray | None = None) -> np.ndarray:
         """For each mode, with the leader's links on the diagonal. `among` picks some followers, from 0."""
@@ -66,13 +86,13 @@ class Links:
 
     def modes_after(self, mode: int) -> list[int]:
         """Those that can ever follow this one, and itself."""
-        return sorted(_reached(mode, np.argwhere(self.transitions > 0).tolist()))
+        return sorted(_hops(mode, np.argwhere(self.transitions > 0).tolist()))
 
     def _check_connected(self) -> None:
         """Wherever the chain ends up, the graphs that it keeps visiting must join everyone to the leader."""
         for modes in {tuple(self.modes_after(mode)) for mode in self.modes_after(self.first_mode)}:
             pairs = np.concatenate([self.graphs[mode][:, :2] for mode in modes]).astype(int).tolist()
-            if cut_off := sorted(set(range(1, self.followers + 1)) - _reached(0, pairs)):
+            if cut_off := sorted(set(range(1, self.followers + 1)) - _hops(0, pairs).keys()):
                 within = (
                     ""
                     if len(modes) == len(self.graphs)
@@ -131,12 +151,13 @@ def _transitions(given: LinkSettings, count: int) -> np.ndarray:
     return chances / chances.sum(axis=1, keepdims=True)
 
 
-def _reached(start: int, pairs: Iterable[list[int]]) -> set[int]:
-    onward, reached, waiting = defaultdict(list), {start}, [start]
+def _hops(start: int, pairs: Iterable[list[int]]) -> dict[int, int]:
+    """Each node that can be reached, and by how few edges."""
+    onward, hops, waiting = defaultdict(list), {start: 0}, [start]
     for source, target in pairs:
         onward[source].append(target)
-    while waiting:
-        new = set(onward[waiting.pop()]) - reached
-        reached |= new
+    for node in waiting:
+        new = set(onward[node]) - hops.keys()
+        hops |= dict.fromkeys(new, hops[node] + 1)
         waiting += new
-    return reached
+    return hops

@@ -1,8 +1,7 @@
 """The leader's path, from timed points, a TUM trajectory or Crazyswarm's polynomials."""
 
 import re
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,11 +11,15 @@ from wayworks.common.tables import Column, Reading, Table, check_names, read_mea
 from wayworks.common.tables.grids import WORKBOOK_SIGNATURES
 from wayworks.common.tables.table import ROW
 from wayworks.common.tables.units import METRES, SECONDS, unit_of
+from wayworks.fleet.model.curves import LeaderPath, from_points
+from wayworks.fleet.model.timestamps import read_seconds
 
 _DEGREE = 7
+_TIME_UNIT = "(?:[muµμn]?(?:s|secs?)|(?:milli|micro|nano)?seconds)?"
+_POSITION = "t|p|pos|(?:field)?(?:pose)*position|p(?:rsr|rs|r|w[bis]?)"  # ROS's, then EuRoC's p_RS_R_x
 POINT_COLUMNS = (
-    Column("time", ("(?:t|time|timestamp|seconds)(?:[mu]?s|secs?|seconds)?",)),
-    *(Column(axis, (f"(?:t|p|pos|position)?{axis}(?:[cmk]?m|ft)?",)) for axis in "xyz"),
+    Column("time", (f"(?:no)?(?:t|time|timestamp|stamp|datetime|seconds){_TIME_UNIT}",)),
+    *(Column(axis, (f"(?:{_POSITION})?{axis}(?:[cmk]?m|ft)?",)) for axis in "xyz"),
 )
 PIECE_COLUMNS = (
     Column("duration", ("duration",)),
@@ -26,24 +29,7 @@ _BARE_HEADERS = {  # by the count of numbers in a row
     8: ["time", *"xyz", "qx", "qy", "qz", "qw"],
     33: ["duration", *(f"{axis}{power}" for axis in (*"xyz", "yaw") for power in range(_DEGREE + 1))],
 }
-_RECORDED_S, _USUAL_SMOOTHING_S = 0.05, 0.06  # points closer than the first are measurements, with noise
-_LARGEST, _MOST_SMOOTHED = 1e12, 5_000_000
-
-
-@dataclass(frozen=True, eq=False)
-class LeaderPath:
-    curve: Any  # SciPy's piecewise polynomial, from time 0
-    duration_s: float
-
-    def at(self, times_s: np.ndarray, *, repeat: bool) -> np.ndarray:
-        """Position, velocity and acceleration as (3, time, axis).
-
-        After its end it rests, unless it repeats.
-        """
-        times_s = times_s % self.duration_s if repeat else times_s
-        motion = np.array([self.curve(np.minimum(times_s, self.duration_s), order) for order in range(3)])
-        motion[1:, times_s > self.duration_s] = 0
-        return motion
+_LARGEST = 1e12
 
 
 def read_path(source: File, reading: Reading, smoothing_s: float | None, axes: int = 3) -> LeaderPath:
@@ -65,41 +51,10 @@ def read_path(source: File, reading: Reading, smoothing_s: float | None, axes: i
             f"{name} has no {missing} column. If it is one of {listed(map(quoted, table.unused))}, add "
             f"--column {missing}=HEADER. If not, add --column {missing}=."
         )
-    return from_points(name, _numbers(table, ["time", *"xyz"[:count]]), smoothing_s)
-
-
-def from_points(name: str, points: np.ndarray, smoothing_s: float | None) -> LeaderPath:
-    """Rows of time and position. Waypoints are joined by a spline that starts and ends at rest."""
-    from scipy.interpolate import CubicSpline
-    from scipy.ndimage import gaussian_filter1d
-
-    times_s, places = points[:, 0] - points[0, 0], points[:, 1:]
-    if len(times_s) < 2:
-        raise InputError(
-            f"{name}: a path needs at least two points. For a leader at rest, give its position."
-        )
-    if (steps_s := np.diff(times_s)).min() < 1e-9:
-        late = int(np.argmax(steps_s < 1e-9)) + 1
-        raise InputError(
-            f"{name}: point {late + 1}, at time {points[late, 0]:.15g}, is no later than the one before. "
-            "Sort the points, and keep one for each time."
-        )
-    usual_s = float(np.median(steps_s))
-    smoothing_s = _USUAL_SMOOTHING_S * (usual_s < _RECORDED_S) if smoothing_s is None else smoothing_s
-    if not smoothing_s:
-        return LeaderPath(CubicSpline(times_s, places, bc_type="clamped"), float(times_s[-1]))
-    even_s = np.linspace(0, times_s[-1], min(int(8 * times_s[-1] / smoothing_s) + 4, _MOST_SMOOTHED))
-    sums = np.vstack(
-        [np.zeros(places.shape[1]), np.cumsum(steps_s[:, None] * (places[1:] + places[:-1]) / 2, axis=0)]
-    )
-    edges_s = np.clip(np.append(even_s, 2 * even_s[-1]) - even_s[1] / 2, 0, times_s[-1])
-    # Means, so noise cannot alias.
-    evenly = np.diff(CubicSpline(times_s, sums)(edges_s), axis=0) / np.diff(edges_s)[:, None]
-    width = min(smoothing_s / even_s[1], 8)
-    padded = np.pad(evenly, ((40, 40), (0, 0)), "reflect", reflect_type="odd")
-    return LeaderPath(
-        CubicSpline(even_s, gaussian_filter1d(padded, width, axis=0)[40:-40]), float(times_s[-1])
-    )
+    table.require("time")
+    places = _numbers(table, [*"xyz"[:count]])
+    times_s, remarks = read_seconds(table, places)
+    return replace(from_points(name, np.column_stack([times_s, places]), smoothing_s), remarks=remarks)
 
 
 def _from_pieces(name: str, rows: np.ndarray) -> LeaderPath:
@@ -153,7 +108,7 @@ def _numbers(table: Table, names: list[str]) -> np.ndarray:
     columns = []
     for name in names:
         table.require(name)
-        unit, scale = unit_of(table, name, SECONDS if name in ("time", "duration") else METRES)
+        unit, scale = unit_of(table, name, SECONDS if name == "duration" else METRES)
         values = read_measures(table, name, units=unit or "m|s") * scale
         table.refuse(
             name,

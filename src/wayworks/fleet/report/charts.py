@@ -1,14 +1,17 @@
 """One run's states over time, and the graph in force."""
 
+from itertools import cycle
+
 import numpy as np
 import polars as pl
 
 from wayworks.common.report.lines import Spec, canvas
-from wayworks.common.report.plots import coloured, palette, quantity
-from wayworks.common.report.theme import BLUE, INK
+from wayworks.common.report.plots import quantity
+from wayworks.common.report.theme import BLUE, INK, PALETTE, RED
 from wayworks.fleet.model import Mission
 
-MOST_LINES, _POINTS = 8, 200
+_COLOURS = (*PALETTE, "#d04fa0", "#7f9a12", "#7d8791", "#59a8e8", "#c9a100")
+MOST_LINES, _POINTS = len(_COLOURS), 200
 
 
 def shown_span(mission: Mission, states: pl.DataFrame, settled_s: float | None) -> pl.DataFrame:
@@ -18,35 +21,65 @@ def shown_span(mission: Mission, states: pl.DataFrame, settled_s: float | None) 
     return states.filter(pl.col("time_s") <= max(1.5 * settled_s, 100 * mission.dynamics.step_s))
 
 
+def state_titles(mission: Mission) -> dict[str, str]:
+    """For each position, then its velocity, by its column in states.csv."""
+    dynamics, titles = mission.dynamics, {}
+    for axis, name in enumerate("xyz"[: len(dynamics.positions)]):
+        suffix = f" {name}" * (len(dynamics.positions) > 1)
+        titles[f"x{dynamics.positions[axis]}"] = f"Position{suffix}, m"
+        if dynamics.velocities:
+            titles[f"x{dynamics.velocities[axis]}"] = f"Velocity{suffix}, m/s"
+    return titles
+
+
+def agent_colours(agents: list[int]) -> Spec:
+    """The colour channel. Up to a dozen followers each have their own, the same in every chart."""
+    colours = [INK, *(colour for _, colour in zip(agents[1:], cycle(_COLOURS)))]
+    legend = {"columns": 7, "columnPadding": 6, "labelExpr": "datum.value == 0 ? 'Leader' : datum.label"}
+    return {
+        "field": "agent",
+        "type": "nominal",
+        "scale": {"domain": agents, "range": colours},
+        "legend": legend,
+    }
+
+
 def signal_charts(mission: Mission, states: pl.DataFrame, *, height: int = 170) -> list[tuple[str, Spec]]:
     """Each position, then its velocity, for the leader and an even sample of the followers."""
-    dynamics, rows = mission.dynamics, sampled(states, mission.links.followers, MOST_LINES, _POINTS)
-    rows = rows.with_columns(agent=pl.col("agent").cast(pl.String).replace("0", "Leader"))
-    colour = coloured(
-        "agent", {"Leader": INK} | palette(rows["agent"].unique(maintain_order=True)[1:].to_list())
-    )
-    colour["legend"] = {"columns": MOST_LINES + 1, "columnPadding": 6}
-    named = [
-        (f"{kind}, x{each[axis]}", f"x{each[axis]}")
-        for axis in range(len(dynamics.positions))
-        for kind, each in (("Position", dynamics.positions), ("Velocity", dynamics.velocities))
-        if each
-    ]
+    rows = sampled(states, mission.links.followers, MOST_LINES, _POINTS)
+    colour = agent_colours(rows["agent"].unique(maintain_order=True).to_list())
     return [
         (
-            title,
+            f"{title.partition(',')[0]} ({name} in states.csv)",
             {
-                **canvas(rows.select("time_s", "agent", pl.col(name).round_sig_figs(4)), height=height),
+                **canvas(rows.select("time_s", "agent", pl.col(name).round(4)), height=height),
                 "mark": {"type": "line", "strokeWidth": 1.5},
                 "encoding": {
                     "x": quantity("time_s", "Time, s", nice=False),
-                    "y": quantity(name, None, zero=False),
+                    "y": quantity(name, title, zero=False),
                     "color": colour,
+                    "tooltip": [{"field": "agent", "title": "Vehicle"}],
                 },
             },
         )
-        for title, name in named
+        for name, title in state_titles(mission).items()
     ]
+
+
+def error_chart(mission: Mission, worst: np.ndarray) -> Spec:
+    """The largest error of any follower, with the tolerance. Each point is the peak of its interval."""
+    firsts = np.arange(0, len(worst), len(worst) // 400 + 1)
+    rows = pl.DataFrame(
+        {"time_s": firsts * mission.dynamics.step_s, "error": np.maximum.reduceat(worst, firsts)}
+    )
+    axes = {"x": quantity("time_s", "Time, s", nice=False), "y": quantity("error", "Largest error, m")}
+    tolerance = {
+        "data": {"values": [{"error": mission.scenario.tolerance}]},
+        "mark": {"type": "rule", "color": RED, "strokeDash": [5, 4]},
+        "encoding": {"y": axes["y"]},
+    }
+    line = {"mark": {"type": "line", "color": BLUE, "strokeWidth": 1.5}, "encoding": axes}
+    return {**canvas(rows, height=150), "layer": [line, tolerance]}
 
 
 def mode_chart(states: pl.DataFrame, graphs: int) -> Spec:

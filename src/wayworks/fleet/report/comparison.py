@@ -107,7 +107,7 @@ class Training(TrainingResult, Reported):
         )
         lines = [Headline("Consensus", settled, "good" if summary["settled"] == summary["runs"] else "bad")]
         if over is not None:
-            advice = " Prefer lqr, which can be certified." * (over > -0.01)
+            advice = " Prefer lqr, which can be proven stable." * (over > -0.01)
             lines.append(
                 Headline(
                     "Cost",

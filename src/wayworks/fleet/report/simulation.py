@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from wayworks.common.errors import counted, listed
+from wayworks.common.errors import counted
 from wayworks.common.report import Headline, Reported
 from wayworks.common.report.plots import histogram
-from wayworks.fleet.report import charts
+from wayworks.fleet.report import charts, findings
 from wayworks.fleet.report.replay import replay
 from wayworks.fleet.workflow.simulating import SimulationResult
 
@@ -29,7 +29,9 @@ class Simulation(SimulationResult, Reported):
         )
 
     def headlines(self) -> list[Headline]:
-        summary, lines = self.summary, []
+        summary = self.summary
+        lines = [findings.verdict(self.mission, summary), *findings.margins(summary)]
+        lines += [Headline("Scenario", each, "caution") for each in summary["findings"]]
         if summary["controller"] == "lqr" and self.mission.scenario.controller.gains:
             text = "This is lqr, and not the scenario's own gains. For those, add --controller gains."
             lines.append(Headline("Controller", text, "caution"))
@@ -42,11 +44,13 @@ class Simulation(SimulationResult, Reported):
             lines.append(Headline("Diverged", text, "bad"))
         if summary["diverged"] < summary["runs"]:
             lines += [
-                self._consensus(),
+                self._formation(),
                 Headline(
                     "Error",
-                    f"The RMS position error is {summary['rms_error']:.3g}, and the MSE of all states "
-                    f"{summary['mse']:.3g}.",
+                    f"The peak error is {summary['peak_error']:.3g} m, against "
+                    f"{self.mission.requirements.peak_error:g} m. The RMS error is "
+                    f"{summary['rms_error']:.3g} m, and the MSE of all states {summary['mse']:.3g}.",
+                    "bad" if "peak_error" in summary["faults"] else "good",
                 ),
             ]
             lines += [
@@ -55,10 +59,11 @@ class Simulation(SimulationResult, Reported):
                     f"∫u² is {summary['effort']:,.4g}, and the peak input {summary['peak_input']:.3g}.",
                 ),
                 *self._separation(),
+                *self._safeguards(),
             ]
             if summary["controller"] == "event":
                 lines.append(Headline("Messages", f"{summary['messages_saved']:.0%} of messages are saved."))
-        return [*lines, self._verdict()]
+        return [*lines, *findings.string(summary), findings.proof(summary)]
 
     def report(self) -> str:
         mission = self.mission
@@ -70,6 +75,8 @@ class Simulation(SimulationResult, Reported):
         )
         return self._page(
             "simulation.html",
+            requirements=findings.requirements_table(mission, self.summary),
+            worst=charts.error_chart(mission, self.worst_errors),
             signals=charts.signal_charts(mission, first),
             sampled=mission.links.followers > charts.MOST_LINES,
             modes=charts.mode_chart(first, len(mission.links.graphs)),
@@ -83,66 +90,50 @@ class Simulation(SimulationResult, Reported):
             summary=self.summary,
         )
 
-    def _consensus(self) -> Headline:
+    def _formation(self) -> Headline:
         summary, tolerance = self.summary, self.mission.scenario.tolerance
-        if summary["settled"] < summary["runs"]:
-            return Headline(
-                "Consensus",
-                f"Positions end within {tolerance:g} in {summary['settled']:,} of "
-                f"{counted(summary['runs'], 'run')}.",
-                "bad",
+        if "in_formation" in summary["faults"]:
+            text = (
+                f"The formation is not held: in the worst run, some follower is over {tolerance:g} m from "
+                f"its place for {1 - summary['in_formation']:.0%} of the time that counts."
             )
-        whole = (
-            "does not settle"
-            if summary["state_consensus_s"] is None
-            else f"takes {summary['state_consensus_s']:.3g} s"
+            return Headline("Formation", text, "bad")
+        held = (
+            f"The formation is held within {tolerance:g} m for at least {summary['in_formation']:.0%} of the "
+            "time that counts."
         )
+        if summary["settled"] < summary["runs"]:
+            text = f"{held} It ends so in {summary['settled']:,} of {counted(summary['runs'], 'run')}."
+            return Headline("Formation", text, "caution")
         spread = f"from {summary['consensus_first_s']:.3g} to {summary['consensus_last_s']:.3g} s"
-        return Headline(
-            "Consensus",
-            f"Positions agree in every run, in a median of {summary['consensus_s']:.3g} s, {spread}. The "
-            f"full state {whole}.",
-            "good",
-        )
+        agree = f" Positions agree in every run, in a median of {summary['consensus_s']:.3g} s, {spread}."
+        return Headline("Formation", held + agree * (summary["consensus_last_s"] > 0), "good")
 
     def _separation(self) -> list[Headline]:
-        least, wanted = self.summary["least_separation"], self.mission.separation
+        least, wanted = self.summary["least_separation"], self.mission.requirements.least_separation
         if least is None:
             return []
-        text = f"The least distance between vehicles is {least:.2f}"
-        if wanted is None:
-            return [Headline("Separation", f"{text}. No filter keeps them apart.")]
-        unsafe = self.summary["unsafe_steps"]
-        text += (
-            f" m, against {wanted.distance_m:g} m."
-            + f" The filter could not obey all its rules in {counted(unsafe, 'vehicle-step')}." * bool(unsafe)
-        )
-        return [
-            Headline(
-                "Separation", text, "bad" if least < wanted.distance_m else "caution" if unsafe else "good"
-            )
-        ]
+        text = f"The least distance between vehicles is {least:.2f} m"
+        if not wanted:
+            return [Headline("Separation", f"{text}. They share a place, so that is not judged.")]
+        is_breached = "separation" in self.summary["faults"]
+        text += f", against {wanted:.3g} m."
+        if self.mission.separation is None:
+            text += " That is a collision." * is_breached + " No filter keeps them apart: see [separation]."
+        return [Headline("Separation", text, "bad" if is_breached else "good")]
 
-    def _verdict(self) -> Headline:
-        summary = self.summary
-        if summary["certified"] and summary["settled"] < summary["runs"]:
-            return Headline(
-                "Verdict",
-                "Certified stable in mean square, but the formation is not held to the tolerance. It may "
-                "need longer, or be kept off by disturbances, gaps in the links, or places that cannot be "
-                "held.",
-                "caution",
+    def _safeguards(self) -> list[Headline]:
+        summary, lines = self.summary, []
+        if "fence" in summary["faults"]:
+            text = f"A vehicle goes {-summary['least_clearance']:.3g} m past the floor, fence or obstacles."
+            unfiltered = " The leader's own path is not filtered." * (
+                not self.mission.scenario.leader.virtual
             )
-        if summary["certified"]:
-            return Headline("Verdict", "Certified: the loop is stable in mean square.", "good")
-        linear = " The linear loop alone is proven stable." * (summary["linear_loop"] == "stable")
-        evidence = (
-            f"{summary['settled']:,} of {counted(summary['runs'], 'run')} settled, and "
-            f"{summary['diverged']:,} diverged."
-        )
-        is_bad = summary["linear_loop"] == "unstable" or summary["diverged"]
-        return Headline(
-            "Verdict",
-            f"Not certified: {listed(summary['reasons'])}.{linear} In simulation, {evidence}",
-            "bad" if is_bad else "caution",
-        )
+            lines.append(Headline("Fence", text + unfiltered, "bad"))
+        if count := summary["unsafe_steps"]:
+            text = f"The filter could not obey all its rules in {counted(count, 'vehicle-step')}."
+            lines.append(Headline("Filter", text, "caution"))
+        if count := summary["lost_steps"]:
+            text = f"Followers lost the link, and held their position, for {counted(count, 'vehicle-step')}."
+            lines.append(Headline("Links", text, "caution"))
+        return lines

@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from wayworks.common.errors import InputError
 from wayworks.fleet.model import Mission
 from wayworks.fleet.onboard import Policy
 from wayworks.fleet.options import CompareOptions, FlightOptions
@@ -20,6 +21,7 @@ _CONTENDERS: dict[str, dict[str, Any]] = {
     "lqr, no relay": {"name": "lqr", "relay": False},
 }
 _HARSH_DELAY_S, _HARSH_LOSS = 0.05, 0.2
+_USUAL_RUNS = 20
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -41,6 +43,8 @@ class TrainingResult:
 
 
 def run_comparison(mission: Mission, options: CompareOptions, *, is_reference: bool) -> ComparisonResult:
+    if mission.formation.headway_s:
+        raise InputError("compare flies the paper's controllers, which keep no headway. Remove headway_s.")
     names = [name for name in _CONTENDERS if name != "gains" or mission.scenario.controller.gains]
     missions = {name: _with(mission, **_CONTENDERS[name]) for name in names}
     controllers = {name: flying.prepared(each, None, options) for name, each in missions.items()}
@@ -90,7 +94,10 @@ def run_training(mission: Mission, options: FlightOptions) -> TrainingResult:
         for name in ("policy", "lqr", "lqr, no relay"):
             trial = _with(replace(mission, links=links), **_CONTENDERS[name])
             flights = flying.fly_all(
-                trial, flying.prepared(trial, policy, options), options.runs or mission.scenario.runs, options
+                trial,
+                flying.prepared(trial, policy, options),
+                options.runs or mission.scenario.runs or _USUAL_RUNS,
+                options,
             )
             rows.append({"links": condition, "method": name} | flying.overall(flying.runs_table(flights)))
     own, plain = rows[0]["cost"], rows[1]["cost"]

@@ -1,6 +1,7 @@
 """Many runs of one controller, and their tables."""
 
 from collections import deque
+from collections.abc import Generator
 from dataclasses import replace
 from typing import Any
 
@@ -8,14 +9,16 @@ import numpy as np
 import polars as pl
 
 from wayworks.common.console import with_progress
+from wayworks.common.errors import counted, listed
 from wayworks.common.parallel import parallel_map
 from wayworks.fleet.control import Controller, controller_for
 from wayworks.fleet.flight import Flight, fly
+from wayworks.fleet.flight.figures import COUNTS
 from wayworks.fleet.model import Mission
 from wayworks.fleet.onboard import Policy
 from wayworks.fleet.options import FlightOptions
 
-_COUNTS = ("saturated_steps", "filtered_steps", "unsafe_steps")
+_COUNTS = tuple(f"{name}_steps" for name in COUNTS)
 
 
 def prepared(mission: Mission, policy: Policy | None, options: FlightOptions) -> Controller:
@@ -42,15 +45,22 @@ def trained(mission: Mission, options: FlightOptions) -> tuple[Policy, list[floa
 
 def fly_all(mission: Mission, controller: Controller, runs: int, options: FlightOptions) -> list[Flight]:
     """Only the first keeps its states."""
-    jobs = [(mission, controller, options.seed, number) for number in range(runs)]
+    flown = flights(mission, controller, runs, options, logs_first=True)
+    return list(with_progress(flown, total=runs, label=f"Flying {controller.name}"))
+
+
+def flights(
+    mission: Mission, controller: Controller, runs: int, options: FlightOptions, *, logs_first: bool
+) -> Generator[Flight, None, None]:
+    jobs = ((mission, controller, options.seed, number, logs_first and not number) for number in range(runs))
     # Tuners and quadrotors run in Python, where threads would only queue for the GIL.
     in_python = controller.make_tuner or mission.scenario.vehicle.plant == "quadrotor"
-    flights = parallel_map(_fly, jobs, replace(options.workers, threads=1) if in_python else options.workers)
-    return list(with_progress(flights, total=runs, label=f"Flying {controller.name}"))
+    yield from parallel_map(_fly, jobs, replace(options.workers, threads=1) if in_python else options.workers)
 
 
-def _fly(job: tuple[Mission, Controller, int, int]) -> Flight:
-    return fly(*job, logged=0 if job[3] else sum(job[0].dynamics.b.shape))
+def _fly(job: tuple[Mission, Controller, int, int, bool]) -> Flight:
+    mission, controller, seed, number, is_logged = job
+    return fly(mission, controller, seed, number, logged=is_logged * sum(mission.dynamics.b.shape))
 
 
 def runs_table(flights: list[Flight]) -> pl.DataFrame:
@@ -67,7 +77,10 @@ def states_table(mission: Mission, flight: Flight) -> pl.DataFrame:
         "mode": np.repeat(flight.modes + 1, agents),
         "agent": np.tile(np.arange(agents), steps),
     }
-    return pl.DataFrame(about | dict(zip(names, flight.log.reshape(-1, len(names)).T, strict=True)))
+    headings = {"heading": flight.headings.ravel()} if mission.dynamics.look_ahead_m else {}
+    return pl.DataFrame(
+        about | dict(zip(names, flight.log.reshape(-1, len(names)).T, strict=True)) | headings
+    )
 
 
 def overall(runs: pl.DataFrame) -> dict[str, Any]:
@@ -80,8 +93,8 @@ def overall(runs: pl.DataFrame) -> dict[str, Any]:
         median("consensus_s"),
         median("state_consensus_s"),
         pl.col("rms_error", "mse", "cost", "effort", "messages_saved").mean(),
-        pl.col("peak_input").max(),
-        pl.col("least_separation").min(),
+        pl.col("peak_input", "peak_error", "top_speed").max(),
+        pl.col("least_separation", "least_clearance", "in_formation").min(),
         pl.col(_COUNTS).sum(),
         consensus_first_s=pl.col("consensus_s").min(),
         consensus_last_s=pl.col("consensus_s").max(),
@@ -108,19 +121,33 @@ def errors_table(flights: list[Flight]) -> pl.DataFrame:
 
 
 def describe(mission: Mission) -> dict[str, list[str]]:
-    scenario, links, separation = mission.scenario, mission.links, mission.separation
+    scenario, links = mission.scenario, mission.links
     plant = "RotorPy's Crazyflies" if scenario.vehicle.plant == "quadrotor" else "the scenario's own model"
+    bursts = f", in outages of {links.burst_s:g} s on average" * bool(links.burst_s)
     sentences = [
         f"These are simulated flights of {plant}, for {mission.steps * scenario.step_s:,g} s in steps of "
         f"{scenario.step_s:g} s.",
         f"Consensus is when every follower stays within {scenario.tolerance:g} of its place, to the end.",
-        f"Messages take {links.delay_steps * scenario.step_s:g} s, and {links.loss:.0%} are lost. News of "
-        "the leader moves one link in each step.",
+        f"Messages are sent every {links.period_steps * scenario.step_s:g} s and take "
+        f"{links.delay_steps * scenario.step_s:g} s, and {links.loss:.0%} are lost{bursts}. News of the "
+        "leader crosses one link at a time.",
         "Effort is ∫u², summed over the followers. Cost is ∫(eᵀQe + uᵀRu).",
     ]
+    return {"Flights": sentences, "Safety": _safeguards(mission)}
+
+
+def _safeguards(mission: Mission) -> list[str]:
+    limits, separation, axes = mission.limits, mission.separation, len(mission.dynamics.positions)
+    floor_m = limits.fence[0, -1]
+    kept = [f"above a floor at {floor_m:g} m"] * bool(axes == 3 and floor_m > -np.inf)
+    kept += ["inside the fence"] * bool(np.isfinite(limits.fence).all())
+    kept += [f"clear of {counted(len(limits.obstacles), 'obstacle')}"] * bool(len(limits.obstacles))
+    kept += [f"under {limits.speed_limit:g} m/s"] * (limits.speed_limit < np.inf)
+    kept += ["from reversing"] * bool(mission.formation.direction)
     if separation:
-        sentences.append(
-            f"The filter aims at {separation.aimed_m:.3g} m from every vehicle "
-            f"within {separation.sensing_m:.3g} m, linked or not."
-        )
-    return {"Flights": sentences}
+        kept.append(f"{separation.aimed_m:.3g} m from every vehicle within {separation.sensing_m:.3g} m")
+    return [
+        f"The filter keeps each follower {listed(kept)}." if kept else "No safety filter acts.",
+        f"Under lqr with relay or a policy, a follower that hears nothing for {mission.links.timeout_s:g} s "
+        "brakes and holds.",
+    ]
