@@ -123,9 +123,9 @@ def test_the_readme_goes_as_it_says():
         (
             "fleet/first-flight",
             [
-                "agree in every run",
-                "the inputs saturate. The linear loop alone is proven stable",
-                "1.50 m from the leader; safe: True",
+                "Passes: 59 of 59 runs meet every requirement",
+                "It still passes with a delay of up to",
+                "1.50 m from the leader; following",
             ],
         ),
     ],

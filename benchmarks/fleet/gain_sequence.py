@@ -1,7 +1,7 @@
 """The paper's equation 7, with a gain for every step of the horizon, beside one gain held over it.
 
-Both minimise the same exact expected cost by the same method, and fly the first gain. So this is the most that
-a sequence could give any tuner.
+Both minimise the same exact expected cost by the same method, and fly the first gain. So this is the most
+that a sequence could give any tuner.
 """
 
 from dataclasses import replace
@@ -76,8 +76,8 @@ def main() -> None:
             ]
             print(
                 f"{cost}, {name}: {np.isfinite(times_s).sum()} of {_SEEDS} agree, in a median of "
-                f"{np.median(times_s):.2f} s; ∫u² {np.mean([each.figures['effort'] for each in flights]):.0f}; "
-                f"cost {np.mean([each.figures['cost'] for each in flights]):.2f}; a step takes "
+                f"{np.median(times_s):.2f} s; ∫u² {np.mean([each.figures['effort'] for each in flights]):.0f}"
+                f"; cost {np.mean([each.figures['cost'] for each in flights]):.2f}; a step takes "
                 f"{1000 * np.median(np.concatenate([each.tuning_s for each in flights])):.0f} ms",
                 flush=True,
             )

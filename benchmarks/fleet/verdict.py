@@ -12,7 +12,9 @@ from wayworks import fleet
 from wayworks.fleet.control import controller_for
 from wayworks.fleet.flight import fly
 from wayworks.fleet.model import Mission
+from wayworks.fleet.options import FlightOptions
 from wayworks.fleet.verdict import judge
+from wayworks.fleet.workflow.margins import delay_margin
 
 TEN_DRONES = """duration_s = 20
 vehicle = { dimensions = 3, input_bound = 4, lag_s = 0.1, sensor_noise = 0.002 }
@@ -20,7 +22,10 @@ followers = { count = 10, ring_m = 1.5 }
 leader = { points = [[0, 0, 0, 0], [5, 0, 0, 1], [14, 4, 1, 1], [19, 4, 1, 0]] }
 links = { random_trees = 2, delay_s = 0.1, loss = 0.2 }
 separation = { distance_m = 0.3 }
-safety = { fence = [[-3, -3, 0], [7, 4, 2]], obstacles = [{ centre = [0, 2.5], radius_m = 0.3 }], speed_limit = 2 }
+[safety]
+fence = [[-3, -3, 0], [7, 4, 2]]
+obstacles = [{ centre = [0, 2.5], radius_m = 0.3 }]
+speed_limit = 2
 """
 
 
@@ -64,7 +69,8 @@ def delay_margins(position_gain: float, velocity_gain: float, weight: float) -> 
     loop = weight * control / (s**2 + (1 + weight) * control)
     crossings = np.flatnonzero(np.diff(np.abs(loop) > 1))
     exact_s = (np.angle(loop[crossings]) % np.pi / s[crossings].imag).min()
-    return fleet.certify(scenario).summary["margins"]["delay_s"], float(exact_s)
+    mission = Mission.of(fleet.Scenario.of(scenario))
+    return delay_margin(mission, controller_for(mission), FlightOptions())["delay_s"], float(exact_s)
 
 
 def main() -> None:
@@ -74,18 +80,21 @@ def main() -> None:
         start, used = perf_counter(), process_time()
         verdict = fleet.simulate(scenario, runs=1000).summary["verdict"]
         print(
-            f"1,000 runs of ten, 20 s each: {verdict}, {perf_counter() - start:.1f} s, {process_time() - used:.1f} s of CPU"
+            f"1,000 runs of ten, 20 s each: {verdict}, "
+            f"{perf_counter() - start:.1f} s, {process_time() - used:.1f} s of CPU"
         )
         took, _ = command("fleet", "simulate", scenario, "--runs", 1000, "--out", Path(folder, "out"))
         print(f"The same by the command, with its start and report: {took:.1f} s")
     for share, runs, wrong in ((0.949, 59, "passes"), (0.949, 200, "passes"), (0.951, 200, "fails")):
         print(
-            f"Reliability {share}, {runs} runs: {outcomes(share, runs, 1000)[wrong]} of 1,000 seeds say {wrong}"
+            f"Reliability {share}, {runs} runs: "
+            f"{outcomes(share, runs, 1000)[wrong]} of 1,000 seeds say {wrong}"
         )
     for gains in ((4, 1, 2), (10, 1, 1), (6, 1.5, 4)):
         found, exact = delay_margins(*gains)
         print(
-            f"Gains and weight {gains}: a delay margin of {found} s, {exact:.4f} s by theory, {found / exact - 1:+.1%}"
+            f"Gains and weight {gains}: a delay margin of {found} s, "
+            f"{exact:.4f} s by theory, {found / exact - 1:+.1%}"
         )
 
 

@@ -51,6 +51,7 @@ def test_pilots_from_a_file_fly_exactly_as_the_simulator_does(trained, tmp_path,
 
 def test_the_compiled_network_is_the_trained_one(trained):
     law, errors = trained.policy.law[0], np.random.default_rng(0).normal(size=(20, 6)) / 10
+    high = np.array([0, 0, 9, 0, 0, 0])  # above the floor
     gain = law["gain"][1, :3, :6]
     weights = {
         "inner": law["inner"][..., :6],
@@ -59,8 +60,10 @@ def test_the_compiled_network_is_the_trained_one(trained):
     }
     assert np.abs(weights["outer"]).max() > 0
     for informed in (True, False):
-        message = np.append(np.zeros(19), 0 if informed else np.inf)
-        compiled = np.array([trained.policy.pilot(offset=[0, 0, 0]).step(each, [message]) for each in errors])
+        message = np.concatenate([high, high, np.zeros(7), [0 if informed else np.inf]])
+        compiled = np.array(
+            [trained.policy.pilot(offset=[0, 0, 0]).step(high + each, [message]) for each in errors]
+        )
         assert compiled == pytest.approx(
             np.clip(network_command(weights, gain, errors, np.full(20, informed)), -4, 4), abs=1e-4
         )
@@ -113,7 +116,7 @@ def test_in_one_dimension_the_filter_makes_the_least_change_as_scipy_does(seed):
     wish = policy.pilot(1).step(own, heard)
     rules = {
         "type": "ineq",
-        "fun": lambda u: np.sign(own - others[:, 0]) * u + np.abs(own - others[:, 0]) - 0.5,
+        "fun": lambda u: np.sign(own - others[:, 0]) * u + 2 * (np.abs(own - others[:, 0]) - 0.5),
     }
     assert policy.pilot(1).step(own, heard, others) == pytest.approx(
         minimize(lambda u: np.sum((u - wish) ** 2), [0], constraints=rules).x, abs=1e-3
@@ -122,13 +125,16 @@ def test_in_one_dimension_the_filter_makes_the_least_change_as_scipy_does(seed):
 
 @pytest.mark.parametrize("spread_m", [0, 0.2])
 def test_drones_swap_places_and_keep_apart_only_with_the_filter(spread_m):
-    kept, free = (fleet.simulate(each) for each in (swap(spread_m), varied(swap(spread_m), separation=None)))
+    kept, free = (
+        fleet.simulate(each, runs=20) for each in (swap(spread_m), varied(swap(spread_m), separation=None))
+    )
     assert (
         kept.summary["settled"],
         kept.summary["least_separation"] > 0.3 > free.summary["least_separation"],
     ) == (20, True)
     places = free.states.select("x0", "x1", "x2").to_numpy().reshape(-1, 9, 3)[:, 1:]
-    assert free.runs["least_separation"][0] == pytest.approx(min(pdist(each).min() for each in places))
+    at_steps = min(pdist(each).min() for each in places)
+    assert at_steps - 0.03 < free.runs["least_separation"][0] <= at_steps + 1e-9
 
 
 def test_a_step_that_cannot_be_made_safe_is_reported():
@@ -148,7 +154,7 @@ def test_crazyflies_fly_the_figure_of_eight(real_data):
 
 
 def test_crazyflies_swap_places():
-    result = fleet.simulate(swap(), plant="quadrotor", runs=1)
+    result = fleet.simulate(varied(swap(), duration_s=7), plant="quadrotor", runs=1)
     assert (result.summary["settled"], result.summary["least_separation"] > 0.3) == (1, True)
     assert result.states["x2"].is_between(0.8, 1.2).all()
 

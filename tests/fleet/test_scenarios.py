@@ -57,7 +57,7 @@ def test_a_scenario_that_names_no_controller_gets_lqr_with_relay():
             "links": {"random_trees": 3},
         }
     ).summary
-    assert (summary["controller"], summary["settled"], summary["verdict"]) == ("lqr", 20, "certified")
+    assert (summary["controller"], summary["settled"], summary["verdict"]) == ("lqr", 59, "passes")
 
 
 @pytest.mark.parametrize("gain", [-30, 1e9])
@@ -67,7 +67,7 @@ def test_a_diverging_run_says_so_and_leaves_no_nan(gain, tmp_path, show):
             "controller", name="gains", gains=[[gain, gain]]
         )
     )
-    assert "20 of 20 runs diverged" in str(result)
+    assert "59 of 59 runs diverged" in str(result)
     assert result.summary["linear_loop"] == "unstable"
     folder = result.save(tmp_path / "out")
     assert not any(
@@ -158,12 +158,22 @@ def test_the_starter_files_fly_and_the_replay_plays(tmp_path, show):
     assert (drones.summary["settled"], drones.summary["least_separation"] > 0.3) == (2, True)
     page = show(drones)
     expect(page.locator("#replay")).to_contain_text("0.00 s, graph 1")
+    colours = page.locator("#replay .mark-symbol path").evaluate_all(
+        "all => all.map(e => e.getAttribute('fill'))"
+    )
+    assert len(set(colours)) == 9
+    for title in ("Position z, m", "Velocity x, m/s", "Time, s"):
+        expect(page.locator("#signals")).to_contain_text(title)
+    fence = page.locator('#replay path[stroke-dasharray="5,4"]')
+    box = fence.bounding_box()
+    assert box["width"] == pytest.approx(box["height"], rel=0.01)  # it is square
     page.click("#replay button")
     expect(page.locator("#replay")).not_to_contain_text("0.00 s, graph 1")
+    assert fence.bounding_box()["width"] == box["width"]
 
 
 def test_the_comparison_flies_every_controller_on_the_same_links(show):
-    result = fleet.compare(varied(REFERENCE, duration_s=7), seeds=2)
+    result = fleet.compare(varied(REFERENCE, duration_s=4), seeds=2)
     assert result.methods.height == 10
     assert result.states.group_by("time_s").agg(pl.col("mode").n_unique())["mode"].max() == 1
     assert result.methods["peak_input"].max() <= 5

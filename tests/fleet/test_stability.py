@@ -59,27 +59,38 @@ def test_two_stable_modes_can_be_unstable_together():
     assert stability.certify_modes(loops, np.array([[0.1, 0.9], [0.9, 0.1]])).finding == "unstable"
 
 
-def test_only_a_loop_that_is_wholly_linear_is_certified():
+def test_the_proof_says_just_what_it_covers():
     linear = REFERENCE.changed("vehicle", input_bound=None).changed("controller", name="gains")
-    assert fleet.certify(linear).summary["verdict"] == "certified"
-    for reason, other in {
-        "the inputs saturate": linear.changed("vehicle", input_bound=1),
-        "messages are delayed or lost": linear.changed("links", loss=0.1),
-        "event is not a fixed linear gain": linear.changed("controller", name="event"),
-    }.items():
-        summary = fleet.certify(other, runs=2).summary
-        assert (summary["verdict"], summary["reasons"]) == ("not certified", [reason])
+    late = linear.changed("links", loss=0.1, delay_s=0.02)
+    for scenario, expected in (
+        (linear, ("stable", False, [])),
+        (linear.changed("vehicle", input_bound=1), ("stable", False, ["saturation"])),
+        (late, ("stable", False, ["delayed, lost or sparse messages"])),
+        (late.changed("controller", name="lqr"), ("stable", True, [])),
+        (linear.changed("controller", name="event"), (None, False, [])),
+    ):
+        summary = fleet.simulate(scenario, runs=2).summary
+        assert (summary["linear_loop"], summary["proof_covers_links"], summary["proof_omits"]) == expected
 
 
-def test_a_tree_of_a_thousand_is_certified_follower_by_follower():
+@pytest.mark.parametrize(("lag_s", "finding"), [(0.4, "stable"), (0.6, "unstable")])
+def test_the_proof_knows_the_lag_as_routh_does(lag_s, finding):
+    """τs³ + s² + 2s + 4 is stable for τ under 0.5. The flight itself never leaves its place."""
+    scenario = lone({"dimensions": 1, "lag_s": lag_s}, controller={"name": "gains", "gains": [4, 2]})
+    summary = fleet.simulate(scenario).summary
+    assert (summary["linear_loop"], summary["certified"]) == (finding, finding == "stable")
+
+
+def test_a_tree_of_a_thousand_is_proven_follower_by_follower():
     scenario = varied(on_graphs(1000, random_trees=1), duration_s=0.1).changed("vehicle", input_bound=None)
-    assert fleet.certify(scenario.changed("controller", relay=False), runs=1).summary["certified"]
+    summary = fleet.certify(scenario.changed("controller", relay=False), runs=1).summary
+    assert (summary["linear_loop"], summary["proof_covers_links"]) == ("stable", True)
 
 
 def test_the_sine_is_linearised_where_the_formation_is():
     scenario = {"vehicle": {"a": [[0]], "b": [[1]], "sine": -5}, "links": {"graphs": [[[0, 1]]]}}
     found = [
-        fleet.certify(scenario | {"leader": {"position": at}}, runs=1).summary["linear_loop"]
+        fleet.certify(scenario | {"leader": {"position": at}}, margins=False).summary["linear_loop"]
         for at in (0, np.pi)
     ]
     assert found == ["stable", "unstable"]
@@ -104,7 +115,7 @@ def test_a_gain_that_is_stable_only_in_euler_steps_is_not_certified():
     summary = fleet.certify(lone({"dimensions": 1}, step_s=0.1, controller=controller)).summary
     held = np.array([[1, 0.1], [0, 1]]) - np.outer([0.005, 0.1], [150, 21])
     assert np.abs(np.linalg.eigvals(held)).max() > 1
-    assert (summary["linear_loop"], summary["certified"]) == ("stable", False)
+    assert (summary["linear_loop"], summary["certified"]) == ("unstable", False)
 
 
 @pytest.mark.parametrize(("axes", "short"), [(1, [1, 2]), (1, [[1, 2]]), (2, [[1, 0, 2, 0], [0, 1, 0, 2]])])

@@ -88,7 +88,7 @@ def run_of(mission: Mission, fleet: Fleet, rng: np.random.Generator, logged: int
         places=np.zeros((agents, 2, 3)),
         phases=rng.integers(mission.links.period_steps, size=agents),
         outages=np.zeros((pairs, 2)),
-        broadcasts=np.zeros((mission.links.delay_steps + 2, agents, 3 * states + 3)),
+        broadcasts=np.zeros((2 ** (mission.links.delay_steps + 1).bit_length(), agents, 3 * states + 3)),
         held=np.zeros((pairs, states + 1)),
         disagreement=np.zeros(agents),
         inbox=np.zeros((np.diff(fleet.first_link).max(), 3 * states + 2)),

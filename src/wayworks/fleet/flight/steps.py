@@ -1,6 +1,6 @@
 """One time step: everyone broadcasts, each follower listens and commands, and the model moves them."""
 
-from math import cos, exp, inf, log, pi, sin, sqrt
+from math import cos, exp, inf, log, sin, sqrt
 
 import numpy as np
 
@@ -25,6 +25,7 @@ def advance(fleet: Fleet, run: Run, first: int, end: int, by_model: bool) -> int
     for now in range(first, end):
         if not measure(fleet, run, now):
             return now
+        _sense(fleet, run)
         for agent in range(len(run.states)):
             _broadcast(fleet, run, agent, now)
         for rank, agent in enumerate(run.order):
@@ -40,7 +41,7 @@ def advance(fleet: Fleet, run: Run, first: int, end: int, by_model: bool) -> int
 
 @step
 def _uniform(run: Run, stream: int) -> float:
-    return ((random_bits_at(run.streams, stream) >> np.uint64(12)) + 0.5) / 2.0**52
+    return float(np.int64(random_bits_at(run.streams, stream) >> np.uint64(12)) + 0.5) / 2.0**52
 
 
 @step
@@ -50,17 +51,39 @@ def _copy(source: np.ndarray, target: np.ndarray) -> None:
 
 
 @step
+def _sense(fleet: Fleet, run: Run) -> None:
+    """Add the sensors' noise. Marsaglia's polar method draws it two numbers at a time."""
+    spare = 0.0
+    for agent in range(len(run.states)):
+        for i in range(fleet.laws[0].states):
+            run.sensed[agent, i] = run.states[agent, i]
+            if agent and fleet.by_state[2, i]:
+                noise, spare = (spare, 0.0) if spare else _two_normals(run)
+                run.sensed[agent, i] += fleet.by_state[2, i] * noise
+
+
+@step
+def _two_normals(run: Run) -> tuple[float, float]:
+    x = y = 1.0
+    while x * x + y * y >= 1:
+        x, y = 2 * _uniform(run, SENSING) - 1, 2 * _uniform(run, SENSING) - 1
+    scale = sqrt(-2 * log(x * x + y * y) / (x * x + y * y))
+    return x * scale, y * scale
+
+
+@step
+def _sent_at(run: Run, now: int) -> int:
+    """The row of the broadcasts, whose count is a power of two so that this takes no division."""
+    return now & (len(run.broadcasts) - 1)
+
+
+@step
 def _broadcast(fleet: Fleet, run: Run, agent: int, now: int) -> None:
     """Under `event`, the last message stands until the state has drifted from it."""
     setup, memory, size, drift = fleet.setups[0], run.memories[agent], fleet.laws[0].states, 0.0
-    last = run.broadcasts[(now - 1) % len(run.broadcasts), agent]
-    sent = run.broadcasts[now % len(run.broadcasts), agent]
+    last = run.broadcasts[_sent_at(run, now - 1), agent]
+    sent = run.broadcasts[_sent_at(run, now), agent]
     for i in range(size):
-        run.sensed[agent, i] = run.states[agent, i]
-        if agent and fleet.by_state[2, i]:
-            radius = sqrt(-2 * log(_uniform(run, SENSING)))
-            angle = 2 * pi * _uniform(run, SENSING)
-            run.sensed[agent, i] += fleet.by_state[2, i] * radius * cos(angle)
         memory[i] = run.sensed[agent, i] - fleet.offsets[agent, i]
         drift += (memory[i] - last[i]) ** 2
         if agent == 0 or now == 0:
@@ -80,7 +103,7 @@ def _receive(fleet: Fleet, run: Run, agent: int, now: int) -> int:
     setup, tally, mode, count = fleet.setups[0], run.tallies[0], run.modes[now], 0
     if now < setup.delay_steps:
         return 0
-    arriving = run.broadcasts[(now - setup.delay_steps) % len(run.broadcasts)]
+    arriving = run.broadcasts[_sent_at(run, now - setup.delay_steps)]
     for link in range(fleet.first_link[mode, agent], fleet.first_link[mode, agent + 1]):
         message, held = arriving[fleet.senders[link]], run.held[fleet.pairs[link]]
         if setup.period_steps > 1 and (now + run.phases[fleet.senders[link]]) % setup.period_steps:
@@ -109,7 +132,7 @@ def _is_lost(fleet: Fleet, run: Run, pair: int, now: int) -> bool:
 @step
 def _pull_together(fleet: Fleet, run: Run, agent: int, now: int) -> None:
     """The paper's law, on the last state heard from each neighbour."""
-    mode, own, gap, squared = run.modes[now], run.broadcasts[now % len(run.broadcasts), agent], 0.0, 0.0
+    mode, own, gap, squared = run.modes[now], run.broadcasts[_sent_at(run, now), agent], 0.0, 0.0
     for i in range(fleet.laws[0].states):
         gap = 0.0
         for link in range(fleet.first_link[mode, agent], fleet.first_link[mode, agent + 1]):

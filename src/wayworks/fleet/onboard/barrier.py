@@ -86,15 +86,19 @@ def _turn_right(law: Record, rules: np.ndarray, command: np.ndarray, wish: np.nd
 def _compromise(
     law: Record, motion: np.ndarray, rules: np.ndarray, command: np.ndarray, work: np.ndarray
 ) -> None:
-    """When no input obeys every rule: brake, and go as far towards obeying them as can be done for all."""
+    """When no input obeys every rule: brake, and go as far towards obeying them as can be done for all.
+
+    The floor and the fence are the last to be eased.
+    """
     safest = work[SAFEST]
     brake(law, motion, safest)
     clip(law, safest)
     for axis in range(law.axes):
         work[WISH, axis] = safest[axis]
-    for _ in range(5):
+    for attempt in range(8):
         for rule in rules:
-            rule[NEEDED] -= max(_shortfall(law, rule, safest, NEEDED), 0.0) / 2
+            if rule[PASSABLE] or attempt > 4:
+                rule[NEEDED] -= max(_shortfall(law, rule, safest, NEEDED), 0.0) / 2
         if _project(law, rules, NEEDED, command, work):
             return
     for axis in range(law.axes):

@@ -13,12 +13,14 @@ from wayworks.fleet.onboard.barrier import ACTED, FREE, keep_safe
 from wayworks.fleet.onboard.law import MAX_INPUTS, MAX_STATES, clip, coast, feed_forward, keep_headway, listen
 from wayworks.fleet.onboard.rules import (
     AHEAD,
+    CARRY,
     DRIFT,
     PLACE,
+    RESPONSE,
     VELOCITY,
     barrier_rate,
     fixed_rules,
-    lagless_place,
+    lag_carry,
     lagless_velocity,
     stopping_distance,
 )
@@ -30,7 +32,7 @@ PRIVATE = np.dtype(  # what a follower keeps and does not send
         ("quiet_s", np.float64),  # since a message of any use
         ("heading", np.float64),  # a unicycle's
         ("response", np.float64, MAX_INPUTS),  # its past commands, through the lag
-        ("motion", np.float64, (4, 3)),
+        ("motion", np.float64, (6, 3)),
         ("reference", np.float64, 3 * MAX_STATES + 2),  # in a platoon
     ],
     align=True,
@@ -51,14 +53,14 @@ def prepare(
     """Start the command as the feed-forward. `tracked` is the memory itself, or a platoon's reference."""
     own.quiet_s = 0.0 if listen(law, memory, messages) else own.quiet_s + law.step_s
     if memory[-2] < inf and (own.quiet_s > law.timeout_s or memory[-2] > law.timeout_s + law.detour_s):
-        _hold(law, own, memory, state, offset)
+        _hold(law, own, memory, state)
     if law.headway_s:
         keep_headway(law, memory, tracked)
     feed_forward(law, tracked, offset, command)
 
 
 @step
-def _hold(law: Record, own: Record, memory: np.ndarray, state: np.ndarray, offset: np.ndarray) -> None:
+def _hold(law: Record, own: Record, memory: np.ndarray, state: np.ndarray) -> None:
     """The link is lost: from now on its place is where it can stop."""
     size, speed = law.states, 0.0
     for axis in range(law.axes):
@@ -66,7 +68,7 @@ def _hold(law: Record, own: Record, memory: np.ndarray, state: np.ndarray, offse
     stopping_s = stopping_distance(law, speed**0.5) / speed**0.5 if speed else 0.0
     memory[size : 3 * size].fill(0)
     for axis in range(law.axes):
-        place = lagless_place(law, state, axis, own.response[axis]) - offset[law.positions[axis]]
+        place = memory[law.positions[axis]] + lag_carry(law, state, axis, own.response[axis])
         place += stopping_s * lagless_velocity(law, state, axis, own.response[axis])
         for i in range(size):
             memory[size + i] += law.resting[i, axis] * place
@@ -80,9 +82,10 @@ def start_rules(
     """Note the vehicle's motion, and list the rules that need no other. `ahead` is the feed-forward."""
     motion = own.motion
     for axis in range(law.axes * (law.order > 0)):
-        motion[PLACE, axis] = lagless_place(law, state, axis, own.response[axis])
+        motion[PLACE, axis] = state[law.positions[axis]]
+        motion[CARRY, axis] = lag_carry(law, state, axis, own.response[axis])
         motion[VELOCITY, axis] = lagless_velocity(law, state, axis, own.response[axis])
-        motion[AHEAD, axis] = ahead[axis]
+        motion[AHEAD, axis], motion[RESPONSE, axis] = ahead[axis], own.response[axis]
         motion[DRIFT, axis] = motion[VELOCITY, axis] - lagless_velocity(
             law, tracked[law.states :], axis, ahead[axis]
         )

@@ -15,14 +15,16 @@ MOST_RULES = 24
 # After a rule's direction: the least input along it that is wanted, and that is needed; the solver's
 # multiplier; and whether there is a way around.
 WANTED, NEEDED, MULTIPLIER, PASSABLE, RULE_WIDTH = range(3, 8)
-# Rows of a vehicle's motion: its place and its velocity once the lag has run out, its velocity against the
-# leader's, and the leader's acceleration.
-PLACE, VELOCITY, DRIFT, AHEAD = range(4)
+# Rows of a vehicle's motion: its place, how far its lag carries it, its velocity once the lag has run out,
+# that against the leader's, the leader's acceleration, and its own.
+PLACE, CARRY, VELOCITY, DRIFT, AHEAD, RESPONSE = range(6)
 BRAKING_SHARE = 0.5  # of the least bound. The rest is for corners, lag and noise.
 SLACK_M = 1e-3  # a fence is crossed by more than this
 
 _REACTION_S = 0.25  # the last approach closes the gap with this time constant
-_CORNER_M, _CORNER_BRAKING = 0.02, 3.0
+_CORNER_M = 0.02  # more margin at an obstacle, whose direction turns within a step
+_MOST_SLOWING_S = 0.06  # of the barriers, by a lag. With more, a fast column would straggle.
+_BRAKING_ALIKE = 0.5  # at 1, its own braking would give it no room, and it would brake to a standstill
 _GENTLE_RATE = 8.0  # per second, at which a lost margin is won back
 
 
@@ -40,7 +42,9 @@ def _reaction_s(law: Record) -> float:
 @step
 def barrier_rate(law: Record) -> float:
     """The share of a barrier that may be used up in a second. A lag that is not measured lowers it."""
-    return 1 / (2 * max(law.step_s, 0.01) + (law.lag_s / 3 if law.responses[0] < 0 else 0.0))
+    return 1 / (
+        2 * max(law.step_s, 0.01) + (min(law.lag_s / 3, _MOST_SLOWING_S) if law.responses[0] < 0 else 0.0)
+    )
 
 
 @step
@@ -52,11 +56,9 @@ def brake(law: Record, motion: np.ndarray, command: np.ndarray) -> None:
 
 
 @step
-def lagless_place(law: Record, state: np.ndarray, axis: int, velocity: float) -> float:
-    """`velocity` serves where the state holds none."""
-    if law.velocities[0] >= 0:
-        velocity = state[law.velocities[axis]]
-    return state[law.positions[axis]] + law.lag_s * velocity
+def lag_carry(law: Record, state: np.ndarray, axis: int, velocity: float) -> float:
+    """How far the lag carries a vehicle. `velocity` serves where the state holds none."""
+    return law.lag_s * (state[law.velocities[axis]] if law.velocities[0] >= 0 else velocity)
 
 
 @step
@@ -97,10 +99,10 @@ def add_rule(
     Rules are kept strictest first, so the order of sighting does not matter, and with no room the slackest
     goes.
     """
-    reach = 0.0
-    for axis in range(law.axes):
-        reach += law.bound[axis] * (1.0 if law.look_ahead_m else abs(away[axis]) + 1e-12)
-    if least[0] < -reach:
+    reach = abs(away[0]) * law.bound[0] + abs(away[1]) * law.bound[1] + abs(away[2]) * law.bound[2]
+    if law.look_ahead_m:  # its bounds turn with it
+        reach = law.bound[0] + law.bound[1]
+    if least[0] < -reach:  # never so with no bound, where the reach is endless or NaN
         return count
     rule = rules[count]
     rule[0], rule[1], rule[2] = away
@@ -118,7 +120,8 @@ def _fixed_rule(
     law: Record, motion: np.ndarray, away: tuple[float, float, float], gap_m: float
 ) -> tuple[float, float]:
     approach = _approach(motion, VELOCITY, away)
-    least = _least_input(law, gap_m - law.margin_m - stopping_distance(law, approach), 1.0, approach, 0.0)
+    room_m = gap_m - law.margin_m - _approach(motion, CARRY, away) - stopping_distance(law, approach)
+    least = _least_input(law, room_m, 1.0, approach, 0.0)
     return least, least
 
 
@@ -133,10 +136,9 @@ def fixed_rules(law: Record, motion: np.ndarray, rules: np.ndarray) -> int:
             if gap_m < inf:
                 away = (sign * (axis == 0), sign * (axis == 1), sign * (axis == 2))
                 count = add_rule(law, rules, count, away, _fixed_rule(law, motion, away, gap_m), False)
-    corner_m = _CORNER_M + law.lag_s**2 * min(law.braking, _CORNER_BRAKING)  # a lagging vehicle cuts corners
     for number in range(law.obstacle_count):
         gap_m, away = obstacle_gap(law.obstacles[number], motion[PLACE])
-        gap_m -= corner_m
+        gap_m -= _CORNER_M
         count = add_rule(law, rules, count, away, _fixed_rule(law, motion, away, gap_m), True)
     return _sight_rule(law, motion, rules, count) if law.sensing_m and law.order == 2 else count
 
@@ -155,21 +157,41 @@ def _sight_rule(law: Record, motion: np.ndarray, rules: np.ndarray, count: int) 
 
 
 @step
+def _offset(law: Record, motion: np.ndarray, other: np.ndarray, axis: int) -> float:
+    return motion[PLACE, axis] - other[law.positions[axis]] if axis < law.axes else 0.0
+
+
+@step
+def _threat(
+    law: Record, motion: np.ndarray, other: np.ndarray, away: tuple[float, float, float]
+) -> tuple[float, float]:
+    """How fast another vehicle will come this way once its lag has run out, and how far that carries it.
+
+    What its state does not show, it is taken to do as the leader does. But if this one brakes harder behind
+    it, so may it.
+    """
+    speed = carry_m = 0.0
+    for axis in range(law.axes):
+        ahead = motion[AHEAD, axis]
+        speed += away[axis] * (lagless_velocity(law, other, axis, ahead) if law.order == 2 else ahead)
+        carry_m += away[axis] * lag_carry(law, other, axis, 0.0)
+    if law.order == 2 and law.responses[0] < 0 and _approach(motion, CARRY, away) > 0:
+        harder = _approach(motion, AHEAD, away) - _approach(motion, RESPONSE, away)
+        speed += _BRAKING_ALIKE * law.lag_s * max(harder, 0.0)
+    return speed, carry_m
+
+
+@step
 def vehicle_rule(law: Record, motion: np.ndarray, other: np.ndarray, rules: np.ndarray, count: int) -> int:
     """It wants room for one that does not yield, as a leader does not, and needs it for one that does."""
-    x = motion[PLACE, 0] - lagless_place(law, other, 0, motion[AHEAD, 0])
-    y = motion[PLACE, 1] - lagless_place(law, other, 1, motion[AHEAD, 1]) if law.axes > 1 else 0.0
-    z = motion[PLACE, 2] - lagless_place(law, other, 2, motion[AHEAD, 2]) if law.axes > 2 else 0.0
+    x, y, z = _offset(law, motion, other, 0), _offset(law, motion, other, 1), _offset(law, motion, other, 2)
     distance_m = sqrt(x * x + y * y + z * z)
     if not 0 < distance_m <= law.sensing_m:
         return count
-    scale, threat = 1 / distance_m, 0.0
-    away = (x * scale, y * scale, z * scale)
-    for axis in range(law.axes):
-        velocity = lagless_velocity(law, other, axis, motion[AHEAD, axis])
-        threat += away[axis] * (velocity if law.order == 2 else motion[AHEAD, axis])
-    approach = _approach(motion, VELOCITY, away)
-    room_m = distance_m - law.aimed_m - stopping_distance(law, approach) - stopping_distance(law, threat)
+    away = (x / distance_m, y / distance_m, z / distance_m)
+    approach, (threat, carry_m) = _approach(motion, VELOCITY, away), _threat(law, motion, other, away)
+    room_m = distance_m - law.aimed_m - carry_m - _approach(motion, CARRY, away)
+    room_m -= stopping_distance(law, approach) + stopping_distance(law, threat)
     wanted = _least_input(law, room_m, 0.5, approach, max(threat, 0.0))
     needed = _least_input(law, room_m, 0.5, approach, 0.0)
     if law.order == 1:  # its speed is not seen, and is taken for the leader's

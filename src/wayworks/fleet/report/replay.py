@@ -20,7 +20,7 @@ _CLOCK = {
     "mark": {"type": "text", "align": "left", "color": INK, "fontSize": 13},
     "encoding": {"x": {"value": 8}, "y": {"value": 12}, "text": {"field": "clock"}},
 }
-_PADDING = {"left": 60, "right": 10, "top": 10, "bottom": 45}  # fixed, so that no frame can resize the plot
+_FIXED_AXIS = {"minExtent": 42, "maxExtent": 42, "labelFlush": True}  # so that no frame can resize the plot
 
 
 def replay(mission: Mission, states: pl.DataFrame) -> Spec:
@@ -39,6 +39,7 @@ def replay(mission: Mission, states: pl.DataFrame) -> Spec:
         axis: quantity(axis, titles[name], domain=domain, nice=False, zero=False)
         for axis, name, domain in zip("xy", (across, up), domains, strict=True)
     }
+    axes["y"]["axis"] |= _FIXED_AXIS
     colour = {"color": agent_colours(rows["agent"].unique(maintain_order=True).to_list()) | {"legend": None}}
     slider = {"input": "range", "min": 0, "max": int(rows["frame"][-1]), "step": 1, "name": "Frame "}
     trail = {"detail": {"field": "agent"}, "order": {"field": "frame"}}
@@ -48,14 +49,16 @@ def replay(mission: Mission, states: pl.DataFrame) -> Spec:
         *(_surroundings(mission, axes) if is_map else []),
         {"mark": {"type": "line", "strokeWidth": 1, "opacity": 0.3}, "encoding": axes | trail | colour},
         {**_NOW, **links, "encoding": axes | _CORNERS},
-        {**_NOW, "mark": {"type": "circle", "size": 260, "opacity": 1}, "encoding": axes | colour},
+        {
+            **_NOW,
+            "mark": {"type": "circle", "size": 260, "opacity": 1, "clip": True},
+            "encoding": axes | colour,
+        },
         {**_NOW, "mark": number, "encoding": axes | {"text": {"field": "agent"}}},
         _CLOCK,
     ]
     return {
         **canvas(rows, height=height),
-        "autosize": {"type": "none", "contains": "padding"},
-        "padding": _PADDING,
         "params": [{"name": "frame", "value": 0, "bind": slider}],
         "layer": layers,
     }

@@ -12,8 +12,7 @@ from wayworks.fleet.options import FlightOptions
 from wayworks.fleet.verdict import faults_of
 from wayworks.fleet.workflow import flying
 
-_RESOLUTION = 0.03  # of the margin itself
-_MOST_PERCENT_LOST = 95
+_RESOLUTION = 0.02  # of the margin itself
 
 
 def margins(mission: Mission, controller: Controller, options: FlightOptions) -> dict[str, Any]:
@@ -21,31 +20,41 @@ def margins(mission: Mission, controller: Controller, options: FlightOptions) ->
 
     A margin `is_limit` if the search ended there with the requirements still met.
     """
-
-    def holds(**links: Any) -> bool:
-        trial = replace(mission, links=replace(mission.links, **links))
-        runs = trial.requirements.runs_needed if trial.is_random else 1
-        own = controller_for(trial, controller.policy if controller.name == "policy" else None)
-        with closing(flying.flights(trial, own, runs, options, logs_first=False)) as flights:
-            return not any(faults_of(trial, each.figures) for each in flights)
-
-    links, step_s = mission.links, mission.dynamics.step_s
-    most_steps = max(min(MOST_DELAY_STEPS, mission.steps // 4), links.delay_steps)
-    steps = _last_holding(lambda each: holds(delay_steps=each), links.delay_steps, most_steps)
-    percent = _last_holding(lambda each: holds(loss=each / 100), int(100 * links.loss), _MOST_PERCENT_LOST)
-    return {
-        "delay_s": round(steps * step_s, 9),
-        "delay_is_limit": steps == most_steps,
-        "loss": max(percent / 100, links.loss),
-        "loss_is_limit": percent >= _MOST_PERCENT_LOST,
-    }
+    return delay_margin(mission, controller, options) | loss_margin(mission, controller, options)
 
 
-def _last_holding(holds: Callable[[int], bool], good: int, most: int) -> int:
-    """It climbs before it bisects, since a loop that a delay makes unstable can be stable at a longer one."""
+def delay_margin(mission: Mission, controller: Controller, options: FlightOptions) -> dict[str, Any]:
+    """It climbs before it bisects, since a loop that one delay makes unstable can be stable at a longer."""
+
+    def holds(steps: int) -> bool:
+        return _holds(mission, controller, options, delay_steps=steps)
+
+    good = bad = mission.links.delay_steps
+    most = max(min(MOST_DELAY_STEPS, mission.steps // 4), good)
     while good < most and holds(bad := min(max(good * 3 // 2, good + 8), most)):
         good = bad
-    bad = min(max(good * 3 // 2, good + 8), most)
+    good = _bisected(holds, good, bad)
+    return {"delay_s": round(good * mission.dynamics.step_s, 9), "delay_is_limit": good == most}
+
+
+def loss_margin(mission: Mission, controller: Controller, options: FlightOptions) -> dict[str, Any]:
+    def holds(percent: int) -> bool:
+        return _holds(mission, controller, options, loss=percent / 100)
+
+    percent = _bisected(holds, int(100 * mission.links.loss), 100)
+    return {"loss": max(percent / 100, mission.links.loss), "loss_is_limit": percent == 99}
+
+
+def _holds(mission: Mission, controller: Controller, options: FlightOptions, **links: Any) -> bool:
+    """Whether the fewest runs that could pass all meet the requirements, with these links."""
+    trial = replace(mission, links=replace(mission.links, **links))
+    runs = trial.requirements.runs_needed if trial.is_random else 1
+    own = controller_for(trial, controller.policy if controller.name == "policy" else None)
+    with closing(flying.flights(trial, own, runs, options, logs_first=False)) as flights:
+        return not any(faults_of(trial, each.figures) for each in flights)
+
+
+def _bisected(holds: Callable[[int], bool], good: int, bad: int) -> int:
     while bad - good > max(1, _RESOLUTION * good):
         middle = (good + bad) // 2
         good, bad = (middle, bad) if holds(middle) else (good, middle)
