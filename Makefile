@@ -5,7 +5,7 @@ PARTS ?= terminal joints edge fleet
 BENCH_terminal := speed scaling year fitting planning accuracy simulated schedule_alone behaviour replay
 BENCH_joints := accuracy paper speed
 BENCH_edge := solver learners service
-BENCH_fleet := tuning policy quadrotors missions verdict filter_step gain_sequence show_flight
+BENCH_fleet := tuning policy missions verdict filter_step gain_sequence show_flight
 
 .PHONY: setup demo test lint bench
 

@@ -18,7 +18,7 @@ from wayworks.fleet.control.prediction import Prediction
 from wayworks.fleet.flight import fly
 from wayworks.fleet.model import Mission
 
-_SEEDS, _ITERATIONS = 10, 10
+_SEEDS, _ITERATIONS = 5, 10
 
 
 def log_cost(prediction: Prediction, gains: jax.Array, moments: jax.Array) -> jax.Array:
@@ -64,7 +64,7 @@ class ExactTuner:
 
 def main() -> None:
     jax.config.update("jax_enable_x64", True)
-    mission = Mission.of(varied(REFERENCE, duration_s=5))
+    mission = Mission.of(varied(REFERENCE, duration_s=3))
     for cost, is_papers in (("the paper's cost", True), ("Q and R", False)):
         prediction = Prediction.of(mission, laplacian_cost=is_papers)
         objective = jax.jit(jax.value_and_grad(partial(log_cost, prediction)))

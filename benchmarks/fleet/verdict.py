@@ -85,7 +85,7 @@ def main() -> None:
         )
         took, _ = command("fleet", "simulate", scenario, "--runs", 1000, "--out", Path(folder, "out"))
         print(f"The same by the command, with its start and report: {took:.1f} s")
-    for share, runs, wrong in ((0.949, 59, "passes"), (0.949, 200, "passes"), (0.951, 200, "fails")):
+    for share, runs, wrong in ((0.945, 59, "passes"), (0.955, 59, "fails")):
         print(
             f"Reliability {share}, {runs} runs: "
             f"{outcomes(share, runs, 1000)[wrong]} of 1,000 seeds say {wrong}"

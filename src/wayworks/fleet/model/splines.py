@@ -63,7 +63,7 @@ def _must_rest(start: np.ndarray, end: np.ndarray, mean: np.ndarray) -> np.ndarr
 def _energy(speeds: np.ndarray, means: np.ndarray, spans_s: np.ndarray) -> tuple[float, np.ndarray]:
     """∫a² and its slope in the speeds at the points, given the mean speeds between them."""
     ends = np.array([speeds[:-1], speeds[1:]])
-    rests, excess = _must_rest(*ends, means), ends - means
+    rests, excess = _must_rest(ends[0], ends[1], means), ends - means
     cubes = (ends**1.5).sum(axis=0)
     ratio = np.divide(cubes, 9 * means, out=np.zeros(len(means)), where=rests)
     energy = np.where(rests, ratio * cubes, (excess**2).sum(axis=0) + excess.prod(axis=0)) * 4 / spans_s

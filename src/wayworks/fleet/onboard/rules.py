@@ -67,7 +67,7 @@ def lagless_velocity(law: Record, state: np.ndarray, axis: int, response: float)
     if law.order != 2:
         return 0.0
     if law.responses[0] >= 0:
-        response = state[law.responses[axis]]
+        response = float(state[law.responses[axis]])
     return state[law.velocities[axis]] + law.lag_s * response
 
 

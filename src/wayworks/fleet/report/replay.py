@@ -86,7 +86,7 @@ def _surroundings(mission: Mission, axes: Spec) -> list[Spec]:
     """The fence and the obstacles, from above."""
     angles = np.linspace(0, 2 * np.pi, 48, endpoint=False) + 1e-3
     ring = np.column_stack([np.cos(angles), np.sin(angles)])
-    outlines = [
+    outlines: list[tuple[np.ndarray, Spec]] = [
         (each[:2] + np.sign(ring) * each[3:5].clip(max=1e4) + each[6] * ring, {"fill": GRID, "stroke": MUTED})
         for each in mission.limits.obstacles
     ]

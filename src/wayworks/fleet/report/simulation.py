@@ -47,7 +47,7 @@ class Simulation(SimulationResult, Reported):
                 self._formation(),
                 Headline(
                     "Error",
-                    f"The peak error is {summary['peak_error']:.3g} m, against "
+                    f"Past forming up, the peak error is {summary['peak_error']:.3g} m, against "
                     f"{self.mission.requirements.peak_error:g} m. The RMS error is "
                     f"{summary['rms_error']:.3g} m, and the MSE of all states {summary['mse']:.3g}.",
                     "bad" if "peak_error" in summary["faults"] else "good",
@@ -99,8 +99,8 @@ class Simulation(SimulationResult, Reported):
             )
             return Headline("Formation", text, "bad")
         held = (
-            f"The formation is held within {tolerance:g} m for at least {summary['in_formation']:.0%} of the "
-            "time that counts."
+            f"The formation is held within {tolerance:g} m for {summary['in_formation']:.0%} of the "
+            "time that counts, in the worst run."
         )
         if summary["settled"] < summary["runs"]:
             text = f"{held} It ends so in {summary['settled']:,} of {counted(summary['runs'], 'run')}."
