@@ -64,7 +64,7 @@ class ExactTuner:
 
 def main() -> None:
     jax.config.update("jax_enable_x64", True)
-    mission = Mission.of(varied(REFERENCE, duration_s=3))
+    mission = Mission.of(varied(REFERENCE, duration_s=8))
     for cost, is_papers in (("the paper's cost", True), ("Q and R", False)):
         prediction = Prediction.of(mission, laplacian_cost=is_papers)
         objective = jax.jit(jax.value_and_grad(partial(log_cost, prediction)))
