@@ -156,7 +156,8 @@ def test_crazyflies_fly_the_figure_of_eight(real_data):
 def test_crazyflies_swap_places():
     result = fleet.simulate(varied(swap(), duration_s=7), plant="quadrotor", runs=1)
     assert (result.summary["settled"], result.summary["least_separation"] > 0.3) == (1, True)
-    assert result.states["x2"].is_between(0.8, 1.2).all()
+    assert result.states["x2"].is_between(0.5, 1.5).all()  # they may pass over and under one another
+    assert result.states["x2"][-9:].to_list() == pytest.approx([1] * 9, abs=0.01)
 
 
 def ring(count, radius_m):
