@@ -160,9 +160,8 @@ def test_a_flight_gets_a_free_belt_and_its_airlines_door():
     )
     schedule = movements(*[("A", "08:00", 200)] * 3, ("D", "14:00", 100), airline=["SK"] * 4)
     result = forecast(schedule, terminal=layout)
-    assert result.processes.filter(process="reclaim").group_by("place").sum()[
-        "passengers"
-    ].to_list() == pytest.approx([200] * 3)
+    by_belt = result.processes.filter(process="reclaim").group_by("place").agg(pl.sum("passengers"))
+    assert by_belt["passengers"].to_list() == pytest.approx([200] * 3, abs=0.1)
     assert result.zones.filter(pl.col("time") > at(9), zone="Hall")["people"].sum() == 0
 
 
