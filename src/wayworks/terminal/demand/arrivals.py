@@ -145,7 +145,8 @@ def _start_belts(
     for flight in order:
         for process, count in enumerate(bags[flight]):
             if count:
-                belt = _best_belt(inbound, inbound.belt_walks_s[flight, process], lands_s[flight], free_s)
+                walks_s = inbound.belt_walks_s[flight, process]
+                belt = _best_belt(inbound, walks_s, int(lands_s[flight]), free_s)
                 belts[flight, process] = belt
                 starts_s[flight, process] = max(lands_s[flight] + inbound.first_bag_s[belt], free_s[belt])
                 free_s[belt] = starts_s[flight, process] + count * inbound.bag_s[belt]

@@ -81,7 +81,8 @@ def _at_lanes(model: Model, allocation: Allocation, flow: np.ndarray) -> Flows:
             for name, own in zip(model.terminal.checkpoint_names, flow.T, strict=True)
         ]
     else:
-        leads_to, by_gate = np.isfinite(model.site.metres[lanes]).T, defaultdict(float)
+        leads_to = np.isfinite(model.site.metres[lanes]).T
+        by_gate = defaultdict(lambda: np.zeros(len(flow)))
         for (gate,), own in _flows_by(allocation, len(flow), "gate_place"):
             by_gate[tuple(lanes[leads_to[gate]].tolist())] += own
         flows = [*_listed(by_gate), (lanes.tolist(), flow[:, 0])]
