@@ -87,3 +87,11 @@ def test_the_fleet_scenarios_and_policy():
         fleet.simulate(FORMAT_1 / "fleet-reference.toml", controller=policy, runs=2).summary["settled"] == 2
     )
     assert fleet.simulate(FORMAT_1 / "fleet-drones.toml", runs=2).summary["settled"] == 2
+
+
+def test_the_fleet_policy_with_its_floor():
+    policy = fleet.Policy.load(FORMAT_1.with_name("format-2") / "fleet-policy.safetensors")
+    pilot, falling = policy.pilot(1), policy.leader_message([0, 0, 0.05, 0, 0, -0.8])
+    command = pilot.step([1.4, 0.1, 0.15, 0, 0, -0.8], [falling])
+    assert command == pytest.approx([0.967017, -0.967017, 3.815385], abs=1e-5)
+    assert pilot.status == "avoiding"
