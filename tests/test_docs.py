@@ -168,4 +168,7 @@ def test_every_link_leads_to_a_page_and_a_heading():
             titles = (
                 re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE) if heading else [""]
             )
-            assert heading in [title.lower().replace(" ", "-") for title in titles], (path, heading)
+            assert heading in [re.sub(r"[^\w-]", "", title.lower().replace(" ", "-")) for title in titles], (
+                path,
+                heading,
+            )

@@ -180,11 +180,11 @@ def _table(
 
 
 def _cautions(table: Table, optional: Iterable[str], reading: Reading) -> tuple[str, ...]:
-    """Where a column is missing, and one of numbers that might be it goes unread."""
+    """The table's own, and where a column is missing and one of numbers that might be it goes unread."""
     missing = [name for name in optional if name not in table.headers and name not in reading.columns]
     unread = [quoted(header) for header, value in table.unused.items() if value[:1].isdigit()]
     text = f"Missing from {table.name}: {listed(missing)}. Not read: {listed(unread)}. See --column."
-    return (text,) if missing and unread else ()
+    return (*table.cautions, text) if missing and unread else table.cautions
 
 
 def _listing(table: Table, quantities: list[pl.Series]) -> Listing:

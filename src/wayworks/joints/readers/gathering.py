@@ -96,6 +96,7 @@ class _Gathering:
         points = told_apart(pl.DataFrame(self.points, schema=_SCHEMA))
         for manifest in self.manifests:
             points = manifest.applied(points)
+            self.notes += manifest.table.cautions
         blanks = set(points["label"].filter(unified(points["label"]).is_null())) - {None, "", "nan"}
         if blanks:
             self.notes.append(f"The labels {listed(map(quoted, sorted(blanks)))} are taken as blank.")

@@ -73,7 +73,8 @@ def _what_if(result: Forecast) -> list[Headline]:
         old, new = (each["processes"][process.name] for each in (before, after))
         waits = [f"{each['wait_mean_min']:.1f}" for each in (old, new)]
         lates.append(round(new["over_limit"]) - round(old["over_limit"]))
-        if not effects or (waits[0] != waits[1] and lates[-1]):
+        is_felt = lates[-1] or abs(new["wait_mean_min"] - old["wait_mean_min"]) >= 0.5
+        if not effects or (waits[0] != waits[1] and is_felt):
             wait = f"stays at {waits[0]}" if waits[0] == waits[1] else f"goes from {waits[0]} to {waits[1]}"
             effects += [
                 f"the mean wait for {process.name} {wait} minutes",
