@@ -34,7 +34,7 @@ class Decisions(DecisionResult, Reported):
     def headlines(self) -> list[Headline]:
         summary = self.summary
         lines = [
-            *(Headline("Columns", text, "caution") for text in summary["cautions"]),
+            *(Headline("Tables", text, "caution") for text in summary["cautions"]),
             Headline(
                 "Delay",
                 f"The mean delay is {summary['mean_delay_s']:.3g} s with {summary['offloaded']:,} offloaded, "
