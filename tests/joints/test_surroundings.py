@@ -68,3 +68,9 @@ def test_ten_cores_give_no_more_confidence_than_they_support(real_data):
     is_right, confidence = points["class"].to_numpy() == truth, points["confidence"].to_numpy()
     assert (~is_right & (confidence >= 0.9))[truth == "sound"].sum() <= 5
     assert confidence[~is_right & (truth == "sound")].mean() < 0.8 < 0.9 < confidence[is_right].mean()
+
+
+@pytest.mark.parametrize(("y", "placed"), [([0.0, None, 1.0], [True, False, True]), ([None] * 3, [True] * 3)])
+def test_a_point_that_lacks_one_of_its_coordinates_is_nobodys_neighbour(y, placed):
+    points = pl.DataFrame({"x": [0.0, 1.0, 2.0], "y": y, "group": "A"}, schema_overrides={"y": pl.Float64})
+    assert (Surface.of(points).place >= 0).tolist() == placed

@@ -78,7 +78,9 @@ class Surface:
 
 
 def _sheets(points: pl.DataFrame) -> np.ndarray:
-    is_placed = points.select(pl.any_horizontal(pl.col("x", "y").is_not_null())).to_series()
+    given = pl.col("x", "y").is_not_null()
+    is_whole = pl.all_horizontal(given | ~given.any().over("group"))  # a line of points may have one axis
+    is_placed = points.select(pl.any_horizontal(given) & is_whole).to_series()
     placed, sheet = (
         points.filter(is_placed).with_columns(pl.col("x", "y").fill_null(0)),
         np.full(len(points), -1),
