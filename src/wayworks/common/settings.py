@@ -43,9 +43,8 @@ class Settings(BaseModel):
     def _refuse_unknown_keys(cls, given: Any) -> Any:
         for key in given if isinstance(given, dict) else ():
             if key not in cls.model_fields:
-                if "format" in given and (
-                    field := cls.model_fields.get("format")
-                ):  # a newer one has new keys
+                # A newer format has new keys, so its number is the fault to report.
+                if "format" in given and (field := cls.model_fields.get("format")):
                     TypeAdapter(Annotated[int, *field.metadata]).validate_python(given["format"])
                 raise ValueError(
                     f"the key {quoted(key)} is not known here. {suggestion(key, cls.model_fields)}"

@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 
 from wayworks.terminal.demand.filters import time_column
-from wayworks.terminal.engine.gates import serving
+from wayworks.terminal.engine.gates import door_shares, serving
 from wayworks.terminal.engine.model import Model
 from wayworks.terminal.engine.records import FLIGHT, NEVER
-from wayworks.terminal.layout.kinds import ENTRANCE, GATE
+from wayworks.terminal.layout.kinds import GATE
 
 NO_ARRIVALS = pl.DataFrame(
     schema={
@@ -80,12 +80,10 @@ def _serves(model: Model, carriers: np.ndarray) -> np.ndarray:
 
 
 def _entrances(model: Model, carriers: np.ndarray) -> np.ndarray:
-    doors = np.array([number for number in model.numbers(ENTRANCE) if model.places[number].facility.share])
-    own, tables = (
-        [model.places[number].facility for number in doors],
-        np.zeros((len(carriers), len(_QUANTILES)), np.uint16),
-    )
-    for table, carrier in zip(tables, carriers if own else (), strict=False):
-        shares = np.cumsum(serving([each.airlines for each in own], carrier) * [each.share for each in own])
-        table[:] = doors[np.searchsorted(shares, shares[-1] * _QUANTILES)]
+    tables = np.zeros((len(carriers), len(_QUANTILES)), np.uint16)
+    for table, carrier in zip(tables, carriers, strict=True):
+        doors, shares = door_shares(model, carrier)
+        if len(doors):
+            up_to = np.cumsum(shares)
+            table[:] = doors[np.searchsorted(up_to, up_to[-1] * _QUANTILES)]
     return tables

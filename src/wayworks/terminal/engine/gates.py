@@ -6,7 +6,7 @@ import polars as pl
 from wayworks.common.tables.headers import squashed
 from wayworks.terminal.demand.filters import time_column
 from wayworks.terminal.engine.model import Model
-from wayworks.terminal.layout.kinds import GATE
+from wayworks.terminal.layout.kinds import ENTRANCE, GATE
 from wayworks.terminal.schedule.airlines import airline_code
 
 TURN_MIN = 20  # two flights cannot leave one gate closer together than this
@@ -18,6 +18,13 @@ def serving(airlines: list[tuple[str, ...]], carrier: str | None) -> np.ndarray:
     own = np.array([airline_code(carrier or "") in map(airline_code, listed) for listed in airlines], bool)
     common = np.array([not listed for listed in airlines], bool)
     return own if own.any() else common if common.any() else ~common
+
+
+def door_shares(model: Model, carrier: str | None) -> tuple[np.ndarray, np.ndarray]:
+    """The entrances in use, and their weights among an airline's passengers."""
+    doors = [number for number in model.numbers(ENTRANCE) if model.places[number].facility.share]
+    own = [model.places[number].facility for number in doors]
+    return np.array(doors), serving([each.airlines for each in own], carrier) * [each.share for each in own]
 
 
 def assign_gates(model: Model, flights: pl.DataFrame) -> pl.DataFrame:

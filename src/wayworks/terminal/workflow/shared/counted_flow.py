@@ -11,8 +11,8 @@ import polars as pl
 from wayworks.common.days import midnight
 from wayworks.terminal.demand import Allocation, allocate
 from wayworks.terminal.engine import Model, Past, Throughput
-from wayworks.terminal.engine.gates import serving
-from wayworks.terminal.layout.kinds import ENTRANCE, GATE
+from wayworks.terminal.engine.gates import door_shares, serving
+from wayworks.terminal.layout.kinds import GATE
 from wayworks.terminal.observations.counts import HOUR_SLOTS, SLOT_MIN, by_hour
 from wayworks.terminal.workflow.shared.demand_fit import FittedDemand
 
@@ -63,12 +63,12 @@ def _flow(fitted: FittedDemand, model: Model) -> np.ndarray:
 
 
 def _at_doors(model: Model, allocation: Allocation, slots: int) -> Flows:
-    doors = [number for number in model.numbers(ENTRANCE) if model.places[number].facility.share]
-    own, flows = [model.places[number].facility for number in doors], np.zeros((len(doors), slots))
+    flows = defaultdict(float)
     for (carrier,), flow in _flows_by(allocation, slots, "carrier"):
-        shares = serving([each.airlines for each in own], carrier) * [each.share for each in own]
-        flows += np.outer(shares / shares.sum(), flow)
-    return [([door], flow) for door, flow in zip(doors, flows, strict=True)]
+        doors, shares = door_shares(model, carrier)
+        for door, share in zip(doors.tolist(), shares / shares.sum(), strict=True):
+            flows[door,] += share * flow
+    return _listed(flows)
 
 
 def _at_lanes(model: Model, allocation: Allocation, flow: np.ndarray) -> Flows:
