@@ -4,27 +4,22 @@ Neither may allocate an array. That lets Numba drop its reference counting (`_nr
 otherwise costs an atomic operation per array each time that a step is handed a tuple of them.
 """
 
-import hashlib
-import inspect
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
+from time import perf_counter
 from typing import Any, TypeVar, cast
 
 from numba import njit
-from numba.core import config, event
+from numba.core import event
 
 from wayworks.common.console import warn
-from wayworks.common.files import cache_folder, can_write_in
+from wayworks.common.kernel_cache import cache_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # one element of a structured array, whose fields Numba reads as attributes
 Records = Any  # such an array
 
-_PACKAGE = Path(__file__).parents[1]
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
-_NUMBA: Any = config  # its settings are made at import, where no type checker sees them
 _kernels: set[object] = set()
 
 
@@ -34,26 +29,31 @@ def step(function: Function) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function on first use and keep it on disk. It releases the GIL.
-
-    Numba's own cache misses edits to a step in another file, so the folder is named after the source.
-    """
-    part = Path(inspect.getfile(function)).relative_to(_PACKAGE).parts[0]
-    chosen = _NUMBA.CACHE_DIR
-    _NUMBA.CACHE_DIR = str(Path(chosen or cache_folder()) / f"{part}-{_fingerprint(part)}")
-    try:
-        compiled = njit(cache=can_write_in(Path(_NUMBA.CACHE_DIR)), nogil=True, **_OPTIONS)(function)
-    finally:
-        _NUMBA.CACHE_DIR = chosen
+    """Compile a function on first use and keep it on disk. It releases the GIL."""
+    compiled: Any = njit(nogil=True, **_OPTIONS)(function)
+    compiled._cache = cache_for(function)
     _kernels.add(compiled)
     return cast(Function, compiled)
 
 
-@cache
-def _fingerprint(part: str) -> str:
-    """A hash of all of a part's source, and of `common`. A kernel may read a constant from any of it."""
-    paths = [path for folder in (part, "common") for path in sorted((_PACKAGE / folder).rglob("*.py"))]
-    return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()[:16]
+def working_clock_s() -> float:
+    """A clock for time limits. It stands still while Numba compiles a kernel, or loads one from disk."""
+    return (_pauses.since or perf_counter()) - _pauses.total_s
+
+
+class _Pauses(event.Listener):
+    """Adds up the time for which any thread holds Numba's compiler lock, or waits for it."""
+
+    depth, since, total_s = 0, 0.0, 0.0
+
+    def on_start(self, event: Any) -> None:
+        self.depth += 1
+        self.since = self.since or perf_counter()
+
+    def on_end(self, event: Any) -> None:
+        self.depth -= 1
+        if not self.depth:
+            self.total_s, self.since = self.total_s + perf_counter() - self.since, 0.0
 
 
 class _CompileNotice(event.Listener):
@@ -70,4 +70,6 @@ class _CompileNotice(event.Listener):
         pass
 
 
+_pauses = _Pauses()
+event.register("numba:compiler_lock", _pauses)
 event.register("numba:compile", _CompileNotice())

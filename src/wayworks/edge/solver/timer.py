@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field, replace
 from math import inf
 from threading import Event
-from time import perf_counter
 from typing import Self
+
+from wayworks.common.compiled import working_clock_s
 
 
 @dataclass(frozen=True)
 class Timer:
-    """Runs out at a time on `perf_counter`, or when another thread sets `abandoned`."""
+    """Runs out at a time on `working_clock_s`, or when another thread sets `abandoned`."""
 
     until: float = inf
     abandoned: Event = field(default_factory=Event)
@@ -17,16 +18,16 @@ class Timer:
 
     @classmethod
     def of(cls, seconds: float) -> Self:
-        return cls(perf_counter() + seconds)
+        return cls(working_clock_s() + seconds)
 
     @property
     def is_up(self) -> bool:
-        return perf_counter() > self.until or self.abandoned.is_set()
+        return working_clock_s() > self.until or self.abandoned.is_set()
 
     @property
     def call_s(self) -> float:
         """The time limit for one call into HiGHS."""
-        return max(min(self.until - perf_counter(), self.longest_call_s), 1e-3)
+        return max(min(self.until - working_clock_s(), self.longest_call_s), 1e-3)
 
     def halved(self) -> Self:
-        return replace(self, until=(perf_counter() + self.until) / 2)
+        return replace(self, until=(working_clock_s() + self.until) / 2)
