@@ -13,33 +13,40 @@ if TYPE_CHECKING:
     from wayworks.terminal.api import (
         Backtest,
         Behaviour,
+        Calibration,
         Comparison,
         Forecast,
         Learning,
         Plan,
         Scenario,
+        Sizing,
         Terminal,
         backtest,
+        calibrate,
         compare,
         demo,
         forecast,
         init,
         learn,
         plan,
+        size,
     )
     from wayworks.terminal.floors.draft import Draft, import_plan
 
 __all__ = [
     "Backtest",
     "Behaviour",
+    "Calibration",
     "Comparison",
     "Draft",
     "Forecast",
     "Learning",
     "Plan",
     "Scenario",
+    "Sizing",
     "Terminal",
     "backtest",
+    "calibrate",
     "compare",
     "demo",
     "forecast",
@@ -47,6 +54,7 @@ __all__ = [
     "init",
     "learn",
     "plan",
+    "size",
 ]
 
 

@@ -10,40 +10,48 @@ from wayworks.terminal.behaviour import Behaviour
 from wayworks.terminal.layout import Scenario, Terminal
 from wayworks.terminal.options import (
     BacktestOptions,
+    CalibrateOptions,
     CompareOptions,
     DemoOptions,
     ForecastOptions,
     LearnOptions,
     PlanOptions,
+    SizeOptions,
 )
-from wayworks.terminal.results import Backtest, Comparison, Forecast, Learning, Plan
+from wayworks.terminal.results import Backtest, Calibration, Comparison, Forecast, Learning, Plan, Sizing
 from wayworks.terminal.workflow.backtest.run import run_backtest
+from wayworks.terminal.workflow.calibrate.run import run_calibration
 from wayworks.terminal.workflow.compare.run import run_comparison
 from wayworks.terminal.workflow.forecast.run import run_forecast
 from wayworks.terminal.workflow.forecast.summary import beside_baseline
 from wayworks.terminal.workflow.init.hub import hub_files
 from wayworks.terminal.workflow.init.run import starter_files
 from wayworks.terminal.workflow.learn.run import run_learning
-from wayworks.terminal.workflow.plan.run import run_plan
+from wayworks.terminal.workflow.plan.run import plan_from
 from wayworks.terminal.workflow.shared.preparation import open_study
 from wayworks.terminal.workflow.shared.scenarios import with_scenario
+from wayworks.terminal.workflow.size.run import run_sizing
 
 __all__ = [
     "Backtest",
     "Behaviour",
+    "Calibration",
     "Comparison",
     "Forecast",
     "Learning",
     "Plan",
     "Scenario",
+    "Sizing",
     "Terminal",
     "backtest",
+    "calibrate",
     "compare",
     "demo",
     "forecast",
     "init",
     "learn",
     "plan",
+    "size",
 ]
 
 
@@ -68,8 +76,19 @@ def plan(options: PlanOptions) -> Plan:
     The target holds at each place with staff. `lanes`, `desks` and `servers` are the current rosters,
     which give the opening hours. With `as_of`, the blocks that have begun keep to them.
     """
-    scenario = _scenario(options)
-    return run_plan(open_study(options, security_wait_min=options.wait), scenario, options)
+    return plan_from(options)
+
+
+@verb(SizeOptions)
+def size(options: SizeOptions) -> Sizing:
+    """Find what each process, belt, gate area and zone needs on the design day, and when each first fails."""
+    return run_sizing(options)
+
+
+@verb(CalibrateOptions)
+def calibrate(options: CalibrateOptions) -> Calibration:
+    """Fit processes to a log of measured waits. The result has the terminal file with the fitted values."""
+    return run_calibration(options)
 
 
 @verb(BacktestOptions)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option, Typer
+from typer import Argument, Option, Typer
 
 from wayworks import terminal as api
 from wayworks.common.console import say
@@ -55,6 +55,20 @@ def plan(**given: Any) -> None:
 
 
 @app.command()
+@command(options.SizeOptions, out="results/terminal-size")
+def size(**given: Any) -> None:
+    """Find what the building needs on its design day, and the growth at which each part fails."""
+    deliver(api.size, api.Sizing, **given)
+
+
+@app.command()
+@command(options.CalibrateOptions, out="results/terminal-calibrate")
+def calibrate(**given: Any) -> None:
+    """Fit service times to the waits that you measured."""
+    deliver(api.calibrate, api.Calibration, **given)
+
+
+@app.command()
 @command(options.BacktestOptions, out="results/terminal-backtest")
 def backtest(**given: Any) -> None:
     """Find out how well your own past weeks would have been forecast."""
@@ -76,9 +90,13 @@ def compare(**given: Any) -> None:
 
 
 @app.command()
-def serve(port: Port = 8421, host: Host = "127.0.0.1", token: Token = None) -> None:
-    """Try what-ifs and plan lanes in your browser."""
-    from wayworks.common import serving
-    from wayworks.terminal.studio import make_app
+def serve(
+    folder: Annotated[Path | None, Argument(metavar="[DIR]", help="The project. A new one is made.")] = None,
+    port: Port = 8421,
+    host: Host = "127.0.0.1",
+    token: Token = None,
+) -> None:
+    """Open a project in your browser: its files, forecasts, plans and what-ifs."""
+    from wayworks.terminal import studio
 
-    serving.serve(make_app, host=host, port=port, token=token)
+    studio.serve(folder, host=host, port=port, token=token)

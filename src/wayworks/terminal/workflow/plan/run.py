@@ -6,11 +6,12 @@ import polars as pl
 
 from wayworks.common.errors import InputError, counted
 from wayworks.terminal.layout import Process, Scenario
-from wayworks.terminal.options import PlanTarget
+from wayworks.terminal.options import PlanOptions, PlanTarget
 from wayworks.terminal.results import Plan
 from wayworks.terminal.workflow.forecast.run import run_forecast
 from wayworks.terminal.workflow.plan.queues import MISSED_SHARE
 from wayworks.terminal.workflow.plan.tables import SHARE_IN_TIME, plan_tables
+from wayworks.terminal.workflow.shared.preparation import open_study
 from wayworks.terminal.workflow.shared.scenarios import with_scenario
 from wayworks.terminal.workflow.shared.study import Study
 
@@ -28,6 +29,12 @@ _FROM_FORECAST = (
     "runs",
     "seed",
 )
+
+
+def plan_from(options: PlanOptions) -> Plan:
+    """Open the user's files, and plan."""
+    scenario = None if options.scenario is None else Scenario.of(options.scenario)
+    return run_plan(open_study(options, security_wait_min=options.wait), scenario, options)
 
 
 def run_plan(study: Study, scenario: Scenario | None, target: PlanTarget) -> Plan:

@@ -1,0 +1,7 @@
+"""What `calibrate` returns."""
+
+from wayworks.common.report import Reported
+
+
+class Calibration(Reported):
+    pass

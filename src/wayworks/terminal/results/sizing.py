@@ -1,0 +1,7 @@
+"""What `size` returns."""
+
+from wayworks.common.report import Reported
+
+
+class Sizing(Reported):
+    pass

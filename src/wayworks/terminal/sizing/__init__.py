@@ -1,0 +1,1 @@
+"""What a building needs for a design day."""
