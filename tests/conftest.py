@@ -62,6 +62,7 @@ def show(browser, tmp_path):
 
     def show(result):
         page.goto((result.save(tmp_path) / "report.html").as_uri())
+        page.evaluate("drawCharts(document).then(() => {})")
         expect(page.locator(".chart svg")).to_have_count(page.locator(".chart").count())
         return page
 

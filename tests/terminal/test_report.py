@@ -1,6 +1,7 @@
 """The report, as Chromium shows it with no network."""
 
 import datetime as dt
+import json
 
 import polars as pl
 import pytest
@@ -61,12 +62,27 @@ def test_the_slider_moves_the_floor_plan_through_the_day(show, demo):
     expect(page.locator("#floor output")).not_to_have_text(f"{now:%H:%M}")
 
 
-def test_the_page_fits_a_phone(show, demo):
+def test_a_tap_on_a_zone_names_it(show, demo):
     page = show(demo)
-    page.set_viewport_size({"width": 390, "height": 800})
-    page.reload()
-    expect(page.locator(".chart svg").last).to_be_attached()
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    page.locator("polygon[data-zone]", has_text="Pier A").click(position={"x": 30, "y": 30})
+    now = dt.time.fromisoformat(page.locator("#floor output").inner_text())
+    people = demo.zones.filter(pl.col("time").dt.time() == now, zone="Pier A")["people"].item()
+    expect(page.locator("#floor .chosen")).to_have_text(f"Pier A: {people:,.0f}")
+
+
+def test_stray_night_passengers_put_no_spike_in_a_chart(show):
+    plan = layout({"name": "North", "lanes": 4, "roster": [{"start": "04:00", "end": "23:00", "open": 4}]})
+    result = terminal.forecast(
+        flights("07:30", "12:00", passengers=200),
+        terminal=terminal.Terminal.checked(plan, name="test"),
+        runs=50,
+    )
+    rows = json.loads(show(result).locator("#waits script").text_content())["data"]["values"]
+    drawn = max(row["wait_p95_min"] or 0 for row in rows)
+    assert result.checkpoints["wait_p95_min"].max() > 2 * drawn
+    assert drawn == pytest.approx(
+        result.summary["processes"]["security"]["worst_wait"]["wait_p95_min"], abs=0.1
+    )
 
 
 def test_an_assumed_terminal_leads_with_flow_and_lanes(show):

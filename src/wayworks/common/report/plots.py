@@ -1,13 +1,13 @@
 """Charts of tidy rows, as Vega-Lite specifications."""
 
-from collections.abc import Mapping, Sequence
-from itertools import cycle
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from wayworks.common.report.lines import Spec, canvas
-from wayworks.common.report.theme import BLUE, PALETTE
+from wayworks.common.report.theme import BLUE, distinct_colours
 
 PAGE_WIDTH = 920
 
@@ -19,13 +19,13 @@ def quantity(field: str, title: str | None, **scale: Any) -> Spec:
 
 def palette(names: Sequence[str]) -> dict[str, str]:
     """A colour for each name."""
-    return dict(zip(names, cycle(PALETTE)))
+    return dict(zip(names, distinct_colours(len(names)), strict=True))
 
 
 def coloured(field: str, colours: Mapping[str, str], *, legend: bool = True) -> Spec:
     """The colour channel, for a column of names."""
     scale = {"domain": list(colours), "range": list(colours.values())}
-    return {"field": field, "type": "nominal", "scale": scale, "legend": {"columns": 6} if legend else None}
+    return {"field": field, "type": "nominal", "scale": scale, "legend": {} if legend else None}
 
 
 def tooltip(rows: pl.DataFrame) -> list[Spec]:
@@ -50,8 +50,6 @@ def curves(
 
 def histogram(values: pl.Series, title: str, counted: str, *, bins: int = 30, height: int = 180) -> Spec:
     """How many values fall in each of some equal ranges. It is binned here, so the page stays small."""
-    import numpy as np
-
     counts, edges = np.histogram(values.drop_nulls().to_numpy(), bins)
     rows = pl.DataFrame({"from": edges[:-1], "to": edges[1:], "count": counts})
     encoding = {
@@ -63,25 +61,25 @@ def histogram(values: pl.Series, title: str, counted: str, *, bins: int = 30, he
     return {**canvas(rows, height=height), "mark": {"type": "bar", "color": BLUE}, "encoding": encoding}
 
 
+def to_scale(middle: Iterable[float], spans: Sequence[float]) -> list[list[Spec]]:
+    """The x and y domains of a map that shows these spans, with a metre as long both ways at any width."""
+    metres = f"max({spans[0]} / width, {spans[1]} / height)"
+    return [
+        [{"expr": f"{centre} {sign} {metres} * {size} / 2"} for sign in "-+"]
+        for centre, size in zip(middle, ("width", "height"), strict=True)
+    ]
+
+
 def plan_axes(
     x: pl.Series, y: pl.Series, titles: tuple[str, str], *, most_height: int = 560
 ) -> tuple[Spec, int]:
-    """The `x` and `y` channels of a map that is to scale at the page's full width, and its height.
-
-    A site too long and thin for that is stretched across.
-    """
-    (left, right), (bottom, top) = (
-        (float(each.to_numpy().min()), float(each.to_numpy().max())) for each in (x, y)
-    )
-    margin = 0.04 * max(right - left, top - bottom) or 1.0
-    wide, tall = right - left + 2 * margin, (top - bottom) + 2 * min(margin, (top - bottom) / 6 or margin)
-    height = min(max(PAGE_WIDTH * tall / wide, 140), most_height)
-    wide = max(wide, tall * PAGE_WIDTH / height)
-    domains = [
-        [(a + b - span) / 2, (a + b + span) / 2] for a, b, span in ((left, right, wide), (bottom, top, tall))
-    ]
+    """The `x` and `y` channels of a map to scale, and the height that suits it at the page's full width."""
+    places = np.column_stack([x, y]).astype(float)
+    spans = np.ptp(places, axis=0)
+    spans = (spans + (0.08 * spans.max() or 2.0)).tolist()
+    domains = to_scale(((places.min(axis=0) + places.max(axis=0)) / 2).tolist(), spans)
     channels = {
         name: quantity(name, title, domain=domain, nice=False, zero=False)
         for name, title, domain in zip("xy", titles, domains, strict=True)
     }
-    return channels, round(height)
+    return channels, round(min(max(PAGE_WIDTH * spans[1] / spans[0], 140), most_height))

@@ -1,13 +1,20 @@
-"""The colours and chart style of every report."""
+"""The colours and chart style of every report.
 
-INK, MUTED, GRID = "#1c2733", "#5b6875", "#e6eaee"
-BLUE, ORANGE, RED = "#1f6fb2", "#d9730d", "#c0362c"
-PALETTE = (BLUE, ORANGE, "#1d7a4d", "#7b4fa3", RED, "#0e8f9b", "#8a6d3b")
+Neutral colours are the page's CSS variables, which follow a dark scheme. The others show on both schemes,
+and are plain values, so that a scale can blend them.
+"""
+
+INK, MUTED, GRID, PAPER = "var(--ink)", "var(--muted)", "var(--grid)", "var(--paper)"
+BLUE, ORANGE, RED = "#2b7cc4", "#d9730d", "#d2453a"
+PALETTE = (BLUE, ORANGE, "#23905c", "#8f62bd", RED, "#0e95a2", "#9a7b45")
+_FURTHER = ("#d04fa0", "#7f9a12", "#7d8791", "#59a8e8", "#c9a100")
+_GOLDEN_ANGLE = 137.508
 
 CHART_CONFIG = {
     "font": "system-ui, sans-serif",
     "background": None,
     "view": {"stroke": None},
+    "text": {"color": INK},
     "axis": {
         "labelColor": MUTED,
         "titleColor": MUTED,
@@ -18,12 +25,20 @@ CHART_CONFIG = {
         "tickColor": GRID,
         "domain": False,
     },
+    "axisX": {"labelSeparation": 10},
     "legend": {
         "orient": "top",
         "title": None,
         "labelColor": INK,
+        "titleColor": INK,
         "labelFontSize": 12,
-        "labelLimit": 300,
         "symbolOpacity": 1,
     },
 }
+
+
+def distinct_colours(count: int) -> list[str]:
+    """No two are the same. Past the first twelve, hues go round by the golden angle."""
+    chosen = [*PALETTE, *_FURTHER][:count]
+    more = range(count - len(chosen))
+    return [*chosen, *(f"hsl({n * _GOLDEN_ANGLE % 360:.1f}, 60%, {(66, 40)[n % 2]}%)" for n in more)]

@@ -9,7 +9,7 @@ from wayworks.terminal.report.timeline import Timeline
 
 # How full a zone is, as a share of the people that its service level allows.
 FULLNESS_EDGES = (0.02, 0.25, 0.5, 0.75, 1.0001)
-FULLNESS_COLOURS = ("#f1f4f7", "#d5e6f4", "#a3c9e8", "#66a5d6", "#f3b65f", "#e0564a")
+FULLNESS_COLOURS = tuple(f"var(--full-{grade})" for grade in range(6))
 FULLNESS_NAMES = ("Empty", "Under 25% full", "25 to 50%", "50 to 75%", "75 to 100%", "Over the limit")
 
 
@@ -39,7 +39,7 @@ def wait_chart(queues: pl.DataFrame, timeline: Timeline) -> Spec:
         Line("wait_limit_min", "Limit", RED, dashed=True),
     ]
     rows = timeline.select(without_stray_waits(queues))
-    return line_chart(rows, timeline.encoding(), lines, "Minutes", 170)
+    return line_chart(rows, timeline.encoding(), lines, "Wait, minutes", 170)
 
 
 def without_stray_waits(queues: pl.DataFrame) -> pl.DataFrame:

@@ -24,6 +24,7 @@ _MARKS = {
 }
 _WIDTH_PX = 990
 _HEIGHT_PX = (620, 950)  # a pixel for each metre, within these
+_SCALES_M = (1, 2, 5, 10, 20, 50, 100, 200, 500)
 _LETTER_PX = 7
 _NAME_LINES = 2  # a zone whose name needs more shows it only under the pointer
 
@@ -103,7 +104,10 @@ def _level(terminal: Terminal, level: int, marks: list[_Mark], px_per_m: float) 
             "side_m": side_m,  # the larger is drawn first, in case they overlap
         }
 
+    scale_m = max((each for each in _SCALES_M if each <= extent[0] / 3), default=_SCALES_M[0])
     return {
+        "scale_m": scale_m,
+        "scale_width": round(100 * scale_m / extent[0], 2),
         "number": level,
         "aspect": round(extent[0] / extent[1], 4),
         "width_px": max(1, round(extent[0] * px_per_m)),

@@ -1,7 +1,7 @@
 function wireFloor(floor, time) {
   const frames = JSON.parse(floor.querySelector("script").textContent);
   const [slider, clock, button] = ["input", "output", "button"].map(tag => floor.querySelector(tag));
-  let timer = null;
+  let timer = null, chosen = null;
 
   const show = () => {
     const step = slider.valueAsNumber;
@@ -12,6 +12,10 @@ function wireFloor(floor, time) {
     for (const count of floor.querySelectorAll("b[data-zone]")) {
       count.textContent = frames.people[step][count.dataset.zone].toLocaleString("en");
     }
+    if (chosen) {
+      const people = frames.people[step][chosen.dataset.zone].toLocaleString("en");
+      floor.querySelector(".chosen").textContent = `${chosen.textContent}: ${people}`;
+    }
   };
   const advance = () => {
     if (!floor.isConnected) clearInterval(timer);
@@ -20,6 +24,10 @@ function wireFloor(floor, time) {
   };
 
   slider.addEventListener("input", show);
+  floor.addEventListener("click", event => {
+    chosen = event.target.closest("polygon[data-zone]") ?? chosen;
+    show();
+  });
   button.addEventListener("click", () => {
     timer = timer ? clearInterval(timer) : setInterval(advance, 200);
     button.textContent = timer ? "Pause" : "Play";
