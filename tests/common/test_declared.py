@@ -8,7 +8,7 @@ from typer import Typer
 from typer.testing import CliRunner
 
 from wayworks import InputError
-from wayworks.common.declared import InputFile, Option, RunOptions, command, verb
+from wayworks.common.declared import Declared, InputFile, NameOrFile, Option, RunOptions, command, verb
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -56,3 +56,28 @@ def test_a_command_has_the_same_options_and_defaults():
     assert CliRunner().invoke(app, ["a", "b", "--crust", "hard"]).exit_code == 0
     assert (seen["recipes"], seen["out"]) == ([Path("a"), Path("b")], Path("bread"))
     assert (seen["loaves"], seen["crust"], seen["threads"]) == (2, "hard", None)
+
+
+def test_a_choice_may_be_in_any_letter_case():
+    assert bake([], crust=" Hard").crust == "hard"
+
+
+def test_a_command_takes_one_file_a_file_by_its_flag_a_name_a_switch_and_a_number_with_its_unit():
+    @dataclass(frozen=True, eq=False)
+    class Slicing(Declared):
+        board: Annotated[str, InputFile("To cut on.", position="flag")]
+        loaf: Annotated[str | None, InputFile("To cut.", position="one")] = None
+        knife: Annotated[str, NameOrFile("To cut with.")] = field(default="plain", kw_only=True)
+        crusts: Annotated[bool, Option("Keep them.")] = field(default=True, kw_only=True)
+        width: Annotated[float | str | None, Option("Of a slice.")] = field(default=None, kw_only=True)
+
+    app, seen = Typer(), []
+
+    @app.command()
+    @command(Slicing, out=None)
+    def run(**given):
+        seen.append(list(given.values()))
+
+    CliRunner().invoke(app, ["--board", "oak"])
+    CliRunner().invoke(app, ["rye", "--board", "oak", "--knife", "saw", "--no-crusts", "--width", "2cm"])
+    assert seen == [[Path("oak"), None, "plain", True, None], [Path("oak"), Path("rye"), "saw", False, "2cm"]]

@@ -31,6 +31,7 @@ from wayworks.common.errors import InputError, quoted, suggestion
 if TYPE_CHECKING:
     from wayworks.common.parallel import Workers
     from wayworks.common.settings import Options
+    from wayworks.common.tables import Reading
 
 Keywords = ParamSpec("Keywords")
 Given = TypeVar("Given", bound="Declared")
@@ -45,7 +46,8 @@ class Option:
     metavar: str | None = None
     unless_given: str | None = None  # what a default of None stands for
     panel: str | None = None  # its heading in `--help`
-    flag: str | None = None  # for a mapping, the flag that is repeated for each of its entries
+    flag: str | None = None  # for a mapping or a list, the flag that is repeated for each of its entries
+    envvar: str | None = None  # where the command line looks if it is not given
     ge: float | None = None
     gt: float | None = None
     le: float | None = None
@@ -58,11 +60,17 @@ class InputFile(Option):
     """A path on the command line. Python may also give what its reader takes, and the reader checks it."""
 
     metavar: str | None = "FILE"
+    position: Literal["several", "one", "flag"] = "several"  # how the command line takes a positional field
+
+
+@dataclass(frozen=True)
+class NameOrFile(InputFile):
+    """The name of something built in, or a file that stands in for it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Declared:
-    """A command's options. A field that may be given by position is a list of files."""
+    """A command's options. Only its files may be given by position."""
 
     @classmethod
     def option(cls, name: str) -> Option:
@@ -95,11 +103,31 @@ class Declared:
         return files_among(*(getattr(self, name) for name in names))
 
 
+READING = "Reading tables"
+Seed = Annotated[int, Option("The same seed gives the same result.", ge=0)]
+Columns = Annotated[
+    Mapping[str, str] | None,
+    Option(
+        "Name the header of a column that is not recognised. An empty one ignores it. Repeatable.",
+        "NAME=HEADER",
+        flag="--column",
+        panel=READING,
+    ),
+]
+DateOrder = Annotated[str | None, Option("How to read 01/02/2026.", "dmy|mdy|ymd", panel=READING)]
+Encoding = Annotated[
+    str | None, Option("Text encoding, such as cp1251.", unless_given="detected", panel=READING)
+]
+Host = Annotated[str, Option("Any other address needs a token.")]
+Port = Annotated[int, Option("0 takes any that is free.")]
+Token = Annotated[str | None, Option("A secret that visitors must give.", envvar="WAYWORKS_TOKEN")]
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RunOptions(Declared):
     """What every command that computes takes. Neither where nor on how many threads changes the result."""
 
-    seed: Annotated[int, Option("The same seed gives the same result.", ge=0)] = 0
+    seed: Seed = 0
     threads: Annotated[int | None, Option("Cores to use.", unless_given="all", ge=1, le=256)] = None
     cluster: Annotated[str | None, Option("A Dask scheduler, to run the work on.", "ADDRESS")] = None
 
@@ -108,6 +136,21 @@ class RunOptions(Declared):
         from wayworks.common.parallel import Workers
 
         return Workers(self.threads, self.cluster)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ReadOptions(Declared):
+    """How to read tables. Each is needed only where a file cannot speak for itself."""
+
+    columns: Columns = None
+    encoding: Encoding = None
+    sheet: Annotated[str | None, Option("The worksheet, if several hold a table.", panel=READING)] = None
+
+    @property
+    def reading(self) -> "Reading":
+        from wayworks.common.tables import Reading
+
+        return Reading(columns=self.columns or {}, encoding=self.encoding, sheet=self.sheet)
 
 
 def verb(
@@ -131,14 +174,20 @@ def verb(
     return decorate
 
 
-def command(options: type[Declared], *, out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a Typer command of `**keywords` these options, and `--out` with its default folder."""
-    from wayworks.common.options import Out
+def command(
+    options: type[Declared], *, out: str | None
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a Typer command of `**keywords` these options, and `--out` if it has a default folder."""
+    import typer
 
     def decorate(function: Callable[..., None]) -> Callable[..., None]:
         parameters = [_for_typer(each, options.option(each.name)) for each in _parameters(options)]
-        folder = inspect.Parameter("out", inspect.Parameter.KEYWORD_ONLY, default=Path(out), annotation=Out)
-        _sign(function, [*parameters, folder], None)
+        if out:
+            kind = Annotated[Path, typer.Option(metavar="DIR", help="Folder for the results.")]
+            parameters.append(
+                inspect.Parameter("out", inspect.Parameter.KEYWORD_ONLY, default=Path(out), annotation=kind)
+            )
+        _sign(function, parameters, None)
         return function
 
     return decorate
@@ -168,30 +217,43 @@ def _for_typer(parameter: inspect.Parameter, option: Option) -> inspect.Paramete
     """Typer only makes paths and numbers, so that both interfaces refuse a value in the same words."""
     import typer
 
-    if parameter.kind is not parameter.KEYWORD_ONLY:
-        files = typer.Argument(metavar=option.metavar, help=option.help)
-        return parameter.replace(annotation=Annotated[list[Path], files])
-    kinds = [parameter.annotation, *get_args(parameter.annotation)]
-    choices = [choice for each in kinds if get_origin(each) is Literal for choice in get_args(each)]
-    plain: Any = next((each for each in (int, float) if each in kinds), list[str] if option.flag else str)
-    if isinstance(option, InputFile):
-        plain = Path
+    is_positional = parameter.kind is not parameter.KEYWORD_ONLY
+    if is_positional and isinstance(option, InputFile) and option.position != "flag":
+        files = typer.Argument(
+            metavar=option.metavar, help=option.help, show_default=option.unless_given or False
+        )
+        plain = list[Path] if option.position == "several" else Path
+        return parameter.replace(annotation=Annotated[plain, files])
     described = typer.Option(
         *filter(None, [option.flag]),
-        metavar=option.metavar or "|".join(choices) or None,
+        metavar=option.metavar or "|".join(_choices(parameter.annotation)) or None,
         help=option.help,
         show_default=option.unless_given or True,
         rich_help_panel=option.panel,
+        envvar=option.envvar,
     )
-    return parameter.replace(annotation=Annotated[plain, described])
+    return parameter.replace(annotation=Annotated[_plain_type(parameter.annotation, option), described])
+
+
+def _plain_type(kind: Any, option: Option) -> Any:
+    if isinstance(option, InputFile):
+        return str if isinstance(option, NameOrFile) else Path
+    if option.flag:
+        return list[str]
+    return next((each for each in (str, bool, int, float) if each in (kind, *get_args(kind))), str)
+
+
+def _choices(kind: Any) -> list[str]:
+    literals = (each for each in (kind, *get_args(kind)) if get_origin(each) is Literal)
+    return [choice for each in literals for choice in get_args(each)]
 
 
 @cache
 def _validator(options: type[Declared]) -> "type[Options]":
-    """A pydantic model of the options that are not files."""
+    """A pydantic model of the options that are not files. A choice may be in any letter case."""
     from pydantic import AfterValidator, Field, create_model
 
-    from wayworks.common.settings import Options
+    from wayworks.common.settings import Lowered, Options
 
     def rule(kind: Any, option: Option) -> Any:
         def finish(value: Any, info: Any) -> Any:
@@ -200,7 +262,9 @@ def _validator(options: type[Declared]) -> "type[Options]":
             return option.check(value) if value is not None and option.check else value
 
         limits = Field(ge=option.ge, gt=option.gt, le=option.le)
-        return Annotated[Any if option.parse else kind, limits, AfterValidator(finish)]
+        if option.parse:
+            return Annotated[Any, limits, AfterValidator(finish)]
+        return Annotated[kind, limits, *[Lowered] * bool(_choices(kind)), AfterValidator(finish)]
 
     declared = {each.name: get_args(each.type) for each in fields(options)}
     rules = {name: rule(*each) for name, each in declared.items() if not isinstance(each[1], InputFile)}
