@@ -33,6 +33,7 @@ bench-%: .bench/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 # aeon caps Numba below the version that Wayworks needs, but its MiniRocket runs on either.

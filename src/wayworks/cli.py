@@ -1,5 +1,6 @@
 """The `wayworks` command. Heavy libraries load inside the commands, so that `--help` is instant."""
 
+import errno
 import gc
 import io
 import signal
@@ -14,6 +15,11 @@ from wayworks.edge.cli import app as edge
 from wayworks.fleet.cli import app as fleet
 from wayworks.joints.cli import app as joints
 from wayworks.terminal.cli import app as terminal
+
+_REMEDIES: dict[int | None, str] = {
+    errno.ENOSPC: ". Free some space, or choose another disk with --out.",
+    errno.EACCES: ". Close any program that has it open, or choose another folder with --out.",
+}
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(terminal, name="terminal")
@@ -49,7 +55,7 @@ def main() -> None:
         warn(f"Error: {error}")
         sys.exit(2)
     except OSError as error:
-        warn(f"Error: {error}")
+        warn(f"Error: {error}{_REMEDIES.get(error.errno, '')}")
         sys.exit(1)
     except MemoryError:
         warn("Error: there is not enough memory. Give the input in parts, or use fewer --threads.")

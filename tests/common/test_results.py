@@ -1,11 +1,15 @@
 import csv
+import errno
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import polars as pl
 import pytest
 
 from wayworks import InputError
-from wayworks.common.results import save_result
+from wayworks.common.results import check_folder, save_result
 
 
 def contents(folder):
@@ -76,3 +80,36 @@ def test_only_a_model_replaces_a_model(tmp_path):
     assert (tmp_path / "policy.safetensors").read_bytes() == b"first"
     save_result(tmp_path, {"policy.safetensors": b"second"}, {})
     assert (tmp_path / "policy.safetensors").read_bytes() == b"second"
+
+
+def test_numbers_read_back_with_no_options(tmp_path):
+    table = pl.DataFrame({"wait": [0.0] * 200 + [0.005, 1e-9, 1e22], "lanes": range(203)})
+    assert pl.read_csv(save_result(tmp_path, {"a.csv": table}, {}) / "a.csv").equals(table)
+
+
+def test_the_next_run_clears_up_after_one_that_was_killed_at_any_move(tmp_path):
+    program = """
+import itertools, os, pathlib, sys
+from wayworks.common.results import save_result
+real = pathlib.Path.rename
+for folder in sorted(pathlib.Path(sys.argv[1]).iterdir()):
+    if not os.fork():
+        moves = itertools.count()
+        pathlib.Path.rename = lambda *paths: os._exit(9) if next(moves) == int(folder.name) else real(*paths)
+        save_result(folder, {"a.csv": "killed", "z.csv": "killed"}, {})
+    assert os.waitstatus_to_exitcode(os.wait()[1]) == 9
+"""
+    folders = [save_result(tmp_path / str(move), {"a.csv": "old", "z.csv": "old"}, {}) for move in range(6)]
+    subprocess.run([sys.executable, "-c", program, tmp_path], check=True)
+    for folder in folders:
+        save_result(folder, {"a.csv": "new", "z.csv": "new"}, {})
+        assert contents(folder).keys() == {"a.csv", "z.csv", "summary.json"}
+
+
+def test_a_folder_that_cannot_be_written_is_refused_before_any_work(tmp_path, monkeypatch):
+    def read_only(*_, **__):
+        raise OSError(errno.EROFS, os.strerror(errno.EROFS))
+
+    monkeypatch.setattr(os, "open", read_only)
+    with pytest.raises(InputError, match="nothing can be written there .*Choose a folder of your own"):
+        check_folder(tmp_path / "new" / "out", [])

@@ -12,10 +12,9 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from wayworks.common.errors import InputError
-from wayworks.common.parallel import Start
+
+Start = Callable[[Any], Callable[[], Any]]  # starts a job, and returns the way to wait for its answer
 
 CONNECT_S, WITHOUT_WORKERS_S = 5, 30
 _PACKAGE = Path(__file__).parents[1]
@@ -81,6 +80,8 @@ def _answer(client: Any, future: Any) -> Any:
 
 def _run(digest: str, payload: bytes) -> bytes:
     """The job is packed, so that a worker with other code says so before it misreads anything."""
+    from threadpoolctl import threadpool_limits
+
     if digest != _source_digest():
         raise InputError(
             "--cluster: a worker has another version of Wayworks. Install the same one on every machine."

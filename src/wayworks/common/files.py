@@ -1,13 +1,11 @@
-"""Users' files as bytes and as text, and our own cache folder."""
+"""Users' files as bytes and as text."""
 
 import os
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from uuid import uuid4
 
 import chardet
-from platformdirs import user_cache_path
 
 from wayworks.common.errors import InputError
 
@@ -27,20 +25,9 @@ class Upload:
 
 File = PathLike | Upload
 
+SCRATCH_PREFIX = ".wayworks-"
 MAX_FILE_MB = 300
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030")
-
-
-def cache_folder() -> Path:
-    """Where compiled kernels and the chart scripts are kept. It is safe to delete."""
-    return user_cache_path("wayworks")
-
-
-def can_write_in(folder: Path) -> bool:
-    """It is made if need be."""
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return os.access(folder, os.W_OK | os.X_OK)
 
 
 def read_bytes(path: File, *, most_mb: int = MAX_FILE_MB) -> bytes:
@@ -64,10 +51,12 @@ def read_bytes(path: File, *, most_mb: int = MAX_FILE_MB) -> bytes:
 
 def write_whole(path: PathLike, data: bytes) -> None:
     """Write a file whole, or not at all."""
-    with TemporaryDirectory(dir=Path(path).parent, prefix=".wayworks-") as folder:
-        draft = Path(folder, "draft")
+    draft = Path(path).with_name(f"{SCRATCH_PREFIX}{uuid4().hex}")
+    try:
         draft.write_bytes(data)
         draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def decode(data: bytes, *, name: str, encoding: str | None = None) -> str:

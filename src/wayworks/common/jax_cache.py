@@ -4,7 +4,7 @@ from typing import Any
 
 import jax
 
-from wayworks.common.files import cache_folder, can_write_in
+from wayworks.common.cache import cache_folder, can_write_in
 
 _config: Any = jax.config  # its settings are made at import, where no type checker sees them
 if _config.jax_compilation_cache_dir is None and can_write_in(cache_folder() / "jax"):

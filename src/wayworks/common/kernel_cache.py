@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from numba.core import config
 from numba.core.caching import FunctionCache, NullCache
 
-from wayworks.common.files import cache_folder, can_write_in
+from wayworks.common.cache import cache_folder, can_write_in
 
 _NUMBA: Any = config  # its settings are made at import, where no type checker sees them
 
@@ -23,11 +24,17 @@ class _KernelCache(FunctionCache):
         return *super()._index_key(sig, codegen), hashlib.sha256(source).hexdigest()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba would first load all of its compiler, which a kernel that never allocates can do without."""
         try:
-            return super().load_overload(sig, target_context)
+            return self._load_overload(sig, target_context)
         except Exception:  # a damaged pickle can raise anything
-            self.flush()
+            with suppress(OSError):
+                self.flush()
             return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # a full disk only costs the next run its compiling
+            super().save_overload(sig, data)
 
 
 def cache_for(function: Callable[..., Any]) -> Any:

@@ -4,22 +4,25 @@ import hashlib
 import json
 import os
 import platform
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
 import polars as pl
 import polars.selectors as cs
+from filelock import FileLock
 
 from wayworks import __version__
 from wayworks.common.errors import InputError
-from wayworks.common.files import PathLike
+from wayworks.common.files import SCRATCH_PREFIX, PathLike
 
 SUMMARY, REPORT = "summary.json", "report.html"
+_LOCK = ".wayworks.lock"
 _ELSEWHERE = "Move it, or choose another folder with --out."
 
 
@@ -32,9 +35,7 @@ def save_result(
 ) -> Path:
     """Write tables, pages and `summary.json`, in place of an earlier result. Other files stay."""
     folder = Path(folder)
-    _check_is_folder(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    with _alone_in(folder), TemporaryDirectory(dir=folder, prefix=".wayworks-") as scratch:
+    with _scratch_in(folder) as scratch:
         earlier = _replaceable(folder, files, inputs)
         for name, item in files.items():
             if isinstance(item, pl.DataFrame):
@@ -48,39 +49,59 @@ def save_result(
         record = {**summary, "versions": _versions(), "files": hashes}
         hashes[SUMMARY] = _summary_digest(record)
         Path(scratch, SUMMARY).write_bytes(f"{json.dumps(record, indent=2, allow_nan=False)}\n".encode())
+        earlier.sort(key=SUMMARY.__eq__)  # if it is killed between moves, the summary names all that is there
         _move_all(
             [(folder / name, Path(scratch, f"earlier-{name}")) for name in earlier]
-            + [(Path(scratch, name), folder / name) for name in (*files, SUMMARY)]
+            + [(Path(scratch, name), folder / name) for name in (SUMMARY, *files)]
         )
     return folder
 
 
 def check_folder(folder: Path, names: Iterable[str], *, inputs: Iterable[Path] = ()) -> None:
     """Refuse a folder in which something that is not ours to replace is in the way."""
-    _check_is_folder(folder)
+    _check_can_write(folder)
+    if folder.is_dir():
+        with _alone_in(folder):
+            _replaceable(folder, names, inputs)
+
+
+@contextmanager
+def _scratch_in(folder: Path) -> Iterator[str]:
+    """A folder for drafts, with no other writer beside it. Any that a killed run left are cleared."""
+    _check_can_write(folder)
+    folder.mkdir(parents=True, exist_ok=True)
     with _alone_in(folder):
-        _replaceable(folder, names, inputs)
+        for left in folder.glob(f"{SCRATCH_PREFIX}*/"):
+            shutil.rmtree(left, ignore_errors=True)
+        with TemporaryDirectory(dir=folder, prefix=SCRATCH_PREFIX) as scratch:
+            yield scratch
 
 
 @contextmanager
 def _alone_in(folder: Path) -> Iterator[None]:
-    """Wait for any other command that is writing there.
-
-    The lock is on the folder itself, so it leaves no file.
-    """
-    with ExitStack() as held:
-        with suppress(ImportError, OSError):  # Windows and some network drives have no such lock
-            import fcntl
-
-            held.callback(os.close, handle := os.open(folder, os.O_RDONLY))
-            fcntl.flock(handle, fcntl.LOCK_EX)
-        yield
+    """Wait for any other command that is writing there."""
+    with FileLock(folder / _LOCK, poll_interval=0.01):
+        try:
+            yield
+        finally:
+            with suppress(
+                OSError
+            ):  # filelock starts again on a removed file, and on Windows removes it itself
+                (folder / _LOCK).unlink()
 
 
-def _check_is_folder(folder: Path) -> None:
-    blocker = next((path for path in (folder, *folder.parents) if path.exists()), folder)
-    if not blocker.is_dir():
-        raise InputError(f"{blocker} is a file, where the results' folder should go. {_ELSEWHERE}")
+def _check_can_write(folder: Path) -> None:
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not os.path.isdir(nearest):  # noqa: PTH112
+        raise InputError(f"{nearest} is a file, where the results' folder should go. {_ELSEWHERE}")
+    try:
+        TemporaryFile(dir=nearest, prefix=SCRATCH_PREFIX).close()
+    except OSError as error:
+        raise InputError(
+            f"nothing can be written there ({error.strerror}).",
+            place=str(nearest),
+            remedy="Choose a folder of your own, as with --out, or get the right to write in this one.",
+        ) from error
 
 
 def _replaceable(folder: Path, names: Iterable[str], inputs: Iterable[Path]) -> list[str]:
@@ -112,8 +133,7 @@ def write_starters(folder: PathLike, files: Mapping[str, bytes]) -> list[Path]:
     for path in (Path(folder), *paths):
         if path.is_file() or (path != Path(folder) and path.exists()):
             raise InputError(f"{path} exists already, so nothing was written. Choose another folder.")
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder, prefix=".wayworks-") as scratch:
+    with _scratch_in(Path(folder)) as scratch:
         for name, data in files.items():
             Path(scratch, name).write_bytes(data)
         _move_all([(Path(scratch, path.name), path) for path in paths])
@@ -124,9 +144,11 @@ def _write_csv(table: pl.DataFrame, path: Path) -> None:
     """CSV in which no text runs as a spreadsheet formula. Times carry their offset if the clocks change."""
     zoned = table.select(cs.datetime(time_zone="*").dt.dst_offset())
     offset = "%:z" if any(column.drop_nulls().n_unique() > 1 for column in zoned) else ""
-    table = table.with_columns(cs.string().str.replace(r"^(\s*[=+\-@]|[\t\r])", "'${1}"))
+    table = table.with_columns(
+        cs.string().str.replace(r"^(\s*[=+\-@]|[\t\r])", "'${1}"), cs.float() + 0.0
+    )  # no "-0.0"
     with path.open("wb") as file:
-        table.write_csv(file, float_scientific=False, datetime_format=f"%Y-%m-%d %H:%M{offset}")
+        table.write_csv(file, datetime_format=f"%Y-%m-%d %H:%M{offset}")
 
 
 def _why_kept(path: Path, written: Mapping[str, str], read: set[Path]) -> str | None:

@@ -1,4 +1,7 @@
-"""The terminal's verbs. Their keywords are declared in `options`, and their results in `results`."""
+"""The terminal's verbs. Their keywords are declared in `options`, and their results in `results`.
+
+A verb imports its own workflow, so that no command waits for the libraries of another.
+"""
 
 from pathlib import Path
 
@@ -19,18 +22,10 @@ from wayworks.terminal.options import (
     SizeOptions,
 )
 from wayworks.terminal.results import Backtest, Calibration, Comparison, Forecast, Learning, Plan, Sizing
-from wayworks.terminal.workflow.backtest.run import run_backtest
-from wayworks.terminal.workflow.calibrate.run import run_calibration
-from wayworks.terminal.workflow.compare.run import run_comparison
 from wayworks.terminal.workflow.forecast.run import run_forecast
 from wayworks.terminal.workflow.forecast.summary import beside_baseline
-from wayworks.terminal.workflow.init.hub import hub_files
-from wayworks.terminal.workflow.init.run import starter_files
-from wayworks.terminal.workflow.learn.run import run_learning
-from wayworks.terminal.workflow.plan.run import plan_from
 from wayworks.terminal.workflow.shared.preparation import open_study
 from wayworks.terminal.workflow.shared.scenarios import with_scenario
-from wayworks.terminal.workflow.size.run import run_sizing
 
 __all__ = [
     "Backtest",
@@ -76,18 +71,24 @@ def plan(options: PlanOptions) -> Plan:
     The target holds at each place with staff. `lanes`, `desks` and `servers` are the current rosters,
     which give the opening hours. With `as_of`, the blocks that have begun keep to them.
     """
+    from wayworks.terminal.workflow.plan.run import plan_from
+
     return plan_from(options)
 
 
 @verb(SizeOptions)
 def size(options: SizeOptions) -> Sizing:
     """Find what each process, belt, gate area and zone needs on the design day, and when each first fails."""
+    from wayworks.terminal.workflow.size.run import run_sizing
+
     return run_sizing(options)
 
 
 @verb(CalibrateOptions)
 def calibrate(options: CalibrateOptions) -> Calibration:
     """Fit processes to a log of measured waits. The result has the terminal file with the fitted values."""
+    from wayworks.terminal.workflow.calibrate.run import run_calibration
+
     return run_calibration(options)
 
 
@@ -98,6 +99,8 @@ def backtest(options: BacktestOptions) -> Backtest:
     The schedule covers the period of the counts. A terminal file gives its airport, time zone, country
     and load factor.
     """
+    from wayworks.terminal.workflow.backtest.run import run_backtest
+
     return run_backtest(options)
 
 
@@ -108,12 +111,16 @@ def learn(options: LearnOptions) -> Learning:
     The schedule and any counts are those of the observed days. "gq-mfi" is the paper's method, and the
     other kinds of Q-learning are its ablations. A round is one run of these, or 48 runs of matching.
     """
+    from wayworks.terminal.workflow.learn.run import run_learning
+
     return run_learning(options)
 
 
 @verb(CompareOptions)
 def compare(options: CompareOptions) -> Comparison:
     """Train every method on a synthetic morning at the paper's size, and score it on others."""
+    from wayworks.terminal.workflow.compare.run import run_comparison
+
     return run_comparison(options)
 
 
@@ -136,6 +143,9 @@ def init(folder: PathLike, *, hub: bool = False) -> list[Path]:
 
     With `hub`, the first three are those of an international hub, with arrivals and transfers.
     """
+    from wayworks.terminal.workflow.init.hub import hub_files
+    from wayworks.terminal.workflow.init.run import starter_files
+
     return write_starters(folder, hub_files() if hub else starter_files())
 
 

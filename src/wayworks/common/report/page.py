@@ -1,16 +1,16 @@
 """Rendering a part's template, with everything that users wrote kept as text."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from typing import Any, Literal
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import BytecodeCache, ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from wayworks import __version__
-from wayworks.common.files import cache_folder, write_whole
+from wayworks.common.cache import keep, recall
 from wayworks.common.report.theme import CHART_CONFIG
 
 
@@ -37,12 +37,23 @@ def render_page(package: str | tuple[str, ...], template: str, **context: Any) -
     )
 
 
+class _CompiledTemplates(BytecodeCache):
+    """Jinja checks each against its source."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(recall(f"{bucket.key}-{__version__}"))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        keep(f"{bucket.key}-{__version__}", bucket.bytecode_to_string())
+
+
 @cache
 def _environment(packages: tuple[str, ...]) -> Environment:
     environment = Environment(
         loader=ChoiceLoader(
             [PackageLoader(name, "templates") for name in (*packages, "wayworks.common.report")]
         ),
+        bytecode_cache=_CompiledTemplates(),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -57,13 +68,10 @@ def _environment(packages: tuple[str, ...]) -> Environment:
 
 def _chart_scripts() -> str:
     """Vega as one script. Bundling it takes longer than a whole forecast, so it is kept in the cache."""
-    kept = cache_folder() / f"vega-{version('vl-convert-python')}.js"
-    with suppress(OSError):
-        return kept.read_text(encoding="utf-8")
-    from vl_convert import javascript_bundle
+    name = f"vega-{version('vl-convert-python')}"
+    if not (script := recall(name)):
+        from vl_convert import javascript_bundle
 
-    script = javascript_bundle().replace("</script", r"<\/script")  # pyright: ignore[reportCallIssue]
-    with suppress(OSError):
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(kept, script.encode())
-    return script
+        script = javascript_bundle().replace("</script", r"<\/script").encode()  # pyright: ignore[reportCallIssue]
+        keep(name, script)
+    return script.decode()

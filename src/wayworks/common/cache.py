@@ -1,0 +1,39 @@
+"""The folder of things that are slow to make. It is safe to delete, and may be damaged or read-only."""
+
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from wayworks.common.files import write_whole
+
+_DIGEST_BYTES = 32
+
+
+def cache_folder() -> Path:
+    return user_cache_path("wayworks")
+
+
+def can_write_in(folder: Path) -> bool:
+    """It is made if need be."""
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return os.access(folder, os.W_OK | os.X_OK)
+
+
+def recall(name: str) -> bytes:
+    """What `keep` stored under this name, or nothing if that is missing or damaged."""
+    with suppress(OSError):
+        stored = (cache_folder() / "pages" / name).read_bytes()
+        if hashlib.sha256(data := stored[_DIGEST_BYTES:]).digest() == stored[:_DIGEST_BYTES]:
+            return data
+    return b""
+
+
+def keep(name: str, data: bytes) -> None:
+    """Store it with a checksum, if there is room."""
+    if can_write_in(folder := cache_folder() / "pages"):
+        with suppress(OSError):
+            write_whole(folder / name, hashlib.sha256(data).digest() + data)

@@ -1,0 +1,42 @@
+"""Kernels are compiled again when what they use changes, or when the cache is damaged."""
+
+import os
+import subprocess
+import sys
+
+from wayworks.common import cache
+
+STEPS = "from wayworks.common.compiled import step\nRATE = {}\n@step\ndef scaled(x): return x * RATE\n"
+PROGRAM = """
+from steps import scaled
+from wayworks.common.compiled import kernel
+@kernel
+def twice(x): return 2 * scaled(x)
+print(twice(1))
+"""
+
+
+def test_a_kernel_is_kept_until_a_constant_in_another_file_changes_or_its_cache_is_damaged(tmp_path, write):
+    program = write(PROGRAM, "program.py")
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
+
+    def run(rate):
+        write(STEPS.format(rate), "steps.py")
+        done = subprocess.run([sys.executable, program], env=environment, capture_output=True, check=True)
+        return int(done.stdout), b"Compiling" in done.stderr
+
+    assert [run(3), run(4)] == [(6, True), (8, True)]
+    for kind in ("nbc", "nbi"):
+        for path in tmp_path.rglob(f"*.{kind}"):
+            path.write_bytes(path.read_bytes()[:40])
+        assert run(4) == (8, True)
+    assert run(4) == (8, False)
+
+
+def test_a_damaged_entry_is_not_recalled(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+    cache.keep("script", b"whole")
+    assert cache.recall("script") == b"whole"
+    (stored,) = tmp_path.rglob("script")
+    stored.write_bytes(stored.read_bytes()[:-1])
+    assert cache.recall("script") == b""
