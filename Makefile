@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist loadfile
 PARTS ?= terminal joints edge fleet
 
 BENCH_terminal := speed two_way sfo scaling year fitting planning accuracy blanking simulated schedule_alone behaviour replay
@@ -7,7 +8,7 @@ BENCH_joints := screening accuracy few_cores paper speed
 BENCH_edge := solver simulator learners realtime service
 BENCH_fleet := tuning policy missions verdict filter_step gain_sequence show_flight
 
-.PHONY: setup demo test lint bench
+.PHONY: setup demo test test-slow lint bench
 
 setup: .venv/installed
 
@@ -15,7 +16,10 @@ demo: setup
 	for part in $(PARTS); do $(BIN)/wayworks $$part demo || exit; done
 
 test: setup
-	$(BIN)/python -m pytest
+	$(PYTEST) -m "not slow"
+
+test-slow: setup
+	$(PYTEST) -m slow
 
 lint: setup
 	$(BIN)/ruff check .

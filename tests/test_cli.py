@@ -63,6 +63,7 @@ def test_results_never_replace_the_schedule(wayworks, write):
     assert "is one of this command's inputs" in done.stderr
 
 
+@pytest.mark.slow
 def test_the_first_run_says_that_it_compiles_and_the_next_does_not(wayworks, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     first, second = (wayworks("terminal", "demo", "--runs", "1") for _ in range(2))

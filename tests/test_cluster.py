@@ -16,6 +16,7 @@ from tests.terminal.synthetic import airport
 from wayworks import InputError, edge, fleet, joints, terminal
 from wayworks.common import cluster
 
+pytestmark = pytest.mark.slow
 DASK = Path(sys.executable).with_name("dask")
 
 
@@ -65,14 +66,14 @@ def workers(address, tmp_path):
         "--dashboard-address",
         "127.0.0.1:0",
     ]
-    with ExitStack() as stack:
-        processes = [
-            stack.enter_context(running("worker", *options, folder=tmp_path / f"worker{each}"))
-            for each in range(2)
-        ]
-        client = stack.enter_context(Client(address, set_as_default=False))
-        client.wait_for_workers(2, timeout=60)
-        yield processes, client
+    with Client(address, set_as_default=False) as client:
+        with ExitStack() as stack:
+            for each in range(2):
+                stack.enter_context(running("worker", *options, folder=tmp_path / f"worker{each}"))
+            client.wait_for_workers(2, timeout=120)
+            yield client
+        while client.nthreads():  # so that the next test does not count these
+            time.sleep(0.02)
 
 
 def files(folder):
@@ -99,24 +100,17 @@ def test_runs_origins_folds_sweeps_and_flights_give_the_very_same_files(address,
         ), name
 
 
-def test_a_worker_killed_halfway_changes_nothing(address, workers, tmp_path):
-    (victim, _), client = workers
-    line = [sys.executable, "-m", "wayworks", "terminal", "demo", "--runs", "400", "--out"]
+def test_a_worker_killed_in_a_job_changes_nothing(address, workers, tmp_path):
+    def die_in_the_next_job():
+        from wayworks.common import cluster
 
-    def done():
-        return client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+        cluster._source_digest = lambda: os.kill(os.getpid(), signal.SIGKILL)
 
-    before = done()
-    with subprocess.Popen(
-        [*line, tmp_path / "there", "--cluster", address], stdout=subprocess.DEVNULL
-    ) as command:
-        while done() < before + 30 and command.poll() is None:
-            time.sleep(0.01)
-        os.kill(victim.pid, signal.SIGKILL)
-        assert done() < before + 80
-    assert command.returncode == 0
-    subprocess.run([*line, tmp_path / "here"], check=True, capture_output=True)
-    assert files(tmp_path / "there") == files(tmp_path / "here")
+    victim, survivor = workers.nthreads()
+    workers.run(die_in_the_next_job, workers=[victim])
+    there = terminal.demo(runs=60, cluster=address).save(tmp_path / "there")
+    assert list(workers.nthreads()) == [survivor]
+    assert files(there) == files(terminal.demo(runs=60).save(tmp_path / "here"))
 
 
 @pytest.mark.usefixtures("workers")

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from wayworks import edge, fleet, terminal
@@ -44,9 +45,14 @@ def run(block):
 
 @pytest.fixture
 def in_empty_folder(tmp_path, monkeypatch):
+    """Afterwards, every table that was written must read back with no options, its numbers as numbers."""
     monkeypatch.chdir(tmp_path)
+    yield
+    for path in tmp_path.glob("results/*/*.csv"):
+        assert pl.read_csv(path).schema == pl.read_csv(path, infer_schema_length=None).schema, path
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("in_empty_folder")
 def test_the_tutorial_goes_as_it_says():
     example, changed = blocks("terminal/first-forecast", "sh")
@@ -58,6 +64,7 @@ def test_the_tutorial_goes_as_it_says():
     assert Path("results/without-xb/report.html").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("in_empty_folder")
 def test_the_hub_tutorial_goes_as_it_says():
     printed = "".join(map(run, blocks("terminal/first-hub", "sh")))
@@ -86,6 +93,7 @@ def test_every_column_of_the_occupancy_is_in_the_reference():
     assert not unmentioned((column.name for column in OCCUPANCY_COLUMNS), "terminal/behaviour")
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("in_empty_folder")
 def test_the_behaviour_tutorial_goes_as_it_says():
     printed = run(blocks("terminal/behaviour", "sh")[0])
@@ -94,6 +102,7 @@ def test_the_behaviour_tutorial_goes_as_it_says():
     assert "Demand is fitted to 21 days of counts" in printed
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("in_empty_folder")
 def test_the_planning_guide_goes_as_it_says():
     printed = "".join(map(run, blocks("terminal/planning", "sh")))
@@ -109,6 +118,7 @@ def test_every_column_of_the_counts_is_in_the_reference():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("in_empty_folder")
 def test_the_readme_goes_as_it_says():
     assert "proven to be the best" in run(blocks("../README", "sh")[1])
@@ -139,6 +149,7 @@ def test_the_readme_goes_as_it_says():
         ),
     ],
 )
+@pytest.mark.slow
 @pytest.mark.usefixtures("in_empty_folder")
 def test_each_other_parts_tutorial_goes_as_it_says(name, said, capsys):
     printed = "".join(map(run, blocks(name, "sh")))

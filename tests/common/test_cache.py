@@ -4,8 +4,6 @@ import os
 import subprocess
 import sys
 
-from wayworks.common import cache
-
 STEPS = "from wayworks.common.compiled import step\nRATE = {}\n@step\ndef scaled(x): return x * RATE\n"
 PROGRAM = """
 from steps import scaled
@@ -26,17 +24,7 @@ def test_a_kernel_is_kept_until_a_constant_in_another_file_changes_or_its_cache_
         return int(done.stdout), b"Compiling" in done.stderr
 
     assert [run(3), run(4)] == [(6, True), (8, True)]
-    for kind in ("nbc", "nbi"):
-        for path in tmp_path.rglob(f"*.{kind}"):
-            path.write_bytes(path.read_bytes()[:40])
-        assert run(4) == (8, True)
+    (stored,) = tmp_path.rglob("*.nbc")
+    stored.write_bytes(stored.read_bytes()[:-900] + bytes(900))
+    assert run(4) == (8, True)
     assert run(4) == (8, False)
-
-
-def test_a_damaged_entry_is_not_recalled(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
-    cache.keep("script", b"whole")
-    assert cache.recall("script") == b"whole"
-    (stored,) = tmp_path.rglob("script")
-    stored.write_bytes(stored.read_bytes()[:-1])
-    assert cache.recall("script") == b""

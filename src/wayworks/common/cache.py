@@ -23,17 +23,17 @@ def can_write_in(folder: Path) -> bool:
     return os.access(folder, os.W_OK | os.X_OK)
 
 
-def recall(name: str) -> bytes:
-    """What `keep` stored under this name, or nothing if that is missing or damaged."""
+def recall(path: Path) -> bytes:
+    """What `keep` stored there, or nothing if that is missing or damaged."""
     with suppress(OSError):
-        stored = (cache_folder() / "pages" / name).read_bytes()
+        stored = path.read_bytes()
         if hashlib.sha256(data := stored[_DIGEST_BYTES:]).digest() == stored[:_DIGEST_BYTES]:
             return data
     return b""
 
 
-def keep(name: str, data: bytes) -> None:
+def keep(path: Path, data: bytes) -> None:
     """Store it with a checksum, if there is room."""
-    if can_write_in(folder := cache_folder() / "pages"):
-        with suppress(OSError):
-            write_whole(folder / name, hashlib.sha256(data).digest() + data)
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, hashlib.sha256(data).digest() + data)

@@ -12,7 +12,7 @@ from numba import njit
 from numba.core import event
 
 from wayworks.common.console import warn
-from wayworks.common.kernel_cache import cache_for
+from wayworks.common.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # one element of a structured array, whose fields Numba reads as attributes
@@ -31,7 +31,7 @@ def step(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """Compile a function on first use and keep it on disk. It releases the GIL."""
     compiled: Any = njit(nogil=True, **_OPTIONS)(function)
-    compiled._cache = cache_for(function)
+    compiled._cache = KernelCache(function)
     _kernels.add(compiled)
     return cast(Function, compiled)
 

@@ -1,50 +1,63 @@
-"""Numba's cache on disk, made to notice an edit to anything that a kernel uses, and to mend itself."""
+"""Compiled kernels on disk.
+
+Numba's own cache misses an edit to a step in another file, fails on a damaged file, can mix up two signatures
+that are saved at once, and loads the whole compiler before it reads anything.
+"""
 
 import hashlib
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+import pickle
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+import numba
 import numpy as np
-from numba.core import config
-from numba.core.caching import FunctionCache, NullCache
+from numba.core import config, serialize, sigutils, types
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 
-from wayworks.common.cache import cache_folder, can_write_in
+from wayworks import __version__
+from wayworks.common.cache import cache_folder, keep, recall
 
-_NUMBA: Any = config  # its settings are made at import, where no type checker sees them
 
+class KernelCache(NullCache):
+    """A file for each signature, which starts with a hash of all that was compiled into it."""
 
-class _KernelCache(FunctionCache):
-    """Numba's own key has only the kernel's bytecode, and so misses a step or a constant in another file."""
-
-    def _index_key(self, sig: Any, codegen: Any) -> Any:
-        source = b"\0".join(_ingredients(self._py_func, set()))
-        return *super()._index_key(sig, codegen), hashlib.sha256(source).hexdigest()
+    def __init__(self, function: Any) -> None:
+        self._function = function
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        """Numba would first load all of its compiler, which a kernel that never allocates can do without."""
-        try:
-            return self._load_overload(sig, target_context)
-        except Exception:  # a damaged pickle can raise anything
-            with suppress(OSError):
-                self.flush()
+        stored, source = recall(self._path(sig, target_context.codegen())), self._source_hash()
+        if not stored.startswith(source):
             return None
+        return CompileResult._rebuild(target_context, *pickle.loads(stored.removeprefix(source)))
 
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError):  # a full disk only costs the next run its compiling
-            super().save_overload(sig, data)
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        if not cres.library.has_dynamic_globals:  # addresses in this process
+            keep(self._path(sig, cres.codegen), self._source_hash() + serialize.dumps(cres._reduce()))
+
+    def _path(self, sig: Any, codegen: Any) -> Path:
+        """Two installations, or two machines that share a home folder, each have their own."""
+        arguments = _described_types(sigutils.normalize_signature(sig)[0])
+        key = repr((self._function.__code__.co_filename, sys.version, codegen.magic_tuple(), arguments))
+        folder = Path(getattr(config, "CACHE_DIR", "") or cache_folder()) / "kernels"
+        return folder / f"{self._function.__name__}-{hashlib.sha256(key.encode()).hexdigest()[:24]}.nbc"
+
+    def _source_hash(self) -> bytes:
+        versions = f"{__version__} {numba.__version__}".encode()
+        return hashlib.sha256(b"\0".join([versions, *_ingredients(self._function, set())])).digest()
 
 
-def cache_for(function: Callable[..., Any]) -> Any:
-    """In the user's cache folder, unless NUMBA_CACHE_DIR names another. None if it cannot be written."""
-    chosen = _NUMBA.CACHE_DIR
-    _NUMBA.CACHE_DIR = str(Path(chosen or cache_folder()) / "kernels")
-    try:
-        return _KernelCache(function) if can_write_in(Path(_NUMBA.CACHE_DIR)) else NullCache()
-    finally:
-        _NUMBA.CACHE_DIR = chosen
+def _described_types(kinds: Any) -> list[object]:
+    """With the order of a named tuple's fields, which its type's name leaves out."""
+    return [
+        (getattr(kind, "fields", None), _described_types(kind))
+        if isinstance(kind, types.BaseTuple)
+        else str(kind)
+        for kind in kinds
+    ]
 
 
 def _ingredients(function: Any, seen: set[object]) -> Iterator[bytes]:

@@ -11,7 +11,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
 import polars.selectors as cs
@@ -39,7 +39,8 @@ def save_result(
         earlier = _replaceable(folder, files, inputs)
         for name, item in files.items():
             if isinstance(item, pl.DataFrame):
-                _write_csv(item, Path(scratch, name))
+                with Path(scratch, name).open("wb") as file:
+                    write_csv(item, file)
             else:
                 Path(scratch, name).write_bytes(
                     item.encode(errors="replace") if isinstance(item, str) else item
@@ -84,9 +85,8 @@ def _alone_in(folder: Path) -> Iterator[None]:
         try:
             yield
         finally:
-            with suppress(
-                OSError
-            ):  # filelock starts again on a removed file, and on Windows removes it itself
+            # A waiter notices that the file is gone. On Windows, filelock removes it itself.
+            with suppress(OSError):
                 (folder / _LOCK).unlink()
 
 
@@ -140,15 +140,12 @@ def write_starters(folder: PathLike, files: Mapping[str, bytes]) -> list[Path]:
     return paths
 
 
-def _write_csv(table: pl.DataFrame, path: Path) -> None:
+def write_csv(table: pl.DataFrame, file: IO[bytes]) -> None:
     """CSV in which no text runs as a spreadsheet formula. Times carry their offset if the clocks change."""
     zoned = table.select(cs.datetime(time_zone="*").dt.dst_offset())
     offset = "%:z" if any(column.drop_nulls().n_unique() > 1 for column in zoned) else ""
-    table = table.with_columns(
-        cs.string().str.replace(r"^(\s*[=+\-@]|[\t\r])", "'${1}"), cs.float() + 0.0
-    )  # no "-0.0"
-    with path.open("wb") as file:
-        table.write_csv(file, datetime_format=f"%Y-%m-%d %H:%M{offset}")
+    table = table.with_columns(cs.string().str.replace(r"^(\s*[=+\-@]|[\t\r])", "'${1}"))
+    table.write_csv(file, datetime_format=f"%Y-%m-%d %H:%M{offset}")
 
 
 def _why_kept(path: Path, written: Mapping[str, str], read: set[Path]) -> str | None:

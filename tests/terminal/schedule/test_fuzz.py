@@ -1,9 +1,8 @@
 """However a schedule is damaged, the only outcomes are departures or an input error."""
 
-import contextlib
 import datetime as dt
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.damage import damaged
@@ -24,19 +23,28 @@ RECORDS = (
     leg("08MAR2700XXX00", "1234567", "2", cabin="C12Y150"),
     "5 XA",
 )
+SSIM = "\n".join(f"{each:200}" for each in RECORDS)
+WHOLE = (*TABLES, SSIM)
 
 
 def check(text):
-    with contextlib.suppress(InputError):
+    """A text that was not damaged must be read."""
+    try:
         departures = read_schedule(Upload("schedule", text.encode())).departures(
             dt.date(2027, 3, 1), dt.date(2027, 3, 31)
         )
-        assert not departures["departure"].has_nulls()
-        assert (departures["seats"] > 0).all()
+    except InputError:
+        assert text not in WHOLE
+        return
+    assert departures.height or text not in WHOLE
+    assert not departures["departure"].has_nulls()
+    assert (departures["seats"] > 0).all()
 
 
 @settings(max_examples=60)
 @given(st.sampled_from(TABLES).flatmap(damaged))
+@example(TABLES[0])
+@example(TABLES[1])
 def test_a_damaged_table(text):
     check(text)
 
@@ -52,6 +60,7 @@ def test_a_damaged_table(text):
         max_size=3,
     )
 )
+@example([])
 def test_ssim_with_damaged_fields(edits):
     records = [f"{each:200}" for each in RECORDS]
     for row, place, text in edits:
@@ -59,6 +68,7 @@ def test_ssim_with_damaged_fields(edits):
     check("\n".join(records))
 
 
-@given(damaged("\n".join(f"{each:200}" for each in RECORDS)))
+@given(damaged(SSIM))
+@example(SSIM)
 def test_ssim_with_shifted_records(text):
     check(text)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, Literal
 
 from jinja2 import BytecodeCache, ChoiceLoader, Environment, PackageLoader, StrictUndefined
@@ -10,7 +11,7 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from wayworks import __version__
-from wayworks.common.cache import keep, recall
+from wayworks.common.cache import cache_folder, keep, recall
 from wayworks.common.report.theme import CHART_CONFIG
 
 
@@ -41,10 +42,13 @@ class _CompiledTemplates(BytecodeCache):
     """Jinja checks each against its source."""
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.bytecode_from_string(recall(f"{bucket.key}-{__version__}"))
+        bucket.bytecode_from_string(recall(self._path(bucket)))
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        keep(f"{bucket.key}-{__version__}", bucket.bytecode_to_string())
+        keep(self._path(bucket), bucket.bytecode_to_string())
+
+    def _path(self, bucket: Bucket) -> Path:
+        return cache_folder() / "templates" / bucket.key
 
 
 @cache
@@ -68,10 +72,10 @@ def _environment(packages: tuple[str, ...]) -> Environment:
 
 def _chart_scripts() -> str:
     """Vega as one script. Bundling it takes longer than a whole forecast, so it is kept in the cache."""
-    name = f"vega-{version('vl-convert-python')}"
-    if not (script := recall(name)):
+    path = cache_folder() / f"vega-{version('vl-convert-python')}"
+    if not (script := recall(path)):
         from vl_convert import javascript_bundle
 
         script = javascript_bundle().replace("</script", r"<\/script").encode()  # pyright: ignore[reportCallIssue]
-        keep(name, script)
+        keep(path, script)
     return script.decode()
