@@ -1,7 +1,6 @@
 """The folder of things that are slow to make. It is safe to delete, and may be damaged or read-only."""
 
 import hashlib
-import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,13 +13,6 @@ _DIGEST_BYTES = 32
 
 def cache_folder() -> Path:
     return user_cache_path("wayworks")
-
-
-def can_write_in(folder: Path) -> bool:
-    """It is made if need be."""
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return os.access(folder, os.W_OK | os.X_OK)
 
 
 def recall(path: Path) -> bytes:
