@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from shapely import Polygon
 
+from wayworks.common.graphs import hops
 from wayworks.terminal.floors.notes import Notes
 from wayworks.terminal.layout import polygons
 from wayworks.terminal.layout.facilities import Point
@@ -85,10 +86,7 @@ class Plan:
         """Where one can walk from these, without passing security."""
         steps = [link.spaces for link in self.links if link.spaces[0].area != "landside" or not link.one_way]
         steps += [link.spaces[::-1] for link in self.links if not link.one_way]
-        reached = set(spaces)
-        while fresh := {target for source, target in steps if source in reached} - reached:
-            reached |= fresh
-        return reached
+        return set(hops(spaces, steps))
 
     def groups(self, spaces: list[Space]) -> list[list[Space]]:
         """These spaces, by which of them links join without passing through any other."""
