@@ -10,6 +10,7 @@ import polars as pl
 
 from wayworks.terminal.demand.arrivals import EARLIEST_MIN
 from wayworks.terminal.demand.filters import time_column
+from wayworks.terminal.engine.conditions import fixed_delays_s, service_times_s
 from wayworks.terminal.engine.flights import NO_ARRIVALS, flight_records
 from wayworks.terminal.engine.model import Model
 from wayworks.terminal.engine.past import Past
@@ -55,6 +56,7 @@ class Day:
     plan: Plan
     opened: np.ndarray  # [interval, process]: the mean number of servers
     service_s: np.ndarray  # [interval, process]: the mean time that they take for one passenger
+    hours: np.ndarray  # [minute of the plan]: on the wall clock, counted from 1970
 
 
 def prepare_day(
@@ -88,24 +90,30 @@ def prepare_day(
     slots = np.where(in_day, (minutes_s - start_s) // interval_s, len(times_s)).astype(np.uint16)
     minutes, whole_day = _local(minutes_s, timezone), minutes_of(date, timezone)
     in_use = count_open(model, minutes, staffing)
+    in_use = past.enough_open(in_use, _wall_clock(minutes)) if past else in_use
     plan = Plan(
         records,
         serves,
         entrances,
-        _roster(past.enough_open(in_use, _wall_clock(minutes)) if past else in_use),
+        _roster(in_use),
         slots,
         minutes.dt.hour().to_numpy().astype(np.uint8),
-        _conditions(model, minutes, staffing, past),
+        _conditions(model, minutes, in_use, staffing, past),
         as_of_s,
     )
+    opened = count_open(model, whole_day, staffing)
+    service_s = service_times_s(model, _wall_clock(whole_day), opened, past)
+    service_s *= [place.service_factor for place in model.places[: model.site.processes]]
     opened, service_s = (
         by_minute[:, : model.site.processes]
         .reshape(len(times_s), interval_min, model.site.processes)
         .mean(axis=1)
-        for by_minute in (count_open(model, whole_day, staffing), _service_s(model, whole_day, past))
+        for by_minute in (opened, service_s)
     )
     times = _local(times_s, timezone)
-    return Day(date, times, interval_s, flights, arrivals, lands_s - zero_s, plan, opened, service_s)
+    return Day(
+        date, times, interval_s, flights, arrivals, lands_s - zero_s, plan, opened, service_s, _hours(minutes)
+    )
 
 
 def _around(
@@ -155,21 +163,17 @@ def _wall_clock(minutes: pl.Series) -> np.ndarray:
     return minutes.dt.replace_time_zone(None).to_numpy()
 
 
-def _service_s(model: Model, minutes: pl.Series, past: Past | None) -> np.ndarray:
-    """[minute, process]: the mean time for one passenger."""
-    processes = model.site.processes
-    service_s = np.tile([place.service_s for place in model.places[:processes]], (len(minutes), 1))
-    if past:
-        service_s[_wall_clock(minutes) < np.datetime64(past.end)] = past.service_s[:processes]
-    return service_s
+def _hours(minutes: pl.Series) -> np.ndarray:
+    return _wall_clock(minutes).astype("datetime64[h]").astype(np.int64)
 
 
 def _conditions(
-    model: Model, minutes: pl.Series, staffing: Sequence[Staffing], past: Past | None
+    model: Model, minutes: pl.Series, opened: np.ndarray, staffing: Sequence[Staffing], past: Past | None
 ) -> np.ndarray:
     """Counts say how people divide among the checkpoints on usual days, but not during a closure."""
     clock, conditions = _wall_clock(minutes), np.zeros((len(minutes), model.site.processes), CONDITION)
-    conditions["service_s"], conditions["loyalty_s"] = _service_s(model, minutes, past), LOYALTY_S
+    conditions["service_s"], conditions["loyalty_s"] = service_times_s(model, clock, opened, past), LOYALTY_S
+    conditions["fixed_s"] = fixed_delays_s(model, _hours(minutes))
     for each in staffing:
         if each.effect == "closes" and each.place < model.site.processes:
             during = (np.datetime64(each.start) <= clock) & (clock < np.datetime64(each.end))

@@ -31,6 +31,7 @@ def admit(run: Run, who: int, party: Record) -> None:
     agent.journey, agent.steps, agent.kind = party.journey, party.steps, party.kind
     agent.belt, agent.bags_s, agent.entered_s = party.belt, party.bags_s, party.enters_s
     agent.joined_s, agent.holds, agent.transfers = NEVER, 0, party.connecting and party.inbound != NO_FLIGHT
+    agent.held_s = 0
     _take_step(run, agent, _first_taken(run, agent, int(site.first_steps[party.journey])))
     luck = fraction(random_bits(agent), 0)
     if party.inbound != NO_FLIGHT:
@@ -68,8 +69,12 @@ def finish(run: Run, who: int, now: int) -> None:
     agent = run.agents[who]
     if agent.holds:
         _release(run, agent, now)
-    if is_logged(run, who):
+    if is_logged(run, who) and logged(run, who).left_s < 0:
         logged(run, who).left_s = now
+    if agent.held_s:  # a fixed delay takes up no server, and is no part of the log's stay
+        book(run, run.finishes, who, now + agent.held_s)
+        agent.held_s = 0
+        return
     if now >= run.plan.flights[agent.flight].closes_s:
         _miss(run, agent, now)
         return

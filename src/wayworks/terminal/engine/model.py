@@ -9,11 +9,22 @@ from scipy.special import gammaincinv
 from wayworks.terminal.behaviour import Behaviour
 from wayworks.terminal.behaviour.states import ACTIONS
 from wayworks.terminal.engine.amenities import find_shortlists, nearest_amenities
-from wayworks.terminal.engine.records import CLOSED_S, CROSSING, NEVER, NOBODY, STATION, ZONE, Policy, Site
+from wayworks.terminal.engine.records import (
+    CLASS_FACTOR,
+    CLOSED_S,
+    CROSSING,
+    NEVER,
+    NOBODY,
+    STATION,
+    ZONE,
+    Policy,
+    Site,
+)
 from wayworks.terminal.engine.routes import find_routes
 from wayworks.terminal.engine.steps import compile_steps
 from wayworks.terminal.layout import Place, Process, Terminal, Walks, find_walks, list_places
 from wayworks.terminal.layout.facilities import UNLIMITED
+from wayworks.terminal.layout.fitted import by_class
 from wayworks.terminal.layout.kinds import AMENITIES, ENTRANCE, FOOD, GATE, NOTHING, SHOP, TOILET
 
 _QUANTILES = (np.arange(1024) + 0.5) / 1024
@@ -71,6 +82,7 @@ def build_model(terminal: Terminal, behaviour: Behaviour) -> Model:
         onward_m=steps.onward_m,
         transfer_gates=np.array([_transfer_gates(walks, kinds, pier) for pier in piers]),
         service_shapes=np.array([_service_shape(variation) for variation in variations], np.float32),
+        class_factors=_class_factors(terminal, places),
         policy=_policy(behaviour),
         processes=sum(place.process is not None for place in places),
         nowhere=len(places),
@@ -102,6 +114,15 @@ def _service_shape(variation: float) -> np.ndarray:
     return quantiles / quantiles.mean()
 
 
+def _class_factors(terminal: Terminal, places: list[Place]) -> np.ndarray:
+    classes, queues = terminal.passengers.classes, [place.fitted for place in places if place.process]
+    factors = np.zeros((len(queues), len(classes) or 1), CLASS_FACTOR)
+    for own, fitted in zip(factors, queues, strict=True):
+        own["service"] = by_class(fitted.service_by_class, classes) / fitted.speed(0)
+        own["delay"] = by_class(fitted.delay_by_class, classes)
+    return factors
+
+
 def _crossings(walks: Walks) -> np.ndarray:
     crossings = np.zeros(walks.next_door.T.shape, CROSSING)
     crossings["door"], crossings["left_m"] = walks.next_door.T, walks.left_m.T
@@ -124,9 +145,10 @@ def _stations(terminal: Terminal, places: list[Place], walks: Walks, shapes: np.
         NOTHING,
     )
     real = stations[:-1]
-    for field in ("service_s", "zone", "kind", "fast_track"):
+    for field in ("service_s", "zone", "kind", "fast_track", "is_fitted"):
         real[field] = [getattr(place, field) for place in places]
     real["shape"], real["walk_through"] = shapes, [place.opening.min() == UNLIMITED for place in places]
+    real["speed_up"] = [place.fitted.speed_up for place in places]
     real["wait_limit_s"] = [60 * place.wait_min for place in places]
     screens = np.array(
         [bool(terminal.security and place.process == terminal.security.name) for place in places]

@@ -5,7 +5,10 @@ from wayworks.common.streams import fraction, pick, random_bits
 from wayworks.terminal.engine.choices import best_place
 from wayworks.terminal.engine.recording import count_wait, is_logged, logged
 from wayworks.terminal.engine.records import CLOSED_S, NEVER, NOBODY, Run, book, free_until_s
+from wayworks.terminal.layout.fitted import SPEED_UP_WAIT_MIN
 from wayworks.terminal.layout.kinds import BELT, QUEUE, SHOP, TOILET
+
+_LONGEST_HOLD_S = 2**16 - 1
 
 
 @step
@@ -137,7 +140,11 @@ def _start(run: Run, station: Record, who: int, now: int) -> None:
     agent = run.agents[who]
     agent.holds = _places_needed(station, agent)
     station.busy += agent.holds
-    ends_s = now + _draw_service_s(run, station, agent)
+    mean_s = station.service_s
+    if station.is_fitted:
+        mean_s *= _fitted_slowing(run, station, agent, now)
+        agent.held_s = _fixed_delay_s(run, agent)
+    ends_s = now + _draw_service_s(run, station, agent, mean_s)
     if _is_amenity(station):
         ends_s = min(ends_s, free_until_s(run, agent))
     elif station.kind == BELT:
@@ -145,18 +152,32 @@ def _start(run: Run, station: Record, who: int, now: int) -> None:
         station.queued += agent.size
         count_wait(run, agent, ends_s)
     elif station.kind == QUEUE:
-        count_wait(run, agent, now)
+        count_wait(run, agent, now + agent.held_s)
     book(run, run.finishes, who, max(ends_s, now + 1))
     if is_logged(run, who):
         logged(run, who).started_s = now
 
 
 @step
-def _draw_service_s(run: Run, station: Record, agent: Record) -> int:
+def _fitted_slowing(run: Run, station: Record, agent: Record, now: int) -> float:
+    """Some classes take longer, and servers work faster the longer that people have queued."""
+    waited_min = (now - agent.joined_s) / 60
+    speed = 1 + 2 * station.speed_up * waited_min / (waited_min + SPEED_UP_WAIT_MIN)
+    return run.site.class_factors[agent.place, agent.kind].service / speed
+
+
+@step
+def _fixed_delay_s(run: Run, agent: Record) -> int:
+    fixed_s = run.plan.conditions[agent.joined_s // 60, agent.place].fixed_s
+    return min(int(fixed_s * run.site.class_factors[agent.place, agent.kind].delay + 0.5), _LONGEST_HOLD_S)
+
+
+@step
+def _draw_service_s(run: Run, station: Record, agent: Record, mean_s: float) -> int:
     """Members who have no place of their own take turns. Rounding by chance keeps the mean."""
     shape, bits = run.site.service_shapes[station.shape], random_bits(agent)
     services, done = pick(shape, fraction(bits, 0)), agent.holds
     while done < agent.size:
         services += pick(shape, fraction(random_bits(agent), 0))
         done += agent.holds
-    return int(services * station.service_s + fraction(bits, 1))
+    return int(services * mean_s + fraction(bits, 1))

@@ -38,6 +38,7 @@ AGENT = _record(
     place="u2",  # where it is, or is walking to
     checkpoint="u2",  # as in `PARTY`
     group="u2",
+    held_s="u2",  # the fixed delay that it spends here, once served
     size="u1",
     memory="u1",
     doing="u1",  # its latest action, counted from 1, while the mean field counts it
@@ -70,6 +71,7 @@ STATION = _record(
     service_s="f4",
     delay_s="f4",  # the wait that a newcomer expects
     appeal_s="f4",  # people would walk this much further to get here
+    speed_up="f4",  # as in `Fitted`
     loyalty_s="f4",  # those who are bound for it would wait this much longer here
     open="i4",
     busy="i4",
@@ -87,6 +89,7 @@ STATION = _record(
     nearest_kind="u1",
     kind="u1",
     fast_track="?",
+    is_fitted="?",
     walk_through="?",  # an entrance with no check and no closing time
 )
 FLIGHT = _record(  # an arrival "departs" when its passengers stop lingering, and "closes" on any still there
@@ -104,7 +107,8 @@ FLIGHT = _record(  # an arrival "departs" when its passengers stop lingering, an
 CHOICE = _record(place="u2", detour_m="u2")
 CROSSING = _record(door="u2", zone="u2", left_m="f4")  # see `Walks`
 ROSTER_CHANGE = _record(time_s="i4", place="i4", open="i4")
-CONDITION = _record(service_s="f4", loyalty_s="f4")  # as in `STATION`
+CONDITION = _record(service_s="f4", loyalty_s="f4", fixed_s="f4")  # as in `STATION`, and the fixed delay
+CLASS_FACTOR = _record(service="f4", delay="f4")  # the first is for someone who has not queued
 TALLY = _record(waited_s="i8", arrived="i4", served="i4", over_limit="i4", queue_census="i4")
 BOARDING = _record(passengers="i4", boarded="i4", missed="i4", connecting="i4", missed_connections="i4")
 JOURNEY = _record(total_s="i8", passengers="i4", missed="i4")
@@ -145,6 +149,7 @@ class Site(NamedTuple):
     onward_m: np.ndarray  # as in `Steps`
     transfer_gates: np.ndarray  # [pier]: a table of the gates where connecting passengers land
     service_shapes: np.ndarray  # tables of quantiles, each with a mean of 1
+    class_factors: Records  # [process, class]
     policy: Policy
     processes: int  # how many places they have
     nowhere: int  # a place that is always closed

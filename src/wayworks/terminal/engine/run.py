@@ -1,10 +1,11 @@
 """One run of one day, from Python."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wayworks.terminal.behaviour.states import ACTIONS
+from wayworks.terminal.engine.conditions import with_luck
 from wayworks.terminal.engine.day import Day
 from wayworks.terminal.engine.loop import play
 from wayworks.terminal.engine.model import Model
@@ -43,8 +44,21 @@ class Outcome:
     journey_times: np.ndarray  # [journey, minutes]: people
 
 
-def simulate(model: Model, day: Day, parties: np.ndarray, training: Training | None = None) -> Outcome:
-    """Run a day with the given parties. With `training`, they choose by its tables, and change them."""
+def simulate(
+    model: Model,
+    day: Day,
+    parties: np.ndarray,
+    training: Training | None = None,
+    *,
+    seed: int | np.uint64 | None = None,
+) -> Outcome:
+    """Run a day with the given parties. With `training`, they choose by its tables, and change them.
+
+    With the run's `seed`, fitted places have good and bad days and hours. With none, they keep their means.
+    """
+    if seed is not None:
+        conditions = with_luck(model, day.plan.conditions, day.hours, int(seed))
+        day = replace(day, plan=day.plan._replace(conditions=conditions))
     return _simulate(model, day, parties, Log(np.empty(0, DECISION), np.empty(0, np.int32)), training)
 
 

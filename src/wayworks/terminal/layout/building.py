@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 from wayworks.common.errors import quoted
 from wayworks.common.settings import Settings
 from wayworks.terminal.layout.facilities import Amenity, Entrance, Gate, Name
+from wayworks.terminal.layout.fitted import Fitted
 from wayworks.terminal.layout.zones import Walkway
 
 MAX_ZONES = 200
@@ -27,7 +28,7 @@ TimeZone = Annotated[str, AfterValidator(known_timezone)]
 
 
 class Building(Settings):
-    """The airport, and the facilities that are no process's."""
+    """The airport, and the facilities that are no process's, and what was fitted to measured waits."""
 
     name: Name | None = None
     airport: Name | None = None
@@ -40,3 +41,4 @@ class Building(Settings):
     rest_areas: tuple[Amenity, ...] = ()
     toilets: tuple[Amenity, ...] = ()
     gates: tuple[Gate, ...] = ()
+    fitted: tuple[Fitted, ...] = Field(default=(), max_length=MAX_FACILITIES)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
 from wayworks.common.errors import quoted
 from wayworks.common.settings import Settings
@@ -28,6 +28,10 @@ def _clock_minutes(given: Any) -> int:
     raise ValueError(f'{quoted(given)} is not a time of day. Write it like "06:00", in quotes.')
 
 
+def clock_text(minutes: int) -> str:
+    return f"{minutes // 60:02}:{minutes % 60:02}"
+
+
 Name = Annotated[str, Field(min_length=1, max_length=100)]
 Metres = Annotated[float, Field(ge=-20_000, le=20_000)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -36,7 +40,7 @@ Count = Annotated[int, Field(ge=0, le=UNLIMITED)]
 Capacity = Annotated[int, Field(ge=1, le=UNLIMITED)]
 Seconds = Annotated[float, Field(ge=1, le=3600)]
 Variation = Annotated[float, Field(ge=0, le=2)]  # standard deviation over the mean
-Clock = Annotated[int, BeforeValidator(_clock_minutes)]
+Clock = Annotated[int, BeforeValidator(_clock_minutes), PlainSerializer(clock_text)]
 Point = tuple[Metres, Metres]
 
 

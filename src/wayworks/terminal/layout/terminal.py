@@ -8,12 +8,14 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from wayworks.common.errors import quoted, suggestion
+from wayworks.common.graphs import hops
 from wayworks.common.settings import format_version
 from wayworks.common.tables.headers import squashed
 from wayworks.terminal.layout import geometry
 from wayworks.terminal.layout.assumptions import Arrivals, Passengers, ServiceLevels, Transfers
 from wayworks.terminal.layout.building import MAX_FACILITIES, MAX_ZONES, Building
 from wayworks.terminal.layout.facilities import Facility
+from wayworks.terminal.layout.fitted import PLAIN, Fitted
 from wayworks.terminal.layout.format1 import CHECK_IN, SECURITY, Format1, upgraded
 from wayworks.terminal.layout.journeys import MAX_JOURNEYS, Direction, FlightFilter, Journey
 from wayworks.terminal.layout.processes import Process
@@ -86,6 +88,11 @@ class Terminal(Building):
     def process(self, name: str) -> Process:
         return next(each for each in self.processes if each.name == name)
 
+    def fitted_at(self, process: Process, facility: Facility) -> Fitted:
+        """What was fitted there, or else `PLAIN`."""
+        own = (each for each in self.fitted if each.place == facility.name and process.kind == "queue")
+        return next((each for each in own if each.process in (None, process.name)), PLAIN)
+
     def with_process(self, process: Process, **changes: Any) -> Self:
         """With some keys of one process changed."""
         changed = (each.model_copy(update=changes) if each is process else each for each in self.processes)
@@ -120,6 +127,7 @@ class Terminal(Building):
             )
         _check_names(self)
         _check_journeys(self)
+        _check_fitted(self)
         if count or self.zones or self.walkways:
             _check_complete(self)
             _check_facilities(self)
@@ -185,6 +193,24 @@ def _check_journeys(terminal: Terminal) -> None:
         _check_known(group.shares or (), processes, "process", f"passengers, groups entry {number}")
 
 
+def _check_fitted(terminal: Terminal) -> None:
+    queues = {each.name: each.facilities for each in terminal.processes if each.kind == "queue"}
+    seen = set()
+    for number, entry in enumerate(terminal.fitted, 1):
+        place = f"fitted entry {number}"
+        _check_known([entry.process], queues, "process with a queue", place)
+        own = [(name, each.name) for name in queues if entry.process in (None, name) for each in queues[name]]
+        _check_known([entry.place], (name for _, name in own), "facility with a queue", place)
+        first, *others = (each for each in own if each[1] == entry.place)
+        if others:
+            raise ValueError(f"{place}: several processes have a {quoted(entry.place)}. Add its process.")
+        if first in seen:
+            raise ValueError(f"{place}: {quoted(entry.place)} has an entry already. Keep one.")
+        seen.add(first)
+        classes = (*entry.service_by_class, *entry.delay_by_class)
+        _check_known(classes, terminal.passengers.classes, "class", place)
+
+
 def _check_complete(terminal: Terminal) -> None:
     for section in ("zones", "entrances", "gates"):
         if not getattr(terminal, section):
@@ -227,11 +253,5 @@ def _check_walkways(terminal: Terminal) -> None:
 
 def reachable(terminal: Terminal, start: set[str], allowed: set[str]) -> set[str]:
     """The zones that walkways join to `start`, through `allowed` ones, whichever way they run."""
-    reached, fresh = set(start), start
-    while fresh:
-        joined = {
-            name for walkway in terminal.walkways if fresh & set(walkway.between) for name in walkway.between
-        }
-        fresh = (joined & allowed) - reached
-        reached |= fresh
-    return reached
+    ways = (each.between for each in terminal.walkways if set(each.between) <= allowed | start)
+    return set(hops(start, ways, directed=False))
