@@ -18,7 +18,7 @@ from wayworks.edge.network.workload import draw_workload
 from wayworks.edge.network.world import World
 from wayworks.edge.policies import DECIDERS, Decider, decider_of, toll_rule
 from wayworks.edge.simulator import SAVING
-from wayworks.edge.workflow.realtime import score
+from wayworks.edge.workflow.train.in_real_time import score
 
 TUNING, UNSEEN = range(500, 505), range(2000, 2010)
 PPO_STEPS = 100_000

@@ -3,7 +3,7 @@
 from benchmarks.fleet.scenarios import REFERENCE, on_graphs, star, varied
 from benchmarks.measuring import seconds
 from wayworks import fleet
-from wayworks.fleet.settings import NETWORKS
+from wayworks.fleet.choices import NETWORKS
 
 
 def main() -> None:

@@ -9,12 +9,12 @@ import numpy as np
 
 from benchmarks.measuring import command
 from wayworks import fleet
+from wayworks.common.declared import RunOptions
 from wayworks.fleet.control import controller_for
 from wayworks.fleet.flight import fly
 from wayworks.fleet.model import Mission
-from wayworks.fleet.options import FlightOptions
 from wayworks.fleet.verdict import judge
-from wayworks.fleet.workflow.margins import delay_margin
+from wayworks.fleet.workflow.simulate.margins import delay_margin
 
 TEN_DRONES = """duration_s = 20
 vehicle = { dimensions = 3, input_bound = 4, lag_s = 0.1, sensor_noise = 0.002 }
@@ -70,7 +70,7 @@ def delay_margins(position_gain: float, velocity_gain: float, weight: float) -> 
     crossings = np.flatnonzero(np.diff(np.abs(loop) > 1))
     exact_s = (np.angle(loop[crossings]) % np.pi / s[crossings].imag).min()
     mission = Mission.of(fleet.Scenario.of(scenario))
-    return delay_margin(mission, controller_for(mission), FlightOptions())["delay_s"], float(exact_s)
+    return delay_margin(mission, controller_for(mission), RunOptions())["delay_s"], float(exact_s)
 
 
 def main() -> None:

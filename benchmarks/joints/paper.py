@@ -6,19 +6,19 @@ import numpy as np
 from sklearn.model_selection import train_test_split
 
 from wayworks import joints
-from wayworks.joints.methods.fitting import prepare_lesson
+from wayworks.joints.methods.fitting import prepare_training_set
 from wayworks.joints.methods.learners import LEARNERS
 from wayworks.joints.optimisers import OPTIMISERS
 
 
 def smoke_test() -> None:
     survey = joints.synthesise().survey
-    *_, lesson = prepare_lesson(
+    *_, examples = prepare_training_set(
         survey.recordings, survey.points["label"].to_numpy(), None, epochs=None, seed=0
     )
     taught, tested = train_test_split(np.arange(len(survey)), test_size=0.2, random_state=0)
-    member = LEARNERS["paper"](replace(lesson, tuner="ihlbo").part(taught))
-    right = member.scores(lesson.traces[tested]).argmax(axis=1) == lesson.labels[tested]
+    member = LEARNERS["paper"](replace(examples, tuner="ihlbo").part(taught))
+    right = member.scores(examples.traces[tested]).argmax(axis=1) == examples.labels[tested]
     print(f"paper with ihlbo, synthetic: {right.mean():.1%} of {len(tested)} test traces")
 
 

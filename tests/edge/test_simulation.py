@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from scipy import stats
 
 from wayworks import InputError, edge
-from wayworks.edge.workflow.deciding import node_loads
+from wayworks.edge.workflow.shared.one_slot import node_loads
 
 BUSY = {
     "slots": 60,

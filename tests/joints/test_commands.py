@@ -10,7 +10,7 @@ from scipy.signal import resample
 from sklearn.metrics import confusion_matrix, recall_score
 
 from wayworks import InputError, joints
-from wayworks.joints.workflow.coring import choose_cores
+from wayworks.joints.workflow.shared.coring import choose_cores
 
 
 def unlabelled(survey):

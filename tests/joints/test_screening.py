@@ -15,7 +15,7 @@ from benchmarks.joints import real
 from wayworks import joints
 from wayworks.joints.physics.surface import Surface
 from wayworks.joints.traces.survey import points_frame
-from wayworks.joints.workflow.regions import with_regions
+from wayworks.joints.workflow.shared.regions import with_regions
 
 
 def changed(survey, **columns):

@@ -193,6 +193,11 @@ def command(
     return decorate
 
 
+def flag_for(declaration: Any) -> Any:
+    """Typer's option for one declaration, for a command that has no class of options."""
+    return _flag(*get_args(declaration))
+
+
 def _parameters(options: type[Declared]) -> list[inspect.Parameter]:
     """With their plain types. What must be given leads, and then a class's own come before its bases'."""
     names = dict.fromkeys(name for each in options.__mro__ for name in inspect.get_annotations(each))
@@ -224,15 +229,22 @@ def _for_typer(parameter: inspect.Parameter, option: Option) -> inspect.Paramete
         )
         plain = list[Path] if option.position == "several" else Path
         return parameter.replace(annotation=Annotated[plain, files])
-    described = typer.Option(
+    return parameter.replace(
+        annotation=Annotated[_plain_type(parameter.annotation, option), _flag(parameter.annotation, option)]
+    )
+
+
+def _flag(kind: Any, option: Option) -> Any:
+    import typer
+
+    return typer.Option(
         *filter(None, [option.flag]),
-        metavar=option.metavar or "|".join(_choices(parameter.annotation)) or None,
+        metavar=option.metavar or "|".join(_choices(kind)) or None,
         help=option.help,
         show_default=option.unless_given or True,
         rich_help_panel=option.panel,
         envvar=option.envvar,
     )
-    return parameter.replace(annotation=Annotated[_plain_type(parameter.annotation, option), described])
 
 
 def _plain_type(kind: Any, option: Option) -> Any:

@@ -1,48 +1,24 @@
-"""Command-line options that mean the same in every part, and how a command ends."""
+"""What every part's commands share: a few flags, and how a command ends."""
 
 import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument
 
+from wayworks.common import declared
 from wayworks.common.console import say
+from wayworks.common.declared import flag_for
 from wayworks.common.errors import InputError, quoted
 
 if TYPE_CHECKING:
     from wayworks.common.report import Reported
 
-READING = "Reading tables"
-
-Out = Annotated[Path, Option(metavar="DIR", help="Folder for the results.")]
 Folder = Annotated[Path, Argument(metavar="DIR", help="Where to write the files.")]
-Seeds = Annotated[int, Option(metavar="N", help="How many times to repeat it, for the spread.")]
-Host = Annotated[str, Option(help="Any other address needs a token.")]
-Token = Annotated[str | None, Option(envvar="WAYWORKS_TOKEN", help="A secret that visitors must give.")]
-Port = Annotated[int, Option(help="0 takes any that is free.")]
-Seed = Annotated[int, Option(help="The same seed gives the same result.")]
-Threads = Annotated[int | None, Option(help="Cores to use.", show_default="all")]
-Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler, to run the work on.")]
-Columns = Annotated[
-    list[str] | None,
-    Option(
-        "--column",
-        metavar="NAME=HEADER",
-        help="Read a column whose header is not recognised. NAME= ignores one. Repeatable.",
-        rich_help_panel=READING,
-    ),
-]
-DateOrder = Annotated[
-    str | None, Option(metavar="dmy|mdy|ymd", help="How to read 01/02/2026.", rich_help_panel=READING)
-]
-Encoding = Annotated[
-    str | None,
-    Option(help="Text encoding, such as cp1251.", show_default="detected", rich_help_panel=READING),
-]
-Sheet = Annotated[
-    str | None, Option(help="Worksheet to read, if several hold a table.", rich_help_panel=READING)
-]
+Host = Annotated[str, flag_for(declared.Host)]
+Port = Annotated[int, flag_for(declared.Port)]
+Token = Annotated[str | None, flag_for(declared.Token)]
 
 
 def deliver(verb: Callable[..., "Reported"], kind: type["Reported"], *, out: Path, **options: Any) -> None:

@@ -18,7 +18,7 @@ from wayworks.edge.network.workload import draw_workload
 from wayworks.edge.network.world import World
 from wayworks.edge.settings import Scenario
 from wayworks.edge.simulator import ALLOWED, FEATURES, LARGEST_FEATURE, OPTIONS, Episode
-from wayworks.edge.workflow.figures import figures_of
+from wayworks.edge.workflow.shared.episode_tables import figures_of
 
 ID = "wayworks/Offloading-v1"
 

@@ -11,15 +11,14 @@ from typing import TYPE_CHECKING
 from wayworks.common.lazy import lazy_api
 
 if TYPE_CHECKING:
-    from wayworks.fleet.api import FlightKeywords, certify, compare, demo, export, init, simulate, train
+    from wayworks.fleet.api import certify, compare, demo, export, init, simulate, train
     from wayworks.fleet.onboard import Pilot, Policy
-    from wayworks.fleet.report import Comparison, Export, Simulation, Training
+    from wayworks.fleet.results import Comparison, Export, Simulation, Training
     from wayworks.fleet.settings import Scenario
 
 __all__ = [
     "Comparison",
     "Export",
-    "FlightKeywords",
     "Pilot",
     "Policy",
     "Scenario",
@@ -34,7 +33,7 @@ __all__ = [
     "train",
 ]
 
-__getattr__ = lazy_api(__name__, __all__, Pilot="onboard", Policy="onboard")
+__getattr__ = lazy_api(__name__, __all__, Pilot="onboard", Policy="onboard", Scenario="settings")
 
 
 def __dir__() -> list[str]:

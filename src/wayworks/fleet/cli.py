@@ -1,55 +1,22 @@
 """The `wayworks fleet` commands. Each passes its options to the function of the same name in the API."""
 
-from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Argument, Option, Typer
+from typer import Typer
 
 from wayworks import fleet as api
-from wayworks.common.options import (
-    Cluster,
-    Columns,
-    Encoding,
-    Folder,
-    Out,
-    Seed,
-    Seeds,
-    Sheet,
-    Threads,
-    announce_starters,
-    deliver,
-)
+from wayworks.common.declared import command
+from wayworks.common.options import Folder, announce_starters, deliver
+from wayworks.fleet import options
 
 app = Typer(no_args_is_help=True, help="Hold a fleet in formation over switching links.")
 
-Scenario = Annotated[Path, Argument(metavar="SCENARIO", help="A scenario file; init writes two.")]
-_OWN = "the scenario's"
-Controller = Annotated[
-    str | None,
-    Option(
-        metavar="C", help="lqr, policy, mpc, nn-mpc, gains, event, or a policy's file.", show_default=_OWN
-    ),
-]
-Network = Annotated[
-    str | None,
-    Option(metavar="N", help="For nn-mpc: fitnet, feedforward, cascade or recurrent.", show_default=_OWN),
-]
-Plant = Annotated[str | None, Option(metavar="P", help="model, or RotorPy's quadrotor.", show_default=_OWN)]
-Runs = Annotated[int | None, Option(metavar="N", help="Sequences of links.", show_default=_OWN)]
-
 
 @app.command()
-def demo(
-    controller: Controller = None,
-    network: Network = None,
-    runs: Runs = None,
-    seed: Seed = 0,
-    threads: Threads = None,
-    cluster: Cluster = None,
-    out: Out = Path("results/fleet-demo"),
-) -> None:
+@command(options.DemoOptions, out="results/fleet-demo")
+def demo(**given: Any) -> None:
     """Simulate the paper's four followers."""
-    deliver(api.demo, api.Simulation, **locals())
+    deliver(api.demo, api.Simulation, **given)
 
 
 @app.command()
@@ -59,88 +26,35 @@ def init(folder: Folder) -> None:
 
 
 @app.command()
-def simulate(
-    scenario: Scenario,
-    controller: Controller = None,
-    network: Network = None,
-    plant: Plant = None,
-    runs: Runs = None,
-    seed: Seed = 0,
-    threads: Threads = None,
-    cluster: Cluster = None,
-    out: Out = Path("results/fleet-simulate"),
-    columns: Columns = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-) -> None:
+@command(options.SimulateOptions, out="results/fleet-simulate")
+def simulate(**given: Any) -> None:
     """Fly many sequences of links, and give a verdict on the scenario's requirements."""
-    deliver(api.simulate, api.Simulation, **locals())
+    deliver(api.simulate, api.Simulation, **given)
 
 
 @app.command()
-def train(
-    scenario: Scenario,
-    rounds: Annotated[int, Option(metavar="N", help="Rounds of training.")] = 200,
-    runs: Runs = None,
-    seed: Seed = 0,
-    threads: Threads = None,
-    cluster: Cluster = None,
-    out: Out = Path("results/fleet-train"),
-    columns: Columns = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-) -> None:
+@command(options.TrainOptions, out="results/fleet-train")
+def train(**given: Any) -> None:
     """Train a policy to run on board, and score it beside LQR."""
-    deliver(api.train, api.Training, **locals())
+    deliver(api.train, api.Training, **given)
 
 
 @app.command()
-def export(
-    scenario: Scenario,
-    controller: Annotated[
-        str | None, Option(metavar="C", help="lqr, policy, or a policy's file.", show_default=_OWN)
-    ] = None,
-    seed: Seed = 0,
-    out: Out = Path("results/fleet-export"),
-    columns: Columns = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-) -> None:
+@command(options.ExportOptions, out="results/fleet-export")
+def export(**given: Any) -> None:
     """Write the controller and its safety filter, to run on board. lqr needs no training."""
-    deliver(api.export, api.Export, **locals())
+    deliver(api.export, api.Export, **given)
 
 
 @app.command()
-def certify(
-    scenario: Scenario,
-    controller: Controller = None,
-    margins: Annotated[bool, Option(help="Find the most delay and loss that it bears.")] = True,
-    runs: Runs = None,
-    seed: Seed = 0,
-    threads: Threads = None,
-    cluster: Cluster = None,
-    out: Out = Path("results/fleet-certify"),
-    columns: Columns = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-) -> None:
+@command(options.CertifyOptions, out="results/fleet-certify")
+def certify(**given: Any) -> None:
     """Fly enough runs for a verdict, and find the margins and the proof of stability."""
-    deliver(api.certify, api.Simulation, **locals())
+    deliver(api.certify, api.Simulation, **given)
 
 
 @app.command()
-def compare(
-    scenario: Annotated[
-        Path | None, Argument(metavar="[SCENARIO]", help="Yours.", show_default="the paper's")
-    ] = None,
-    seeds: Seeds = 20,
-    seed: Seed = 0,
-    threads: Threads = None,
-    cluster: Cluster = None,
-    out: Out = Path("results/fleet-compare"),
-    columns: Columns = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-) -> None:
+@command(options.CompareOptions, out="results/fleet-compare")
+def compare(**given: Any) -> None:
     """Fly every controller on the same links, with the paper's figures and table."""
-    deliver(api.compare, api.Comparison, **locals())
+    deliver(api.compare, api.Comparison, **given)

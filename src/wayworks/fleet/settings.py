@@ -1,16 +1,14 @@
 """The scenario file: vehicles, links, the leader and the controller."""
 
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, get_args
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from wayworks.common.settings import Lowered, ScenarioFile, Settings, format_version
+from wayworks.fleet.choices import MAX_RUNS, ControllerName, NetworkName, PlantName
 
-MAX_FOLLOWERS, MAX_GRAPHS, MAX_OBSTACLES, MAX_RUNS = 20_000, 64, 64, 10_000
-_Controller = Literal["lqr", "policy", "mpc", "nn-mpc", "gains", "event"]
-_Network = Literal["fitnet", "feedforward", "cascade", "recurrent"]
-CONTROLLERS, NETWORKS = get_args(_Controller), get_args(_Network)
+MAX_FOLLOWERS, MAX_GRAPHS, MAX_OBSTACLES = 20_000, 64, 64
 
 Number = Annotated[float, Field(ge=-1e9, le=1e9)]
 Positive = Annotated[float, Field(gt=0, le=1e9)]
@@ -19,9 +17,6 @@ _ONE_OR_MANY = BeforeValidator(lambda given: given if isinstance(given, list | t
 Row = Annotated[tuple[Number, ...], _ONE_OR_MANY]
 Matrix = tuple[Row, ...]
 Indices = Annotated[tuple[Annotated[int, Field(ge=0)], ...], _ONE_OR_MANY, Field(max_length=3)]
-ControllerName = Annotated[_Controller, Lowered]
-NetworkName = Annotated[_Network, Lowered]
-PlantName = Annotated[Literal["model", "quadrotor"], Lowered]
 
 
 class VehicleSettings(Settings):
@@ -43,7 +38,7 @@ class VehicleSettings(Settings):
     disturbance_cos: Row = (0,)
     disturbance_rad_s: NotNegative = 1
     sensor_noise: Annotated[tuple[NotNegative, ...], _ONE_OR_MANY] = (0,)
-    plant: PlantName = "model"
+    plant: Annotated[PlantName, Lowered] = "model"
 
 
 class MoveSettings(Settings):
@@ -91,10 +86,10 @@ class CostSettings(Settings):
 
 
 class ControllerSettings(Settings):
-    name: ControllerName = "lqr"
+    name: Annotated[ControllerName, Lowered] = "lqr"
     relay: bool = True
     gains: Annotated[tuple[Annotated[Matrix, _ONE_OR_MANY], ...], Field(min_length=1)] | None = None
-    network: NetworkName = "recurrent"
+    network: Annotated[NetworkName, Lowered] = "recurrent"
     laplacian_cost: bool = False
     horizon: Annotated[int, Field(ge=2, le=5000)] = 100
     stop_below: NotNegative = 0.01

@@ -10,28 +10,12 @@ from typing import TYPE_CHECKING
 from wayworks.common.lazy import lazy_api
 
 if TYPE_CHECKING:
-    from wayworks.joints.api import (
-        Classification,
-        Comparison,
-        Model,
-        Screening,
-        Survey,
-        Synthesis,
-        Thickness,
-        TraceKeywords,
-        Training,
-        classify,
-        compare,
-        demo,
-        init,
-        read,
-        screen,
-        synthesise,
-        thickness,
-        train,
-    )
+    from wayworks.joints.api import classify, compare, demo, init, read, screen, synthesise, thickness, train
     from wayworks.joints.classifier import Classifier
+    from wayworks.joints.model import Model
     from wayworks.joints.optimisers import Minimum, minimise
+    from wayworks.joints.results import Classification, Comparison, Screening, Synthesis, Thickness, Training
+    from wayworks.joints.traces import Survey
 
 __all__ = [
     "Classification",
@@ -43,7 +27,6 @@ __all__ = [
     "Survey",
     "Synthesis",
     "Thickness",
-    "TraceKeywords",
     "Training",
     "classify",
     "compare",
@@ -58,7 +41,7 @@ __all__ = [
 ]
 
 __getattr__ = lazy_api(
-    __name__, __all__, Minimum="optimisers", minimise="optimisers", Classifier="classifier"
+    __name__, __all__, Minimum="optimisers", minimise="optimisers", Classifier="classifier", Model="model"
 )
 
 

@@ -1,6 +1,7 @@
-"""Each command's result, with its findings in words and its page."""
+"""For each result, a module with its `title`, its `headlines` and its `page`."""
 
-from wayworks.edge.report.learning import Comparison, Training
-from wayworks.edge.report.network import Decisions, Simulation
+from functools import partial
 
-__all__ = ["Comparison", "Decisions", "Simulation", "Training"]
+from wayworks.common.report.result_page import render_result
+
+result_page = partial(render_result, __name__)

@@ -28,7 +28,7 @@ from wayworks.edge.service.reference import reference_page
 from wayworks.edge.service.reservations import Reservations
 from wayworks.edge.settings import Scenario
 from wayworks.edge.solver import Timer, solve_greedily
-from wayworks.edge.workflow.deciding import decide_slot
+from wayworks.edge.workflow.shared.one_slot import decide_slot
 
 _SMALL_BYTES = 50_000  # some 300 tasks
 _LONGEST_CALL_S = 2.0  # that work goes on for, once its client has left

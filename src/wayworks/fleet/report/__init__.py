@@ -1,7 +1,7 @@
-"""Each command's result, with its findings in words and its page."""
+"""For each result, a module with its `title`, its `headlines` and its `page`."""
 
-from wayworks.fleet.report.comparison import Comparison, Training
-from wayworks.fleet.report.export import Export
-from wayworks.fleet.report.simulation import Simulation
+from functools import partial
 
-__all__ = ["Comparison", "Export", "Simulation", "Training"]
+from wayworks.common.report.result_page import render_result
+
+result_page = partial(render_result, __name__)

@@ -1,34 +1,30 @@
-"""The result of `export`."""
+"""The findings and the page of `export`."""
 
-from dataclasses import dataclass
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from wayworks.common.errors import counted
-from wayworks.common.report import Headline, Reported
-from wayworks.fleet.workflow.exporting import ExportResult
+from wayworks.common.report import Headline
+from wayworks.fleet.report import result_page
+
+if TYPE_CHECKING:
+    from wayworks.fleet.results import Export
 
 
-@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Export(ExportResult, Reported):
-    """A `policy` to take on board. Saving it writes `policy.safetensors`."""
+def title(result: Export) -> str:
+    return f"{result.summary['controller']} on board, for {counted(result.summary['followers'], 'follower')}"
 
-    TABLES = ()
-    FILES = ("policy.safetensors",)
 
-    def title(self) -> str:
-        return f"{self.summary['controller']} on board, for {counted(self.summary['followers'], 'follower')}"
+def headlines(result: Export) -> list[Headline]:
+    summary = result.summary
+    return [
+        Headline("Step", f"Call each pilot's step once in every {summary['step_s']:g} s."),
+        Headline("Safety", " ".join(summary["assumptions"]["Safety"])),
+        *(Headline("Scenario", each, "caution") for each in summary["findings"]),
+        Headline("Verdict", "Nothing was flown. For a verdict, run fleet certify.", "caution"),
+    ]
 
-    def headlines(self) -> list[Headline]:
-        summary = self.summary
-        return [
-            Headline("Step", f"Call each pilot's step once in every {summary['step_s']:g} s."),
-            Headline("Safety", " ".join(summary["assumptions"]["Safety"])),
-            *(Headline("Scenario", each, "caution") for each in summary["findings"]),
-            Headline("Verdict", "Nothing was flown. For a verdict, run fleet certify.", "caution"),
-        ]
 
-    def report(self) -> str:
-        return self._page("export.html")
-
-    def _files(self) -> dict[str, Any]:
-        return super()._files() | {"policy.safetensors": self.policy.to_bytes()}
+def page(result: Export) -> str:
+    return result_page(result, "export.html")

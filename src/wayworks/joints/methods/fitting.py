@@ -14,7 +14,7 @@ from wayworks.common.errors import InputError, counted, listed, quoted
 from wayworks.common.parallel import Workers, parallel_map
 from wayworks.joints.methods.calibration import fit_calibration
 from wayworks.joints.methods.folds import classes_split_at_random, fold_masks, split_into_folds
-from wayworks.joints.methods.learners import LEARNERS, Lesson
+from wayworks.joints.methods.learners import LEARNERS, TrainingSet
 from wayworks.joints.model import Member, Model, Novelty
 from wayworks.joints.model.blending import Scores
 from wayworks.joints.model.envelopes import envelope_features
@@ -70,39 +70,43 @@ def fit_model(
     If they are the labelled points of a `survey`, its other points show what is usual in each group.
     """
     method, seed = options.method, options.seed
-    frame, classes, rows, lesson = prepare_lesson(recordings, names, groups, epochs=options.epochs, seed=seed)
+    frame, classes, rows, examples = prepare_training_set(
+        recordings, names, groups, epochs=options.epochs, seed=seed
+    )
     usual_tuner = METHODS[method].tuner if len(rows) >= _LEAST_TO_TUNE else "none"
-    lesson = replace(lesson, tuner=options.tuner or usual_tuner)
-    folds = split_into_folds(lesson.labels, lesson.groups, np.random.default_rng(seed))
+    examples = replace(examples, tuner=options.tuner or usual_tuner)
+    folds = split_into_folds(examples.labels, examples.groups, np.random.default_rng(seed))
     surroundings = None
     if survey is not None and "contrast" in METHODS[method].members:
-        lesson, surroundings = surrounded(lesson, survey, frame, rows)
+        examples, surroundings = surrounded(examples, survey, frame, rows)
     kinds = {
         kind: count for kind, count in METHODS[method].members.items() if surroundings or kind != "contrast"
     }
-    members, scores = train_members(lesson, folds, kinds, workers=options.workers)
+    members, scores = train_members(examples, folds, kinds, workers=options.workers)
     model = Model(
         method=method,
-        tuner=lesson.tuner,
+        tuner=examples.tuner,
         classes=tuple(map(str, classes)),
         frame=frame,
         members=tuple(members),
-        calibration=fit_calibration(scores, lesson.labels, surroundings, np.ones(len(rows), bool)),
-        novelty=Novelty.of(lesson.traces, lesson.top, fold_masks(folds)),
+        calibration=fit_calibration(scores, examples.labels, surroundings, np.ones(len(rows), bool)),
+        novelty=Novelty.of(examples.traces, examples.top, fold_masks(folds)),
     )
-    mixed = [] if lesson.groups is None else classes_split_at_random(lesson.labels, lesson.groups, folds)
-    held_out = held_out_probabilities(scores, lesson.labels, folds, surroundings)
-    return Fit(model, rows, lesson.labels, folds, held_out, tuple(model.classes[label] for label in mixed))
+    mixed = (
+        [] if examples.groups is None else classes_split_at_random(examples.labels, examples.groups, folds)
+    )
+    held_out = held_out_probabilities(scores, examples.labels, folds, surroundings)
+    return Fit(model, rows, examples.labels, folds, held_out, tuple(model.classes[label] for label in mixed))
 
 
-def prepare_lesson(
+def prepare_training_set(
     recordings: Sequence[Recording],
     names: np.ndarray,
     groups: np.ndarray | None,
     *,
     epochs: int | None,
     seed: int,
-) -> tuple[Frame, np.ndarray, np.ndarray, Lesson]:
+) -> tuple[Frame, np.ndarray, np.ndarray, TrainingSet]:
     """The frame that suits the traces, the classes in order, the rows that can be learned, and those rows."""
     if len(names) > MAX_LABELLED:
         raise InputError(f"There are over {MAX_LABELLED:,} labelled traces. Train on a sample of them.")
@@ -118,33 +122,40 @@ def prepare_lesson(
     groups = None if groups is None or len(set(groups[rows])) < 2 else groups[rows]
     traces = frame.conform(usable).traces
     features = {"envelope": envelope_features(traces, frame.top)}
-    return frame, classes, rows, Lesson(traces, labels, groups, frame.top, "none", epochs, seed, features)
+    return (
+        frame,
+        classes,
+        rows,
+        TrainingSet(traces, labels, groups, frame.top, "none", epochs, seed, features),
+    )
 
 
-def surrounded(lesson: Lesson, survey: Survey, frame: Frame, rows: np.ndarray) -> tuple[Lesson, Surroundings]:
-    """The lesson with its contrasts. `rows` counts among the survey's labelled points."""
+def surrounded(
+    examples: TrainingSet, survey: Survey, frame: Frame, rows: np.ndarray
+) -> tuple[TrainingSet, Surroundings]:
+    """The training set with its contrasts. `rows` counts among the survey's labelled points."""
     is_labelled = pl.col("label").is_not_null()
     site = survey.pick(np.flatnonzero(survey.points.select(is_labelled.any().over("group")).to_series()))
     envelopes = envelope_features(frame.conform(site.recordings).traces, frame.top)
     whole = Surroundings.of(envelopes, Signs.of(site.recordings, site.points), site.points)
     own = whole.pick(np.flatnonzero(site.points.select(is_labelled).to_series())[rows], site.points)
-    return replace(lesson, features={**lesson.features, "contrast": own.contrasts}), own
+    return replace(examples, features={**examples.features, "contrast": own.contrasts}), own
 
 
 def train_members(
-    lesson: Lesson, folds: np.ndarray, kinds: dict[str, int], *, workers: Workers
+    examples: TrainingSet, folds: np.ndarray, kinds: dict[str, int], *, workers: Workers
 ) -> tuple[list[Member], dict[str, np.ndarray]]:
     """So many members of each kind from all the traces, and each kind's scores for the held-out ones."""
     nothing = np.zeros(len(folds), bool)
     masks = fold_masks(folds)
     plan = [(kind, held) for kind, count in kinds.items() for held in [*masks, *[nothing] * count]]
-    seeds = np.random.SeedSequence(lesson.seed).generate_state(len(masks) + max(kinds.values())).tolist()
+    seeds = np.random.SeedSequence(examples.seed).generate_state(len(masks) + max(kinds.values())).tolist()
     jobs = [
-        (kind, replace(lesson, seed=seed), held)
+        (kind, replace(examples, seed=seed), held)
         for kind in kinds
         for seed, held in zip(seeds, (held for each, held in plan if each == kind), strict=False)
     ]
-    members, scores = [], {kind: np.zeros((len(folds), lesson.labels.max() + 1)) for kind in kinds}
+    members, scores = [], {kind: np.zeros((len(folds), examples.labels.max() + 1)) for kind in kinds}
     import_module("sklearn.svm")  # now, so that the limit covers its libraries too
     with threadpool_limits(1):
         answers = with_progress(parallel_map(_learn, jobs, workers), total=len(jobs), label="Training")
@@ -167,11 +178,11 @@ def held_out_probabilities(
     return chances
 
 
-def _learn(job: tuple[str, Lesson, np.ndarray]) -> Member | np.ndarray:
+def _learn(job: tuple[str, TrainingSet, np.ndarray]) -> Member | np.ndarray:
     """A member or, if some traces are held out, only its scores for them."""
-    kind, lesson, held = job
-    member = LEARNERS[kind](lesson.part(~held))
-    return member.scores(lesson.inputs(kind)[held]) if held.any() else member
+    kind, examples, held = job
+    member = LEARNERS[kind](examples.part(~held))
+    return member.scores(examples.inputs(kind)[held]) if held.any() else member
 
 
 def _check_classes(counts: Counter[object], unusable: int) -> None:

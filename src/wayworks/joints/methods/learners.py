@@ -18,7 +18,7 @@ _LINEAR_C = 0.02
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TrainingSet:
     """Labelled traces in a model's frame, and the settings to learn them with."""
 
     traces: np.ndarray
@@ -41,56 +41,56 @@ class Lesson:
         )
 
 
-def learn_network(name: str, lesson: Lesson) -> dict[str, np.ndarray]:
+def learn_network(name: str, examples: TrainingSet) -> dict[str, np.ndarray]:
     from wayworks.joints.networks.training import train_network  # `spectrum` has no need of JAX
 
-    rng = np.random.default_rng(lesson.seed)
-    return train_network(name, lesson.traces, lesson.labels, epochs=lesson.epochs, rng=rng)
+    rng = np.random.default_rng(examples.seed)
+    return train_network(name, examples.traces, examples.labels, epochs=examples.epochs, rng=rng)
 
 
-def paper_features(lesson: Lesson) -> tuple[dict[str, np.ndarray], np.ndarray, np.ndarray]:
+def paper_features(examples: TrainingSet) -> tuple[dict[str, np.ndarray], np.ndarray, np.ndarray]:
     """The trained network, its outputs for every trace, and a mask of the traces kept from it for tuning.
 
     On traces that the network has learned by heart, any SVM is perfect, and there is nothing to tune.
     """
-    share = 0 if lesson.tuner == "none" else _TUNING_SHARE
-    unseen = stratified_share(lesson.labels, share, np.random.default_rng(lesson.seed))
-    weights = learn_network("paper", lesson.part(~unseen))
-    return weights, network_outputs("paper", weights, lesson.traces), unseen
+    share = 0 if examples.tuner == "none" else _TUNING_SHARE
+    unseen = stratified_share(examples.labels, share, np.random.default_rng(examples.seed))
+    weights = learn_network("paper", examples.part(~unseen))
+    return weights, network_outputs("paper", weights, examples.traces), unseen
 
 
-def _learn_paper(lesson: Lesson) -> Member:
-    weights, features, unseen = paper_features(lesson)
-    tuning = lesson.part(unseen)
+def _learn_paper(examples: TrainingSet) -> Member:
+    weights, features, unseen = paper_features(examples)
+    tuning = examples.part(unseen)
     best = (
-        PAPER_SVM.tune(features[unseen], tuning.labels, tuning.groups, lesson.tuner, lesson.seed)
+        PAPER_SVM.tune(features[unseen], tuning.labels, tuning.groups, examples.tuner, examples.seed)
         if unseen.any()
         else None
     )
-    return Member("paper", weights, PAPER_SVM.fit(features, lesson.labels, best and best.position))
+    return Member("paper", weights, PAPER_SVM.fit(features, examples.labels, best and best.position))
 
 
-def _learn_pooled(lesson: Lesson) -> Member:
-    return Member("pooled", learn_network("pooled", lesson), {})
+def _learn_pooled(examples: TrainingSet) -> Member:
+    return Member("pooled", learn_network("pooled", examples), {})
 
 
-def _learn_spectrum(lesson: Lesson) -> Member:
-    raw = spectrum_features(lesson.traces, lesson.top)
-    scaling = {"top": np.array(lesson.top), "mean": raw.mean(axis=0), "spread": raw.std(axis=0) + 1e-6}
+def _learn_spectrum(examples: TrainingSet) -> Member:
+    raw = spectrum_features(examples.traces, examples.top)
+    scaling = {"top": np.array(examples.top), "mean": raw.mean(axis=0), "spread": raw.std(axis=0) + 1e-6}
     features = (raw - scaling["mean"]) / scaling["spread"]
-    best = SPECTRUM_SVM.tune(features, lesson.labels, lesson.groups, lesson.tuner, lesson.seed)
-    return Member("spectrum", scaling, SPECTRUM_SVM.fit(features, lesson.labels, best and best.position))
+    best = SPECTRUM_SVM.tune(features, examples.labels, examples.groups, examples.tuner, examples.seed)
+    return Member("spectrum", scaling, SPECTRUM_SVM.fit(features, examples.labels, best and best.position))
 
 
-def _learn_linear(kind: str, lesson: Lesson) -> Member:
+def _learn_linear(kind: str, examples: TrainingSet) -> Member:
     """Class-weighted logistic regression, held back hard, since the features will shift on other concrete."""
     from sklearn.linear_model import LogisticRegression
 
-    raw = lesson.inputs(kind).astype(float)
+    raw = examples.inputs(kind).astype(float)
     front = {"mean": raw.mean(axis=0), "spread": raw.std(axis=0) + 1e-6}
     scaled = ((raw - front["mean"]) / front["spread"]).clip(-MOST_SD, MOST_SD)
     fitted = LogisticRegression(C=_LINEAR_C, class_weight="balanced", max_iter=1000).fit(
-        scaled, lesson.labels
+        scaled, examples.labels
     )
     sides = np.array([-0.5, 0.5]) if len(fitted.classes_) == 2 else 1  # for two, it gives one logit
     return Member(
@@ -98,7 +98,7 @@ def _learn_linear(kind: str, lesson: Lesson) -> Member:
     )
 
 
-LEARNERS: dict[str, Callable[[Lesson], Member]] = {
+LEARNERS: dict[str, Callable[[TrainingSet], Member]] = {
     "paper": _learn_paper,
     "pooled": _learn_pooled,
     "spectrum": _learn_spectrum,

@@ -12,6 +12,9 @@ from wayworks.joints.physics.spectra import RingSpectra
 from wayworks.joints.physics.surface import Surface, peer_groups
 from wayworks.joints.traces import Recording, is_dead, onsets, resting_levels
 
+UNUSUAL = 3.0  # standard deviations: a score that stands out
+RINGS_LOW, ECHOES_HIGH, LATE = "rings low", "echoes high", "late"
+
 # Bands, as shares of the group's thickness frequency.
 _FLEXURE, _THICKNESS, _FLAW_ECHO = (0.2, 0.7), (0.75, 1.4), (1.4, 3.5)
 _PLAIN_ECHO_HZ = 8000  # a 25 cm plate's, for a group that shows none

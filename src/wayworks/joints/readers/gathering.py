@@ -17,7 +17,7 @@ from wayworks.common.results import files_among
 from wayworks.common.tables import Reading, Source, check_names, shared_by_tables
 from wayworks.common.tables.chosen import narrowed
 from wayworks.common.tables.reader import open_grids, top_cells
-from wayworks.joints.options import TraceOptions
+from wayworks.joints.options import TraceReadOptions
 from wayworks.joints.readers.arrays import ARRAY_COLUMNS, read_arrays, read_numpy
 from wayworks.joints.readers.columns import MANIFEST_COLUMNS, unified
 from wayworks.joints.readers.folders import files_in, is_named, told_apart, unreadable
@@ -37,9 +37,10 @@ Traces = OneSource | Sequence[OneSource] | Survey
 _SCHEMA = POINT_SCHEMA | dict.fromkeys(("source", "path", "channel", "number"), pl.String)
 
 
-def read_survey(traces: Traces, manifest: Source | None, options: TraceOptions) -> Survey:
+def read_survey(traces: Traces, options: TraceReadOptions) -> Survey:
     """Every trace, in the order given, with what the files and manifests say of its point."""
-    check_names(options.columns, (*ARRAY_COLUMNS, *MANIFEST_COLUMNS))
+    manifest = options.manifest
+    check_names(options.reading.columns, (*ARRAY_COLUMNS, *MANIFEST_COLUMNS))
     with (nullcontext if manifest is None else shared_by_tables)(options.reading) as reading:
         survey = _Gathering(options, reading)
         if manifest is not None:
@@ -52,7 +53,7 @@ def read_survey(traces: Traces, manifest: Source | None, options: TraceOptions) 
 
 
 class _Gathering:
-    def __init__(self, options: TraceOptions, reading: Reading) -> None:
+    def __init__(self, options: TraceReadOptions, reading: Reading) -> None:
         self.options, self.reading = options, reading
         self.points: dict[str, list[Any]] = {name: [] for name in _SCHEMA}
         self.recordings: list[Recording] = []
@@ -88,7 +89,7 @@ class _Gathering:
     def finished(self) -> Survey:
         if not self.recordings:
             raise InputError("No traces were given. Name a file or a folder of them.")
-        for name in self.options.skip:
+        for name in self.options.skip or ():
             if not any(is_named(path, name) for path in self.skipped):
                 raise InputError(f"--skip {quoted(name)} names none of the files. Check its spelling.")
         if self.skipped:
@@ -128,7 +129,7 @@ class _Gathering:
     def _add_file(self, path: Path) -> None:
         if path.resolve() in self.seen:
             return
-        if any(is_named(path, name) for name in self.options.skip):
+        if any(is_named(path, name) for name in self.options.skip or ()):
             self.skipped.append(path)
             self.seen.add(path.resolve())
             return
@@ -223,7 +224,7 @@ def _origin(name: str, path: Path | None, count: int) -> dict[str, list[Any]]:
     return {"source": [path.name if path else name] * count, "path": [path and str(path.resolve())] * count}
 
 
-def _picked(path: Path, channels: list[Channel], wanted: str | None) -> list[tuple[int, Channel]]:
+def _picked(path: Path, channels: list[Channel], wanted: str | int | None) -> list[tuple[int, Channel]]:
     numbered = [(channel.number or place, channel) for place, channel in enumerate(channels, 1)]
     if wanted is None:
         return numbered

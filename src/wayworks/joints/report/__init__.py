@@ -1,10 +1,7 @@
-"""Each command's result, with its findings in words and its page."""
+"""For each result, a module with its `title`, its `headlines` and its `page`."""
 
-from wayworks.joints.report.classification import Classification
-from wayworks.joints.report.comparison import Comparison
-from wayworks.joints.report.screening import Screening
-from wayworks.joints.report.synthesis import Synthesis
-from wayworks.joints.report.thickness import Thickness
-from wayworks.joints.report.training import Training
+from functools import partial
 
-__all__ = ["Classification", "Comparison", "Screening", "Synthesis", "Thickness", "Training"]
+from wayworks.common.report.result_page import render_result
+
+result_page = partial(render_result, __name__)

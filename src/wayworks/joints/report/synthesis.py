@@ -1,51 +1,38 @@
-"""The result of `synthesise`."""
+"""The findings and the page of `synthesise`."""
 
-from dataclasses import dataclass
-from typing import Any
+from __future__ import annotations
 
-import polars as pl
+from typing import TYPE_CHECKING
 
 from wayworks.common.errors import counted, listed
-from wayworks.common.report import Headline, Reported
-from wayworks.joints.readers.arrays import npz_bytes
-from wayworks.joints.report import charts
+from wayworks.common.report import Headline
+from wayworks.joints.report import charts, result_page
 from wayworks.joints.report.survey import MOST_WAVES, SYNTHETIC
-from wayworks.joints.traces import Survey
+
+if TYPE_CHECKING:
+    from wayworks.joints.results import Synthesis
 
 
-@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Synthesis(Reported):
-    """A simulated `survey`, which the other verbs take as their traces. Saving it writes `traces.npz`."""
+def title(result: Synthesis) -> str:
+    return counted(len(result.survey), "simulated trace")
 
-    TABLES = ("points",)
-    FILES = ("traces.npz",)
 
-    survey: Survey
+def headlines(result: Synthesis) -> list[Headline]:
+    counts = result.points.group_by("label", maintain_order=True).len().rows()
+    return [
+        SYNTHETIC,
+        Headline("Classes", f"{listed(f'{count:,} {name}' for name, count in counts)}, in traces.npz."),
+    ]
 
-    @property
-    def points(self) -> pl.DataFrame:
-        return self.survey.points.select("id", "label", "group")
 
-    def title(self) -> str:
-        return counted(len(self.survey), "simulated trace")
-
-    def headlines(self) -> list[Headline]:
-        counts = self.points.group_by("label", maintain_order=True).len().rows()
-        return [
-            SYNTHETIC,
-            Headline("Classes", f"{listed(f'{count:,} {name}' for name, count in counts)}, in traces.npz."),
-        ]
-
-    def report(self) -> str:
-        colours = charts.class_colours(self.points["label"].unique().sort().to_list(), None)
-        rows = self.points.head(MOST_WAVES).rows()
-        return self._page(
-            "synthesis.html",
-            waves=[
-                (f"{name}: {label}", charts.waveform(self.survey, row, colours[label]))
-                for row, (name, label, _) in enumerate(rows)
-            ],
-        )
-
-    def _files(self) -> dict[str, Any]:
-        return super()._files() | {"traces.npz": npz_bytes(self.survey)}
+def page(result: Synthesis) -> str:
+    colours = charts.class_colours(result.points["label"].unique().sort().to_list(), None)
+    rows = result.points.head(MOST_WAVES).rows()
+    return result_page(
+        result,
+        "synthesis.html",
+        waves=[
+            (f"{name}: {label}", charts.waveform(result.survey, row, colours[label]))
+            for row, (name, label, _) in enumerate(rows)
+        ],
+    )

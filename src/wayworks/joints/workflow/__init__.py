@@ -1,1 +1,1 @@
-"""From a survey to each command's tables."""
+"""From a command's options to its result. Each command has a folder, which starts at `run.py`."""

@@ -1,0 +1,1 @@
+"""`compare`: the paper's figures, with the optimum in them."""

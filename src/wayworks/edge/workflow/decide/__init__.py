@@ -1,0 +1,1 @@
+"""`decide`: one slot, from tables."""

@@ -1,0 +1,1 @@
+"""`compare`: every controller on the same links."""

@@ -1,0 +1,1 @@
+"""`export`: a controller to take on board."""

@@ -1,0 +1,1 @@
+"""`simulate` and `certify`: many flights, the verdict, the margins and the proof."""

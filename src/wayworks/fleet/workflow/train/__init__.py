@@ -1,0 +1,1 @@
+"""`train`: a policy, scored beside LQR."""

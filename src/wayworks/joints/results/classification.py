@@ -1,0 +1,21 @@
+"""What `classify` returns."""
+
+from dataclasses import dataclass
+
+from wayworks.common.report import Headline
+from wayworks.joints.report import classification
+from wayworks.joints.results.survey import SurveyResult
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Classification(SurveyResult):
+    """The `points` with their classes, the `regions` of defects, and the `cores` to take next."""
+
+    def title(self) -> str:
+        return classification.title(self)
+
+    def headlines(self) -> list[Headline]:
+        return classification.headlines(self)
+
+    def report(self) -> str:
+        return classification.page(self)

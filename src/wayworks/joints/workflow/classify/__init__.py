@@ -1,0 +1,1 @@
+"""`classify`: a model's class for each point."""

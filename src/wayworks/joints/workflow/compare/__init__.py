@@ -1,0 +1,1 @@
+"""`compare`: every method and optimiser."""

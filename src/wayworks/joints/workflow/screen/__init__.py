@@ -1,0 +1,1 @@
+"""`screen`: signs of a defect, with no model."""

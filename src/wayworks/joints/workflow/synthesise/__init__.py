@@ -1,0 +1,1 @@
+"""`synthesise`: simulated, labelled traces."""

@@ -1,0 +1,1 @@
+"""`thickness`: impact echo at each point."""

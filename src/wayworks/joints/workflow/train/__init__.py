@@ -1,0 +1,1 @@
+"""`train`: a model, and its held-out scores."""
