@@ -71,6 +71,8 @@ class Scenario(Settings):
     format: Annotated[int, format_version(FORMAT)] = FORMAT
     name: Name = "What if"
     demand: Annotated[float, Field(ge=0.05, le=5)] = 1
+    growth: Annotated[float, Field(ge=0.05, le=5)] = 1  # fills seats up to the load limit, then adds flights
+    load_limit: Annotated[float, Field(ge=0.3, le=1)] = 0.9
     show_up_earlier_min: Annotated[float, Field(ge=-60, le=120)] = 0
     passengers_per_lane_hour: Annotated[float, Field(ge=10, le=3600)] | None = None
     checkin_service_s: Seconds | None = None

@@ -18,6 +18,7 @@ from wayworks.terminal.observations.counts import SLOT_MIN, by_hour
 from wayworks.terminal.schedule.airlines import airline_code
 from wayworks.terminal.schedule.identity import designator
 from wayworks.terminal.workflow.shared.demand_fit import FittedDemand
+from wayworks.terminal.workflow.shared.growth import with_growth
 from wayworks.terminal.workflow.shared.rosters import find_place, find_process
 from wayworks.terminal.workflow.shared.study import Study, check_size, moves_on
 
@@ -26,6 +27,7 @@ _NOUNS = {"departure": "flight", "arrival": "arrival"}
 
 def with_scenario(study: Study, scenario: Scenario) -> Study:
     """Its `changes` say in words what was changed."""
+    study = with_growth(study, scenario.growth, scenario.load_limit)
     flights, arrivals, notes = _change_flights(study, scenario)
     check_size(flights)
     check_size(arrivals)
