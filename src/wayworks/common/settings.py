@@ -4,14 +4,13 @@ import os
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self, TypedDict
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
-    Field,
     TypeAdapter,
     ValidationError,
     model_validator,
@@ -19,8 +18,6 @@ from pydantic import (
 
 from wayworks.common.errors import InputError, quoted, suggestion
 from wayworks.common.files import File, PathLike, decode, read_bytes
-from wayworks.common.parallel import Workers
-from wayworks.common.tables import Reading
 
 MAX_SETTINGS_MB = 5
 
@@ -128,57 +125,6 @@ class Options(Settings):
             fault = error.errors()[0]
             option = f"--{str(fault['loc'][0]).replace('_', '-')}" if fault["loc"] else "Options"
             raise InputError(f"{option}: {_explain(fault)}") from None
-
-
-class RunOptions(Options):
-    """What every command that computes takes."""
-
-    seed: Annotated[int, Field(ge=0)] = 0
-    threads: Annotated[int | None, Field(ge=1, le=256)] = None
-    cluster: str | None = None
-
-    @property
-    def workers(self) -> Workers:
-        return Workers(self.threads, self.cluster)
-
-
-class RunKeywords(TypedDict, total=False):
-    """How to run. Neither where nor on how many threads changes the result."""
-
-    seed: int
-    threads: int | None
-    """Cores to use. All, unless given."""
-    cluster: str | None
-    """The address of a Dask scheduler, to run the work there."""
-
-
-class ReadOptions(Options):
-    """What every command that reads tables takes."""
-
-    columns: dict[str, str] = Field(default_factory=dict)
-    date_order: str | None = None
-    encoding: str | None = None
-    sheet: str | None = None
-
-    @property
-    def reading(self) -> Reading:
-        return Reading(
-            columns=self.columns, date_order=self.date_order, encoding=self.encoding, sheet=self.sheet
-        )
-
-
-class ReadKeywords(TypedDict, total=False):
-    """How to read tables. Each is needed only where a file cannot speak for itself."""
-
-    columns: dict[str, str]
-    """Our name for a column, and its header in your table."""
-    date_order: str | None
-    encoding: str | None
-    sheet: str | None
-
-
-class Keywords(ReadKeywords, RunKeywords):
-    """How to read tables, and how to run."""
 
 
 def explain_fault(name: str, given: Any, fault: Any) -> str:

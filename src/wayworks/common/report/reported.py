@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from wayworks.common.files import PathLike
-from wayworks.common.report.page import Headline, render_page
+from wayworks.common.report.page import Headline
 from wayworks.common.results import REPORT, check_folder, save_result
 
 
@@ -41,16 +41,6 @@ class Reported(ABC):
     def check_folder(cls, folder: Path, inputs: Iterable[Path] = ()) -> None:
         """Refuse, before any work is done, a folder that `save` would refuse."""
         check_folder(folder, [REPORT, *cls.FILES, *(f"{name}.csv" for name in cls.TABLES)], inputs=inputs)
-
-    def _page(self, template: str, **context: Any) -> str:
-        """Fill a template that lies beside the result's class."""
-        package = type(self).__module__.rpartition(".")[0]
-        known = {
-            "title": self.title(),
-            "headlines": self.headlines(),
-            "assumptions": self.summary["assumptions"],
-        }
-        return render_page(package, template, **known, **context)
 
     def _files(self) -> dict[str, Any]:
         return {REPORT: self.report(), **{f"{name}.csv": getattr(self, name) for name in self.TABLES}}
