@@ -36,6 +36,9 @@ class Fitted(Settings):
     hour_spread: Spread = 0  # of service times
     delay_spread: Spread = 0  # from hour to hour
 
+    # Only `calibrate` reads this: the servers in a log's row of flights open this long after the row starts.
+    log_lag_min: Annotated[float, Field(ge=0, le=60)] = 0
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if len(self.delay_by_hour) not in (0, 1, 7):

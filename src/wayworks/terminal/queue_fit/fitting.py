@@ -1,0 +1,156 @@
+"""Fit one queue: first everything, then only what the log bears out."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from wayworks.terminal.queue_fit.packets import count_packets
+from wayworks.terminal.queue_fit.parameters import Parameters, list_groups
+from wayworks.terminal.queue_fit.periods import Periods, Queue
+from wayworks.terminal.queue_fit.posterior import LEAST_HALVED, Objective, Posterior, usual_errors_min
+from wayworks.terminal.queue_fit.replay import Replay
+from wayworks.terminal.queue_fit.spreads import FEWEST_DAYS, FEWEST_HOURS, fit_day_spread, fit_hour_spreads
+
+MOST_DAYS = 112
+SPREADS = ("day_spread", "hour_spread", "delay_spread")
+
+_PACKETS = 120_000  # in all the draws of one step of the fit
+_BAND_DRAWS = 24
+_CLEAR_GAIN = 4.0  # in log likelihood
+_VAGUE_SERVICE = 0.25  # a standard deviation of its logarithm
+_OPTIONAL = {  # with the key that each sets
+    "service_by_class": "service_by_class",
+    "delay_by_class": "delay_by_class",
+    "hours": "delay_by_hour",
+    "week": "delay_by_hour",
+}
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A queue, the groups and spreads that the log told, and how well."""
+
+    queue: Queue
+    periods: Periods  # that it was fitted to
+    posterior: Posterior | None = None
+    told: frozenset[str] = field(default_factory=frozenset)
+    service_is_bound: bool = False  # the log shows only that service takes no longer
+    servers_propped: bool = False  # `LEAST_HALVED` overruled the log
+
+
+def fit_queue(periods: Periods, prior: Queue, *, seed: int) -> Fit:
+    """From the latest days that have measured waits. With none, the prior stands."""
+    periods = _fitted_periods(periods)
+    if not len(periods):
+        return Fit(prior, periods)
+    search = _Search(periods, prior, seed)
+    search.refit()
+    search.fit_spreads()
+    search.refit()
+    search.try_without("load")
+    search.drop_unsupported()
+    is_propped = search.halving() < LEAST_HALVED and "load" in search.groups
+    search.halves = is_propped
+    search.refit()
+    is_bound = search.service_is_vague() and not search.try_without("service", "service_by_class")
+    search.fit_spreads()
+    told = frozenset({*search.groups, *search.spreads})
+    return Fit(_rounded(search.queue), periods, search.posterior, told, is_bound, is_propped)
+
+
+def _fitted_periods(periods: Periods) -> Periods:
+    """Nothing on other days, or later, may touch the fit: it must be the same whatever is to be predicted."""
+    measured = periods.measured
+    if not measured.any():
+        return periods.where(measured)
+    days = np.unique(periods.days[measured])
+    is_recent = np.isin(periods.days, days[-MOST_DAYS:])
+    return periods.where(is_recent & (periods.start_min <= periods.start_min[measured][-1]))
+
+
+class _Search:
+    """The groups that are still in, and their best values."""
+
+    posterior: Posterior
+
+    def __init__(self, periods: Periods, prior: Queue, seed: int) -> None:
+        draws = int(np.clip(_PACKETS // count_packets(periods).sum(), 4, 16))
+        self.periods, self.base, self.groups, self.halves = periods, prior, list_groups(periods, prior), False
+        self.replay = Replay(periods, prior, draws=draws, seed=seed)
+        self.wide_replay = Replay(periods, prior, draws=_BAND_DRAWS, seed=seed)
+        measured = periods.measured
+        has_days = len(np.unique(periods.days[measured])) >= FEWEST_DAYS
+        has_hours = periods.length_min @ measured >= 60 * FEWEST_HOURS
+        self.spreads = SPREADS[:1] * has_days + SPREADS[1:] * bool(has_hours)
+
+        # Only a queue has a slope to follow, so start where the servers can just keep up.
+        mean_min, per_min = periods.mean(periods.wait_min), periods.passengers / periods.length_min
+        full_s = 60 * periods.mean(periods.servers) / periods.mean(per_min)
+        self.values = {"service": np.log([np.clip(full_s, 1, 3600)]), "delay": np.array([min(mean_min / 2, 240)])}
+        self.waits_min = np.full(len(periods), mean_min)
+
+    @property
+    def queue(self) -> Queue:
+        return Parameters(self.groups, self.base, self.periods).queue(self.posterior.best)
+
+    def refit(self) -> None:
+        self.errors_min = usual_errors_min(self.periods, self.waits_min)
+        self._accept(self._without())
+
+    def fit_spreads(self) -> None:
+        queue = self.queue
+        if "hour_spread" in self.spreads and not queue.fitted.varies:
+            queue = fit_hour_spreads(self.wide_replay, queue)
+        if "day_spread" in self.spreads:
+            queue = fit_day_spread(self.wide_replay, queue)
+        if "hour_spread" in self.spreads:
+            queue = fit_hour_spreads(self.wide_replay, queue)
+        self.base = self.base.changed(**{key: getattr(queue.fitted, key) for key in SPREADS})
+
+    def try_without(self, *names: str) -> bool:
+        """Leave some groups as the prior has them, unless that fits clearly worse."""
+        simpler = self._without(*names)
+        if is_enough := simpler.misfit < self.posterior.misfit + _CLEAR_GAIN:
+            self._accept(simpler)
+        return is_enough
+
+    def drop_unsupported(self) -> None:
+        """The factors for which there is no evidence. Earlier ones are replaced if the log tells of them."""
+        for name in _OPTIONAL.keys() & self.groups.keys():
+            replaces = getattr(self.base.fitted, _OPTIONAL[name]) and self.posterior.information(name) > 2
+            if self.posterior.evidence(name) <= 0 and not replaces:
+                del self.groups[name]
+
+    def halving(self) -> float:
+        """The mean wait with half the servers, over that with all."""
+        halved_min = self.periods.mean(self.replay.waits_min(self.posterior.queue, 0.5)[0])
+        return halved_min / max(self.periods.mean(self.waits_min), 1e-9)
+
+    def service_is_vague(self) -> bool:
+        """Where no queue ever stands out from the errors, any quicker service would fit as well."""
+        queueing_min = self.replay.queueing_min(self.posterior.queue).mean(axis=0)
+        stands_out = (queueing_min > np.maximum(self.errors_min, 0.5))[self.periods.measured].any()
+        return not stands_out or self.posterior.covariance("service").item() > _VAGUE_SERVICE**2
+
+    def _without(self, *names: str) -> Posterior:
+        groups = {name: group for name, group in self.groups.items() if name not in names}
+        parameters = Parameters(groups, self.base, self.periods)
+        return Objective(self.replay, parameters, self.errors_min, halves=self.halves).minimise(self.values)
+
+    def _accept(self, posterior: Posterior) -> None:
+        self.posterior, self.groups = posterior, dict(posterior.parameters.groups)
+        self.values, self.waits_min = posterior.values, posterior.waits_min
+
+
+def _rounded(queue: Queue) -> Queue:
+    """As the terminal file will have it, so that what is scored is what is written."""
+
+    def short(value: object, digits: int) -> object:
+        if isinstance(value, dict):
+            return {key: max(round(float(each), 3), 0.01) for key, each in value.items()}
+        if isinstance(value, list | tuple):
+            return np.clip(value, 0.01, 100).round(digits).tolist()
+        return round(float(value), digits) if isinstance(value, float) else value
+
+    values = {key: short(getattr(queue.fitted, key), 2) for key in queue.fitted.model_fields_set}
+    return replace(queue, service_s=round(float(queue.service_s), 2), fitted=type(queue.fitted)(**values))

@@ -1,0 +1,56 @@
+"""How much days and hours differ, beyond what the queue's own chances explain."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from wayworks.terminal.queue_fit.periods import Queue
+from wayworks.terminal.queue_fit.replay import Replay, band_min
+
+FEWEST_DAYS, FEWEST_HOURS = 7, 24
+
+_HELD = 0.82  # of the periods that were fitted, so that a band holds 80% of others
+_SERVICE_SHARE = 0.4  # of the hours' spread in the delay, which their service times have
+
+
+def fit_day_spread(replay: Replay, queue: Queue) -> Queue:
+    """Make the draws' daily means stray as far as the measured ones do."""
+    periods = replay.periods
+    people, firsts = periods.passengers * periods.measured, np.unique(periods.days, return_index=True)[1]
+
+    def mean_stray(errors_min: np.ndarray) -> float:
+        return float(np.abs(np.add.reduceat(np.nan_to_num(errors_min) * people, firsts, axis=-1)).mean())
+
+    def excess(spread: float) -> float:
+        mean_min, draws_min = replay.waits_min(queue.changed(day_spread=spread))
+        return mean_stray(draws_min - mean_min) - mean_stray(periods.wait_min - mean_min)
+
+    return queue.changed(day_spread=_root(excess, (0, 0.05, 0.1, 0.2, 0.35)))
+
+
+def fit_hour_spreads(replay: Replay, queue: Queue) -> Queue:
+    """Widen the periods' bands until they hold their share. A wait that was rounded may miss by that much."""
+    measured = replay.periods.measured
+    measured_min = replay.periods.wait_min[measured]
+    rounding_min = 0.5 if (measured_min % 1 == 0).all() else 0.1
+
+    def with_spread(spread: float) -> Queue:
+        return queue.changed(delay_spread=spread, hour_spread=_SERVICE_SHARE * spread)
+
+    def excess(spread: float) -> float:
+        mean_min, draws_min = replay.waits_min(with_spread(spread))
+        low, high = band_min(draws_min[:, measured])
+        is_near = np.abs(measured_min - mean_min[measured]) <= rounding_min
+        return float((is_near | ((low <= measured_min) & (measured_min <= high))).mean()) - _HELD
+
+    return with_spread(_root(excess, (0, 0.15, 0.3, 0.45, 0.6, 0.8, 1)))
+
+
+def _root(rising: Callable[[float], float], points: Sequence[float]) -> float:
+    """Where it first reaches zero, by a straight line between two points. Failing that, the nearest point."""
+    values = []
+    for number, point in enumerate(points):
+        values.append(rising(point))
+        if values[-1] >= 0:
+            return float(np.interp(0, values[-2:], points[max(number - 1, 0) : number + 1]))
+    return points[int(np.argmax(values))]
