@@ -1,1 +1,1 @@
-"""Fitting a process to measured waits."""
+"""Fitting a process to measured waits. `fitting.py` is the place to start reading."""

@@ -86,7 +86,10 @@ class _Search:
         # Only a queue has a slope to follow, so start where the servers can just keep up.
         mean_min, per_min = periods.mean(periods.wait_min), periods.passengers / periods.length_min
         full_s = 60 * periods.mean(periods.servers) / periods.mean(per_min)
-        self.values = {"service": np.log([np.clip(full_s, 1, 3600)]), "delay": np.array([min(mean_min / 2, 240)])}
+        self.values = {
+            "service": np.log([np.clip(full_s, 1, 3600)]),
+            "delay": np.array([min(mean_min / 2, 240)]),
+        }
         self.waits_min = np.full(len(periods), mean_min)
 
     @property

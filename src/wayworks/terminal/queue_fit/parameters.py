@@ -33,7 +33,7 @@ def list_groups(periods: Periods, prior: Queue) -> dict[str, Group]:
     groups = {
         "service": Group([np.log(prior.service_s)], 1.0, 0, np.log(3600), in_queue=True),
         "delay": Group([prior.fitted.delay_min], 20.0, 0, 240),
-        # Staff are added when it is busy, so a log understates what they do. Hence the firm prior on the power.
+        # Staff are added when it is busy, so a log understates what they do. Hence the power's firm prior.
         "load": Group([0.8, 1.0], [0.08, 1.0], [0.3, 0], [1, 10], in_queue=True),
         "hours": Group(np.zeros(30), [0.3] * 6 + [0.15] * 24, -1, 1),
     }
@@ -76,7 +76,9 @@ class Parameters:
 
     def joined(self, values: dict[str, np.ndarray]) -> np.ndarray:
         """A group with no values takes its prior's means."""
-        return np.concatenate([values.get(name, each.means) for name, each in self.groups.items()], dtype=float)
+        return np.concatenate(
+            [values.get(name, each.means) for name, each in self.groups.items()], dtype=float
+        )
 
     def queue(self, vector: np.ndarray) -> Queue:
         """The classes' factors have a mean of 1 over the log's passengers."""

@@ -60,7 +60,9 @@ def usual_errors_min(periods: Periods, waits_min: np.ndarray) -> np.ndarray:
 class Objective:
     """The model's outputs are each period's mean wait, and then the mean of all with half the servers."""
 
-    def __init__(self, replay: Replay, parameters: Parameters, errors_min: np.ndarray, *, halves: bool = False) -> None:
+    def __init__(
+        self, replay: Replay, parameters: Parameters, errors_min: np.ndarray, *, halves: bool = False
+    ) -> None:
         periods = replay.periods
         self.replay, self.parameters, self.halves = replay, parameters, halves
         self.shares = periods.passengers * periods.measured / (periods.passengers @ periods.measured)
@@ -68,7 +70,9 @@ class Objective:
         hours = periods.length_min @ periods.measured / 60  # shorter periods tell no more for being many
         self.weights, self.errors_min = weights * hours / weights.sum(), errors_min
         self.measured_min = np.nan_to_num(periods.wait_min)
-        self.shortfall = np.append(LEAST_HALVED * self.shares, -1) / (0.02 * self.shares @ self.measured_min + 0.01)
+        self.shortfall = np.append(LEAST_HALVED * self.shares, -1) / (
+            0.02 * self.shares @ self.measured_min + 0.01
+        )
 
     def minimise(self, start: dict[str, np.ndarray]) -> Posterior:
         parameters = self.parameters
@@ -126,10 +130,19 @@ class Objective:
             slopes[:, number] = change / nudge
         return slopes
 
-    def _slopes(self, vector: np.ndarray, queueing: np.ndarray, delays: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _slopes(
+        self, vector: np.ndarray, queueing: np.ndarray, delays: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The loss's gradient, and its Hessian as iteratively reweighted least squares has it."""
-        jacobian, outputs, prior = self._jacobian(vector, queueing, delays), queueing + delays, self.parameters
-        scores, scaled = (outputs[:-1] - self.measured_min) / self.errors_min, jacobian[:-1].T / self.errors_min
+        jacobian, outputs, prior = (
+            self._jacobian(vector, queueing, delays),
+            queueing + delays,
+            self.parameters,
+        )
+        scores, scaled = (
+            (outputs[:-1] - self.measured_min) / self.errors_min,
+            jacobian[:-1].T / self.errors_min,
+        )
         weighted, short = scaled * self.weights / np.hypot(scores, _QUADRATIC), self._short(outputs)
         shortfall = self.shortfall @ jacobian * (short > 0)
         return (

@@ -43,7 +43,11 @@ def list_trials(periods: Periods, prior: Queue, seed: int) -> Iterator[Trial]:
     """A week after every 48 days, from day 56. A shorter log holds out its end: a week, or its last third."""
     days = np.unique(periods.days[periods.measured])
     firsts = np.arange(days[0] + LEARN_DAYS, days[-1] - TEST_DAYS + 2, EVERY_DAYS) if len(days) else days
-    firsts = [each for each in firsts if _has_any(days, each - LEARN_DAYS, each) and _has_any(days, each, each + TEST_DAYS)]
+    firsts = [
+        each
+        for each in firsts
+        if _has_any(days, each - LEARN_DAYS, each) and _has_any(days, each, each + TEST_DAYS)
+    ]
     if not firsts and len(days) > 1:
         firsts = [days[-min(max(len(days) // 3, 1), TEST_DAYS)]]
     for first in firsts[-MOST_TRIALS:]:

@@ -21,7 +21,9 @@ class Replay:
         random, first_hour = np.random.default_rng(seed), 24 * periods.days[0]
         self.periods, self.packets = periods, draw_packets(periods, queue, draws, random)
         days = periods.days[-1] - periods.days[0] + 2
-        day, hour, delay = (ndtri(spread_evenly(draws, each, random)) for each in (days, 24 * days, 24 * days))
+        day, hour, delay = (
+            ndtri(spread_evenly(draws, each, random)) for each in (days, 24 * days, 24 * days)
+        )
         self._scores, self._hour_ends_min = (
             (day.repeat(24, axis=1), hour, delay),
             60.0 * (first_hour + np.arange(1, 24 * days)),
@@ -38,11 +40,19 @@ class Replay:
     def queueing_min(self, queue: Queue, servers: float = 1) -> np.ndarray:
         """[draw, period]: the mean wait in the queue, with so many times the log's servers."""
         periods, fitted = self.periods, queue.fitted
-        service_min = queue.service_s / 60 * (periods.shares @ by_class(fitted.service_by_class, periods.classes))
+        service_min = (
+            queue.service_s / 60 * (periods.shares @ by_class(fitted.service_by_class, periods.classes))
+        )
         # A flight finds idle servers, who all start at once. That saves it the mean residual service time.
         head_start_min = service_min * (queue.mean_party + queue.variation**2) / 2 * periods.by_flight
         waits_min = np.zeros((len(self.packets), len(periods)))
-        serve(self.packets, periods.passengers * service_min, head_start_min, self._pace(fitted, servers), waits_min)
+        serve(
+            self.packets,
+            periods.passengers * service_min,
+            head_start_min,
+            self._pace(fitted, servers),
+            waits_min,
+        )
         return waits_min
 
     def delay_parts_min(self, fitted: Fitted) -> np.ndarray:

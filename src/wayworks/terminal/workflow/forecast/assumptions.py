@@ -8,6 +8,7 @@ from scipy.special import ndtri
 
 from wayworks.common.errors import counted, listed
 from wayworks.terminal.calibration.curve import SHOW_UP_HOURS
+from wayworks.terminal.layout.kinds import QUEUE
 from wayworks.terminal.workflow.forecast.journey_assumptions import describe_journeys, describe_processes
 from wayworks.terminal.workflow.shared.demand_fit import FittedDemand, describe_calendar
 from wayworks.terminal.workflow.shared.study import Study, moves_on
@@ -145,6 +146,25 @@ def _habits(study: Study) -> list[str]:
     ]
 
 
+def _queues(study: Study) -> list[str]:
+    """Which were fitted to measured waits, and how they then differ from plain ones."""
+    places, sentences = study.model.places[: study.model.site.processes], []
+    for place in (each for each in places if each.is_fitted):
+        fitted = place.fitted
+        effects = {
+            f"a fixed {place.delay_min():.1f} minutes add to a wait": fitted.delay_min,
+            "its classes take different times": fitted.service_by_class,
+            f"capacity grows as the servers to the power {fitted.server_power:g}": fitted.server_power < 1,
+            "servers speed up as waits grow": fitted.speed_up,
+            "each run draws its good and bad days and hours": fitted.varies,
+        }
+        found = listed(words for words, holds in effects.items() if holds)
+        sentences.append(f"{place.name} is fitted to measured waits{f': {found}' * bool(found)}.")
+    if any(each.kind == QUEUE and not (each.is_fitted or each.fast_track) for each in places):
+        sentences.append(f"{'Other' if sentences else 'All'} service times are assumed, not fitted to waits.")
+    return sentences
+
+
 def _terminal(study: Study) -> list[str]:
     terminal, levels = study.model.terminal, study.model.terminal.service_levels
     assumed = "No layout was given, so one was sized to the peak and is open all day. " * study.assumed_layout
@@ -154,6 +174,7 @@ def _terminal(study: Study) -> list[str]:
     return [
         f"{assumed}The layout has {counted(len(terminal.gates), 'gate')}.",
         *describe_processes(terminal),
+        *_queues(study),
         f"The service level: 95% of passengers wait no longer than a process's limit. Each person has at "
         f"least {levels.hall_m2:g} m² in halls, {levels.checkin_m2:g} at check-in, {levels.security_m2:g} at "
         f"security, {levels.concourse_m2:g} in concourses, {levels.gates_m2:g} at gates and "

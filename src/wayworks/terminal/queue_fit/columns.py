@@ -1,0 +1,129 @@
+"""The columns of a queue log, under the headers that exports and people give them."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+
+from wayworks.common.errors import quoted
+from wayworks.common.tables import Column, Table, any_order, read_numbers
+from wayworks.common.tables.headers import folded, squashed
+from wayworks.common.tables.reader import OTHER
+from wayworks.common.tables.values import NOTHING
+from wayworks.terminal.observations.times import time_columns
+
+CITIZEN, VISITOR, GLOBAL_ENTRY = "citizen", "visitor", "global entry"
+LONGEST_WAIT_MIN = 1440
+
+_PEOPLE = "passengers?|pax|people|persons|travell?ers"
+_COUNT = "total|all|count|number|num|no|of"
+_UNITS = {"s": 1 / 60, "sec": 1 / 60, "secs": 1 / 60, "seconds": 1 / 60, "h": 60, "hrs": 60, "hours": 60}
+_MINUTES = "m|mins?|minutes?"
+_WAIT = "wait(?:ing)?(?:times?)?|waits|queu(?:e|e?ing)times?|wartezeit"
+_OF_WAIT = f"all|overall|measured|actual|queue|in|{_MINUTES}|{'|'.join(_UNITS)}"
+_SERVERS = "servers?|booths?|lanes?|desks?|counters?|positions?|officers?|agents?|kiosks?|e?gates"
+_OF_SERVERS = f"open(?:ed)?|used|active|staffed|manned|inuse|av(?:g|erage)|mean|security|checkin|{_COUNT}"
+_PLACE = "place|facility|(?:security)?checkpoint|queue|hall|location|area|zone"
+_CBP_CLASSES = {
+    "usa?": CITIZEN,
+    "uscitizens?": CITIZEN,
+    "nonus(?:a|citizens?)?": VISITOR,
+    "globalentry": GLOBAL_ENTRY,
+}
+
+_TIME, _HOUR, *_OTHER_TIMES = time_columns("log")
+LOG_COLUMNS = (
+    _TIME,
+    Column(_HOUR.name, ("hourrange", *_HOUR.patterns)),
+    *(
+        Column(each.name, ("flightdate", *each.patterns), each.holds) if each.name == "log_date" else each
+        for each in _OTHER_TIMES
+    ),
+    Column(
+        "wait",
+        (
+            any_order(_WAIT, "mean|av(?:g|erage)", also=_OF_WAIT),
+            any_order(_WAIT, also=_OF_WAIT),
+            "measuredmin",
+        ),
+    ),
+    Column(
+        "passengers",
+        (
+            any_order(_PEOPLE, also=f"{_COUNT}|arriv(?:ing|ed|als)|join(?:ing|ed)"),
+            any_order("arrivals|inflow|entries|demand|volume", also=f"{_COUNT}|{_PEOPLE}|queue"),
+            any_order("throughput|processed|served|screened", also=f"{_COUNT}|{_PEOPLE}"),
+            "total|count|passagiere",
+        ),
+    ),
+    Column("servers", (any_order(_SERVERS, also=_OF_SERVERS), "open|staff")),
+    Column("flights", (any_order("flights|flight(?=count)", also=f"{_COUNT}|arriving|landed"),)),
+    Column("place", (f"(?:{_PLACE})(?:name)?", f"(?:{_PLACE})id", "terminal(?:name)?", "site(?:name)?")),
+    Column("process", ("process(?:name)?",)),
+    Column("class", ("(?:passenger|pax)?(?:class|type|category)|citizenship",)),
+    Column("airport", ("airport(?:code)?|iata",)),
+)
+
+
+def read_waits_min(table: Table) -> pl.Series:
+    """In minutes, unless the header names another unit. A wait may also be written as a time."""
+    words = re.findall("[a-z]+", folded(re.sub("(?<=[a-z])(?=[A-Z])", " ", table.heading("wait"))))
+    texts = table["wait"]
+    if texts.str.contains(":").any():
+        heading = folded(table.heading("wait"))
+        pair_min = 1 / 60 if re.search("m:s", heading) else 1 if re.search("h:m", heading) else None
+        return table.convert("wait", lambda text: _parse_duration(text, pair_min), pl.Float64)
+    unit_min = next((_UNITS[word] for word in words if word in _UNITS), 1)
+    units = "|".join(name for name, size in _UNITS.items() if size == unit_min) or _MINUTES
+    return read_numbers(table, "wait", most=LONGEST_WAIT_MIN / unit_min, units=units) * unit_min
+
+
+def _parse_duration(text: str, pair_min: float | None) -> float | None:
+    """`pair_min` is the unit of the second of two parts."""
+    if NOTHING.fullmatch(text):
+        return None
+    found = re.fullmatch(r"(?:1899-12-3[01][ T])?(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?", text)
+    if not found:
+        raise ValueError("is not a length of time. Write it like 00:07:30, as the others are.")
+    if found[3]:
+        return 60 * int(found[1]) + int(found[2]) + float(found[3]) / 60
+    if pair_min is None:
+        raise ValueError(
+            "could be hours and minutes, or minutes and seconds. Add (mm:ss) or (hh:mm) to the header."
+        )
+    return (60 * int(found[1]) + int(found[2])) * pair_min
+
+
+def class_columns(table: Table, known: Sequence[str]) -> dict[str, str]:
+    """The columns that may count one class, by its name: `Visitor pax`, or a `known` name alone."""
+    found = {}
+    for column, header in table.headers.items():
+        words = re.findall(r"[^\W_]+", folded(re.sub("(?<=[a-z])(?=[A-Z])", " ", header)))
+        name = " ".join(word for word in words if not re.fullmatch(f"{_PEOPLE}|{_COUNT}", word))
+        if (
+            not column.startswith(OTHER)
+            or not name
+            or re.search(r"\d|wait|exclud|queue|per\b|%", header.lower())
+        ):
+            continue
+        is_known = _stem(name) in map(_stem, (*known, CITIZEN, VISITOR, "resident", "foreigner"))
+        if is_known or re.search(_PEOPLE, folded(header)):
+            own = class_name(name, known)
+            if own in found:
+                table.fail(
+                    column, table[column].is_not_null(), f"counts the class {quoted(own)} again. Remove one."
+                )
+            found[own] = column
+    return found
+
+
+def class_name(text: str, known: Sequence[str]) -> str:
+    """As the terminal file spells it, if it has that class."""
+    by_stem = {_stem(name): name for name in known}
+    cbp = (name for pattern, name in _CBP_CLASSES.items() if re.fullmatch(pattern, squashed(text)))
+    name = by_stem.get(_stem(text)) or next(cbp, text.lower()[:100])
+    return by_stem.get(_stem(name), name)
+
+
+def _stem(name: str) -> str:
+    return squashed(name).removesuffix("s")
