@@ -49,10 +49,11 @@ def fit_queue(periods: Periods, prior: Queue, *, seed: int) -> Fit:
     search.refit()
     search.try_without("load")
     search.drop_unsupported()
-    is_propped = search.halving() < LEAST_HALVED and "load" in search.groups
-    search.halves = is_propped
     search.refit()
-    is_bound = search.service_is_vague() and not search.try_without("service", "service_by_class")
+    is_vague = search.service_is_vague()
+    is_bound = is_vague and not search.try_without("service", "service_by_class", "load")
+    if is_propped := not is_vague and search.halving() < LEAST_HALVED:
+        search.prop_up_servers()
     search.fit_spreads()
     told = frozenset({*search.groups, *search.spreads})
     return Fit(_rounded(search.queue), periods, search.posterior, told, is_bound, is_propped)
@@ -123,6 +124,10 @@ class _Search:
             replaces = getattr(self.base.fitted, _OPTIONAL[name]) and self.posterior.information(name) > 2
             if self.posterior.evidence(name) <= 0 and not replaces:
                 del self.groups[name]
+
+    def prop_up_servers(self) -> None:
+        self.groups["load"], self.halves = list_groups(self.periods, self.base)["load"], True
+        self.refit()
 
     def halving(self) -> float:
         """The mean wait with half the servers, over that with all."""

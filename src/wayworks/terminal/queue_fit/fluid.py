@@ -9,7 +9,7 @@ import numpy as np
 
 from wayworks.common.compiled import Record, Records, kernel, step
 
-SPEED_STEP_MIN = 4
+SPEED_STEP_MIN = 6
 
 _NEVER_MIN = 1e15
 

@@ -15,7 +15,7 @@ LEAST_HALVED = 1.6  # where asked for, half the servers must give at least this 
 _QUADRATIC = 0.7  # the loss is quadratic within this many usual errors, and linear beyond
 _SIZE_POWER = 0.7  # a period counts as its passengers to this power
 _NUDGE = 0.02  # of a prior's deviation, for finite differences
-_MOST_STEPS, _SETTLED = 25, 0.1
+_MOST_STEPS, _SETTLED = 25, 0.2
 
 
 @dataclass(frozen=True)
@@ -77,30 +77,29 @@ class Objective:
     def minimise(self, start: dict[str, np.ndarray]) -> Posterior:
         parameters = self.parameters
         vector = parameters.joined(start)
-        queueing, delays = self._outputs(vector)
-        loss, precision = self._loss(vector, queueing + delays), np.zeros(0)
+        outputs, precision = self._outputs(vector), np.zeros(0)
+        loss = self._loss(vector, outputs)
         for _ in range(_MOST_STEPS):
             stop_if_abandoned()
-            gradient, precision = self._slopes(vector, queueing, delays)
+            gradient, precision = self._slopes(vector, outputs)
             before, change = loss, self._newton_step(vector, gradient, precision)
-            for length in (1.3, 0.6, 0.2, 0.05):
+            for length in (1.3, 0.5, 0.1):
                 trial = (vector + length * change).clip(parameters.lowest, parameters.highest)
-                outputs = self._outputs(trial)
-                if (found := self._loss(trial, outputs[0] + outputs[1])) < loss:
-                    vector, loss, (queueing, delays) = trial, found, outputs
+                if (found := self._loss(trial, tried := self._outputs(trial))) < loss:
+                    vector, loss, outputs = trial, found, tried
                     break
             if before - loss < _SETTLED:
                 break
-        waits_min = (queueing + delays)[:-1]
+        waits_min = outputs[:-1]
         return Posterior(parameters, vector, precision, self._misfit(waits_min), waits_min)
 
-    def _outputs(self, vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return self._queueing(vector), self._delays(vector)
+    def _outputs(self, vector: np.ndarray) -> np.ndarray:
+        return self._queueing(vector) + self._delays(vector)
 
-    def _queueing(self, vector: np.ndarray) -> np.ndarray:
+    def _queueing(self, vector: np.ndarray, draws: int | None = None) -> np.ndarray:
         queue = self.parameters.queue(vector)
-        halved = self.replay.queueing_min(queue, 0.5).mean(axis=0) @ self.shares if self.halves else 0
-        return np.append(self.replay.queueing_min(queue).mean(axis=0), halved)
+        halved = self.replay.queueing_min(queue, 0.5, draws).mean(axis=0) @ self.shares if self.halves else 0
+        return np.append(self.replay.queueing_min(queue, 1, draws).mean(axis=0), halved)
 
     def _delays(self, vector: np.ndarray) -> np.ndarray:
         delays_min = self.replay.delay_parts_min(self.parameters.queue(vector).fitted).sum(axis=0)
@@ -116,9 +115,10 @@ class Objective:
         scores = (vector - self.parameters.means) / self.parameters.deviations
         return self._misfit(outputs[:-1]) + float(scores @ scores + self._short(outputs) ** 2) / 2
 
-    def _jacobian(self, vector: np.ndarray, queueing: np.ndarray, delays: np.ndarray) -> np.ndarray:
-        """[output, parameter]: exact for the hours' many, and by finite differences for the others."""
-        parameters = self.parameters
+    def _jacobian(self, vector: np.ndarray) -> np.ndarray:
+        """[output, parameter]: exact for the hours' many, and for others by differences in a few draws."""
+        parameters, draws = self.parameters, -(-len(self.replay.packets) // 3)
+        queueing, delays = self._queueing(vector, draws), self._delays(vector)
         parts_min = self.replay.delay_parts_min(parameters.queue(vector).fitted)
         slopes = np.einsum("hp,hpk->pk", parts_min, parameters.patterns[self.replay.hours_of_week])
         slopes = np.vstack([slopes, self.shares @ slopes])
@@ -126,19 +126,13 @@ class Objective:
             nudge, nudged = _NUDGE * parameters.deviations[number], vector.copy()
             nudged[number] += nudge
             is_queue = parameters.in_queue[number]
-            change = self._queueing(nudged) - queueing if is_queue else self._delays(nudged) - delays
+            change = self._queueing(nudged, draws) - queueing if is_queue else self._delays(nudged) - delays
             slopes[:, number] = change / nudge
         return slopes
 
-    def _slopes(
-        self, vector: np.ndarray, queueing: np.ndarray, delays: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def _slopes(self, vector: np.ndarray, outputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The loss's gradient, and its Hessian as iteratively reweighted least squares has it."""
-        jacobian, outputs, prior = (
-            self._jacobian(vector, queueing, delays),
-            queueing + delays,
-            self.parameters,
-        )
+        jacobian, prior = self._jacobian(vector), self.parameters
         scores, scaled = (
             (outputs[:-1] - self.measured_min) / self.errors_min,
             jacobian[:-1].T / self.errors_min,

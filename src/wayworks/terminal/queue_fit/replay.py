@@ -10,7 +10,7 @@ from wayworks.terminal.queue_fit.fluid import SPEED_STEP_MIN, Pace, serve
 from wayworks.terminal.queue_fit.packets import draw_packets, spread_evenly
 from wayworks.terminal.queue_fit.periods import Periods, Queue
 
-_WAITS_MIN = SPEED_STEP_MIN * (np.arange(150) + 0.5)
+_WAITS_MIN = SPEED_STEP_MIN * (np.arange(100) + 0.5)
 _FEWEST_SERVERS = 0.5  # a log's passengers were all served, so someone did it
 
 
@@ -37,17 +37,17 @@ class Replay:
         later = np.bincount(self.packets["period"][is_later], self.packets["share"][is_later], len(periods))
         self._by_hour = np.array([1 - later / draws, later / draws])
 
-    def queueing_min(self, queue: Queue, servers: float = 1) -> np.ndarray:
-        """[draw, period]: the mean wait in the queue, with so many times the log's servers."""
+    def queueing_min(self, queue: Queue, servers: float = 1, draws: int | None = None) -> np.ndarray:
+        """[draw, period]: the mean wait in the queue in the first `draws`, with a share of the servers."""
         periods, fitted = self.periods, queue.fitted
         service_min = (
             queue.service_s / 60 * (periods.shares @ by_class(fitted.service_by_class, periods.classes))
         )
         # A flight finds idle servers, who all start at once. That saves it the mean residual service time.
         head_start_min = service_min * (queue.mean_party + queue.variation**2) / 2 * periods.by_flight
-        waits_min = np.zeros((len(self.packets), len(periods)))
+        waits_min = np.zeros((draws or len(self.packets), len(periods)))
         serve(
-            self.packets,
+            self.packets[:draws],
             periods.passengers * service_min,
             head_start_min,
             self._pace(fitted, servers),
@@ -81,7 +81,7 @@ class Replay:
             (servers / fitted.slowing(servers))[np.searchsorted(starts_min[1:], ends_min)],
             np.searchsorted(self._hour_ends_min, ends_min),
             self._luck_of(fitted)[0],
-            fitted.speed(_WAITS_MIN),
+            fitted.speed(_WAITS_MIN if fitted.speed_up else _WAITS_MIN[:1]),
         )
 
 

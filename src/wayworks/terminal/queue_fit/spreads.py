@@ -25,7 +25,7 @@ def fit_day_spread(replay: Replay, queue: Queue) -> Queue:
         mean_min, draws_min = replay.waits_min(queue.changed(day_spread=spread))
         return mean_stray(draws_min - mean_min) - mean_stray(periods.wait_min - mean_min)
 
-    return queue.changed(day_spread=_root(excess, (0, 0.05, 0.1, 0.2, 0.35)))
+    return queue.changed(day_spread=_root(excess, (0, 0.05, 0.1, 0.2, 0.35), queue.fitted.day_spread))
 
 
 def fit_hour_spreads(replay: Replay, queue: Queue) -> Queue:
@@ -43,14 +43,17 @@ def fit_hour_spreads(replay: Replay, queue: Queue) -> Queue:
         is_near = np.abs(measured_min - mean_min[measured]) <= rounding_min
         return float((is_near | ((low <= measured_min) & (measured_min <= high))).mean()) - _HELD
 
-    return with_spread(_root(excess, (0, 0.15, 0.3, 0.45, 0.6, 0.8, 1)))
+    return with_spread(_root(excess, (0, 0.15, 0.3, 0.45, 0.6, 0.8, 1), queue.fitted.delay_spread or 0.3))
 
 
-def _root(rising: Callable[[float], float], points: Sequence[float]) -> float:
-    """Where it first reaches zero, by a straight line between two points. Failing that, the nearest point."""
-    values = []
-    for number, point in enumerate(points):
-        values.append(rising(point))
-        if values[-1] >= 0:
-            return float(np.interp(0, values[-2:], points[max(number - 1, 0) : number + 1]))
-    return points[int(np.argmax(values))]
+def _root(rising: Callable[[float], float], points: Sequence[float], near: float) -> float:
+    """Where it crosses zero, by a straight line between two points. Failing that, the first or the last."""
+    number = int(np.abs(np.subtract(points, near)).argmin())
+    value = rising(points[number])
+    way = 1 if value < 0 else -1
+    while 0 <= number + way < len(points):
+        following = rising(points[number + way])
+        if (following < 0) != (value < 0):
+            return points[number] + (points[number + way] - points[number]) * value / (value - following)
+        number, value = number + way, following
+    return float(points[number])

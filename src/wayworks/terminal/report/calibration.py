@@ -62,7 +62,7 @@ def _findings(result: Calibration, name: str, place: dict[str, Any]) -> Iterator
     if not told:
         yield Headline(
             "Not fitted",
-            "The log has no measured wait, so the terminal file's values stand.",
+            "The log has no measured wait, so the priors stand.",
             "caution",
         )
     else:
@@ -70,8 +70,8 @@ def _findings(result: Calibration, name: str, place: dict[str, Any]) -> Iterator
         yield from _accuracy(result, name, place["scores"])
         waits = dict(result.staffing.filter(place=name).select("servers_share", "wait_mean_min").rows())
         text = (
-            f"In the last days fitted, the mean wait is {minutes(waits[1])}. With 15% more {noun}s it would be "
-            f"{minutes(waits[1.15])}, and with 15% fewer {minutes(waits[0.85])}."
+            f"In the last days fitted, the mean wait is {minutes(waits[1])}. With 15% more {noun}s "
+            f"it would be {minutes(waits[1.15])}, and with 15% fewer {minutes(waits[0.85])}."
         )
         doubt = " The log alone shows less effect than a queue must have, so this is partly assumed."
         yield Headline("Staffing", text + doubt * place["servers_propped"])

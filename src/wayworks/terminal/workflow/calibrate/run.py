@@ -178,8 +178,8 @@ def _assumptions(log: QueueLog, subjects: list[Subject]) -> dict[str, list[str]]
             *(coming[each] for each in sorted({each.periods.by_flight for each in subjects})),
             f"All classes share one queue, first come, first served. Where the log has no row, the last "
             f"{noun}s stay open.",
-            f"Staff are added when it is busy, so a log understates what they do. Where load changes the "
-            f"pace, half the {noun}s must give at least {LEAST_HALVED:g} times the wait.",
+            f"Staff are added when it is busy, so a log understates what they do. So half "
+            f"the {noun}s must give at least {LEAST_HALVED:g} times the wait.",
         ],
         "The fit": [
             f"It uses the last {MOST_DAYS} days with waits at most, and a day counts half as much as one "
