@@ -12,6 +12,7 @@ from wayworks.common.errors import counted, listed
 from wayworks.common.report import Headline
 from wayworks.terminal.metrics.failures import CROWDING, WAIT, tells_of_waits
 from wayworks.terminal.report.journeys import arrival_findings, other_waits
+from wayworks.terminal.report.rates import rate_findings
 from wayworks.terminal.report.wording import about, capitalised, minutes, moment, short_day, spell, title
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ def find_headlines(result: Forecast) -> list[Headline]:
         *([] if result.summary["layout_assumed"] else service),
         *[_lanes(result)] * screens,
         *_evidence(result),
+        *([] if result.summary["layout_assumed"] else rate_findings(result.terminal)),
         *_cautions(result),
     ]
 
