@@ -78,6 +78,7 @@ def test_three_days_can_be_backtested_and_one_cannot():
         terminal.backtest(AIRPORT.flights, counts=COUNTS.filter(pl.col("time") < day(1)))
 
 
+@pytest.mark.slow
 def test_it_beats_every_other_method_at_a_real_airport(real_data):
     folder = real_data / "airports" / "LEX"
     scores = terminal.backtest(folder / "flights.csv", counts=folder / "security.csv").summary["scores"]
@@ -85,3 +86,14 @@ def test_it_beats_every_other_method_at_a_real_airport(real_data):
         scores["wayworks"]["wape"] <= 22.6 < scores["gradient boosting"]["wape"] < scores["last week"]["wape"]
     )
     assert 76 <= scores["wayworks"]["coverage"] <= 86
+
+
+@pytest.mark.slow
+def test_origins_give_the_same_forecasts_in_other_processes():
+    counts = COUNTS.filter(pl.col("time") < day(8))
+    here, apart = (
+        terminal.backtest(AIRPORT.flights, counts=counts, history=2, days=1, every=1, threads=threads)
+        for threads in (1, 2)
+    )
+    assert here.summary["origins"] == 6
+    assert here.forecasts.equals(apart.forecasts)

@@ -25,7 +25,7 @@ PLANNING_CURVE = Curve(
 class Known:
     """What is known at an origin. All fields cover the history and the days to forecast."""
 
-    counts: np.ndarray  # [day, hour], NaN where unknown, as it is from the origin on
+    counts: np.ndarray  # [day, hour or part of one], NaN where unknown, as it is from the origin on
     loads: np.ndarray  # as `Departures.grid`
     kinds: Sequence[DayKind]
     origin: int
@@ -43,7 +43,7 @@ def four_week_mean(known: Known) -> np.ndarray:
 
 def planning_curve(known: Known) -> np.ndarray:
     """Seats spread by the planning curve, and scaled to the last two weeks' counts."""
-    flow = known.loads @ PLANNING_CURVE.kernel()
+    flow = known.loads @ PLANNING_CURVE.kernel(known.counts.shape[1] // 24)
     days = np.flatnonzero(np.nansum(known.counts, axis=1))[-14:]
     counts = known.counts[days]
     return flow[known.origin :] * np.nansum(counts) / max(flow[days][~np.isnan(counts)].sum(), 1)
@@ -105,6 +105,11 @@ BASELINES: dict[str, Callable[[Known], np.ndarray]] = {
     "last week": last_week,
     "planning curve": planning_curve,
 }
+
+
+def by_interval(known: Known) -> dict[str, np.ndarray]:
+    """The methods that work on finer counts, which `known` then has."""
+    return {name: BASELINES[name](known) for name in ("four-week mean", "last week", "planning curve")}
 
 
 def _same_weekdays(known: Known, weeks: int) -> np.ndarray:

@@ -51,8 +51,11 @@ class Design:
     memories: np.ndarray
 
 
-def design(departures: Departures, curve: Curve, calendar: Calendar) -> Design:
-    """The features of every day. They depend on flights and dates, and on counts only through the curve."""
+def design(departures: Departures, curve: Curve, calendar: Calendar, volatility: float = 1) -> Design:
+    """The features of every day. They depend on flights and dates, and on counts only through the curve.
+
+    Full flights have little room for a holiday rush, so that shrinks where the `volatility` is low.
+    """
     loads, kernel = departures.grid(), curve.kernel()
     flow = curve.flow(loads)
     scale = flow + 0.3 * flow.mean()
@@ -83,7 +86,8 @@ def design(departures: Departures, curve: Curve, calendar: Calendar) -> Design:
         np.broadcast_to(terms[name], (*flow.shape, size)) for name, size in zip(TERMS, sizes, strict=True)
     ]
     deviations, memories = np.array(list(TERMS.values())).repeat(sizes, axis=0).T
-    rush = np.exp([_HOLIDAY_RUSH * (kind.phase in (BEFORE, AFTER)) for kind in kinds])
+    room = np.interp(volatility, (0, 0.4, 0.6), (0, 0.4, 1))
+    rush = np.exp([room * _HOLIDAY_RUSH * (kind.phase in (BEFORE, AFTER)) for kind in kinds])
     cancelled = departures.grid(pl.col("cancelled")).sum(axis=1) / np.maximum(loads.sum(axis=1), 1e-9)
     return Design(
         flow * rush[:, None],

@@ -11,11 +11,13 @@ from scipy.special import ndtri
 
 from wayworks.common.errors import InputError
 from wayworks.terminal.calibration.calendar import Calendar
-from wayworks.terminal.calibration.curve import Curve, fit_curve
+from wayworks.terminal.calibration.curve import USUAL_CURVE, Curve, fit_curve
 from wayworks.terminal.calibration.departures import Departures
 from wayworks.terminal.calibration.effects import Design, design
 from wayworks.terminal.calibration.history import History, align_history
 from wayworks.terminal.calibration.kalman import Counted, DayState, Innovation, StateEstimate
+from wayworks.terminal.calibration.profile import FineCounts, Profile, fit_profile
+from wayworks.terminal.calibration.show_up import from_fine_counts, from_scans
 from wayworks.terminal.observations import Counts
 from wayworks.terminal.observations.counts import HOUR_SLOTS, by_hour
 
@@ -23,6 +25,10 @@ _JUDGED_DAYS = 56
 _JUDGED_LEAD_DAYS = 4  # the middle of a week ahead
 _HINDSIGHT = 0.4  # past errors are too small, since the curve was fitted to them
 _LEAST_COVERAGE = 0.15
+_FINE_DAYS = 28
+_USUAL_MISFIT = 0.22  # that of an airport whose loads vary as the priors assume
+_STEADIEST = 0.28
+_LEAST_HOURS = 12  # fewer might follow the seats by chance
 _PRIOR_HOURS = 60  # this airport's noise and band count as much as the usual ones after this many busy hours
 
 
@@ -33,6 +39,7 @@ class Fit:
     history: History
     departures: Departures
     curve: Curve
+    profile: Profile
     design: Design
     today: DayState  # the last day of the history, which may have no counts yet
     noise_scale: float
@@ -66,8 +73,11 @@ def fit_counts(
             "Give earlier counts."
         )
     latest = np.flatnonzero(np.nansum(hours, axis=1))[-1] + 1
-    curve = fit_curve(loads[:latest], hours[:latest])
-    terms = design(departures, curve, calendar)
+    usual, recent = loads @ USUAL_CURVE.kernel(), slice(max(latest - _FINE_DAYS, 0), latest)
+    fine = FineCounts.of(history.slots[recent], loads[recent], usual[recent], history.counts.interval_min)
+    curve = fit_curve(loads, hours[:latest], from_fine_counts(from_scans(history.scans), fine))
+    volatility = _volatility(hours[recent], usual[recent])
+    terms = design(departures, curve, calendar, volatility)
     counted = _by_day(history, curve.flow(loads, HOUR_SLOTS)[: len(history.slots)])
 
     judged = range(max(latest - _JUDGED_DAYS, 0), latest)
@@ -82,8 +92,21 @@ def fit_counts(
             )
             scores.append(innovation.scores[innovation.busy])
     assert today is not None
-    band_scale = _excess(scores) * (1 + _HINDSIGHT / np.sqrt(history.counted_days))
-    return Fit(history, departures, curve, terms, today, noise_scale, band_scale)
+    band_scale = _excess(scores, volatility)
+    band_scale *= 1 + _HINDSIGHT / np.sqrt(history.counted_days)
+    return Fit(history, departures, curve, fit_profile(fine, curve), terms, today, noise_scale, band_scale)
+
+
+def _volatility(hours: np.ndarray, usual: np.ndarray) -> float:
+    """How much days may differ here, against the priors, before any forecast could be judged.
+
+    Where flights are full, counts follow the seats closely, which leaves little room for a weekday either.
+    """
+    busy = hours > np.nanmean(hours) / 2
+    if np.count_nonzero(busy.any(axis=0)) < _LEAST_HOURS:
+        return 1
+    misfit = np.abs(hours[busy] / hours[busy].sum() - usual[busy] / max(usual[busy].sum(), 1e-9)).sum()
+    return float(np.clip(misfit / _USUAL_MISFIT, _STEADIEST, 1))
 
 
 def _by_day(history: History, shape: np.ndarray) -> list[Counted]:
@@ -117,10 +140,10 @@ def _track(
         state = today.state.predict(terms)
 
 
-def _excess(scores: list[np.ndarray]) -> float:
+def _excess(scores: list[np.ndarray], prior: float = 1) -> float:
     """How much wider some errors were than forecast, judged at the edge of an 80% band."""
     sizes = np.abs(np.concatenate([[], *scores]))
     if not len(sizes):
-        return 1
+        return prior
     excess = np.clip(np.quantile(sizes, 0.8) / ndtri(0.9), 0.3, 5)
-    return float(excess ** (len(sizes) / (len(sizes) + _PRIOR_HOURS)))
+    return float(prior * (excess / prior) ** (len(sizes) / (len(sizes) + _PRIOR_HOURS)))

@@ -17,6 +17,7 @@ from wayworks.terminal.observations.counts import DAY_SLOTS
 MOST_DAYS = 800  # two of each holiday. Older counts say nothing more.
 
 _ENOUGH_DAYS = 7
+_SHOW_UP, _SCANNED = dt.timedelta(hours=4), dt.timedelta(days=56)
 _LEAST_COVERAGE = 0.1  # a minor checkpoint alone says little of the total
 _PAST_CANCELLED_LOAD = 0.5  # many come before they hear of it
 
@@ -38,6 +39,13 @@ class History:
     def slots(self) -> np.ndarray:
         """[day, slot]: the counted total, and NaN where any checkpoint is unknown."""
         return np.where(self.coverage == 1, self.estimated, np.nan)
+
+    @property
+    def scans(self) -> pl.DataFrame:
+        """Those of the flights that the log covers whole, since it lacks the others' early or late ones."""
+        scans, readings = self.counts.scans, self.counts.readings
+        first = max(readings["start"][0] + _SHOW_UP, readings["end"][-1] - _SCANNED)
+        return scans.filter(pl.col("departure").is_between(first, readings["end"][-1]))
 
     @property
     def counted_days(self) -> int:

@@ -9,6 +9,8 @@ from scipy.special import ndtri
 
 from wayworks.terminal.calibration.fit import Fit
 from wayworks.terminal.calibration.kalman import Counted, DayState, advance, transition
+from wayworks.terminal.calibration.profile import by_step, scaled, shaped
+from wayworks.terminal.observations.counts import HOUR_SLOTS
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,10 @@ class Outlook:
 
     @classmethod
     def of(cls, fit: Fit, expected: np.ndarray, variance: np.ndarray) -> Self:
-        return cls(expected, np.sqrt(np.log1p(fit.band_scale**2 * np.maximum(variance, 0))))
+        """A special day's band is never narrowed, since ordinary days say nothing of it."""
+        kinds = fit.design.kinds[len(fit.history.slots) - 1 :][: len(expected)]
+        scale = np.maximum(fit.band_scale, [[kind.special is not None] for kind in kinds])
+        return cls(expected, np.sqrt(np.log1p(scale**2 * np.maximum(variance, 0))))
 
     def factors(self, scores: float | np.ndarray) -> np.ndarray:
         """Passengers over their expected number, so many standard deviations out."""
@@ -53,6 +58,24 @@ def look_hours_ahead(fit: Fit, later: np.ndarray, lead_h: int) -> Outlook:
             now = _seen(today, counts, hour + 1 - lead_h)
             expected[day, hour], variance[day, hour] = now.expected()[hour], now.variance()[hour]
     return Outlook.of(fit, expected, variance)
+
+
+def look_by_interval(fit: Fit, hourly: Outlook) -> Outlook:
+    """The same days, with a column for each of the counts' own intervals."""
+    first, steps = len(fit.history.slots) - 1, fit.profile.steps
+    flow = by_step(fine_flow(fit, hourly.expected, slice(first, first + len(hourly.expected))), steps)
+    variance = np.repeat(np.expm1(hourly.spread**2), steps, axis=1) + fit.profile.variance(flow)
+    return Outlook(flow, np.sqrt(np.log1p(variance)))
+
+
+def fine_flow(fit: Fit, hourly: np.ndarray, days: slice) -> np.ndarray:
+    """[day, slot]: the flow of some of the fit's days. Where there are counts, it follows from them."""
+    steps, counted = fit.profile.steps, fit.history.estimated[days]
+    shape = shaped(fit.curve, fit.departures.grid()[days], hourly, HOUR_SLOTS) + 1e-12
+    flow = scaled(shape * np.repeat(fit.profile.pattern, HOUR_SLOTS // steps), hourly)
+    seen = scaled(flow[: len(counted)] + 1e-9, by_step(counted, steps))
+    flow[: len(counted)] = np.where(np.isnan(seen), flow[: len(counted)], seen)
+    return flow
 
 
 def draw_factors(fit: Fit, outlook: Outlook, *, runs: int, seed: int) -> np.ndarray:

@@ -10,13 +10,14 @@ from wayworks.terminal.demand.expected import (
     scale_to_total,
     with_journeys,
 )
-from wayworks.terminal.demand.levels import Draw, draw_levels
+from wayworks.terminal.demand.levels import Bursts, Draw, draw_levels
 from wayworks.terminal.demand.parties import Demand, draw_departing, prepare_demand
 from wayworks.terminal.demand.timing import Timing, time_flights
 from wayworks.terminal.demand.transfers import connect, with_connecting
 
 __all__ = [
     "Allocation",
+    "Bursts",
     "Demand",
     "Draw",
     "Inbound",

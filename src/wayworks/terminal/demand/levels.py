@@ -6,6 +6,22 @@ import numpy as np
 from scipy.special import ndtri
 
 from wayworks.terminal.layout import Passengers
+from wayworks.terminal.observations.counts import DAY_SLOTS, HOUR_SLOTS
+
+
+@dataclass(frozen=True)
+class Bursts:
+    """How a fitted flow varies within each hour."""
+
+    root: np.ndarray  # as `Profile.bursts`
+    since: int  # the slot before which all is counted
+
+    def factors(self, seed: np.uint64, slots: np.ndarray) -> np.ndarray:
+        """Each day has its own stream, so that days which run apart agree on the hours that they share."""
+        days = range(slots.min() // DAY_SLOTS, slots.max() // DAY_SLOTS + 1)
+        scores = [np.random.default_rng([int(seed), day]).standard_normal((24, HOUR_SLOTS)) for day in days]
+        errors = (np.vstack(scores) @ self.root.T).ravel().clip(-1, 1)
+        return 1 + errors[slots - days[0] * DAY_SLOTS] * (slots >= self.since)
 
 
 @dataclass(frozen=True)
@@ -16,6 +32,12 @@ class Draw:
     guessed_level: float = 1.0  # multiplies the passengers estimated from seats
     known_level: float = 1.0  # multiplies those that the user gave
     hourly: np.ndarray = field(default_factory=lambda: np.ones(1, np.float32))  # multiplies a fitted flow
+    bursts: Bursts | None = None
+
+    def factors(self, slots: np.ndarray) -> np.ndarray:
+        """What multiplies a fitted flow in some of its slots."""
+        hourly = self.hourly[slots // HOUR_SLOTS]
+        return hourly * self.bursts.factors(self.seed, slots) if self.bursts and slots.size else hourly
 
 
 def draw_levels(habits: Passengers, *, runs: int, seed: int) -> list[Draw]:

@@ -130,7 +130,7 @@ def prepare_demand(
 
 def draw_departing(demand: Demand, draw: Draw) -> np.ndarray:
     """The parties of one run, flight by flight."""
-    passing = (demand.timing.expected * draw.hourly[demand.timing.hours]).cumsum(axis=1)
+    passing = (demand.timing.expected * draw.factors(demand.timing.slots)).cumsum(axis=1)
     if len(passing):
         demand = demand._replace(loads=demand.loads.copy())
         demand.loads["originating"] = passing[:, -1]

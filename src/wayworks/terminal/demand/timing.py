@@ -8,7 +8,7 @@ import polars as pl
 from wayworks.common.compiled import Record, step
 from wayworks.common.streams import first_above, fraction, random_bits
 from wayworks.terminal.demand.allocation import Allocation
-from wayworks.terminal.observations.counts import HOUR_SLOTS, SLOT_MIN
+from wayworks.terminal.observations.counts import SLOT_MIN
 
 ITINERARIES = 16  # they are told apart by which of their first four steps they take
 
@@ -19,7 +19,7 @@ class Timing(NamedTuple):
     """Steps go back from the last slot in which a flight's passengers pass. It is empty without counts."""
 
     expected: np.ndarray = np.zeros((0, 0), np.float32)  # [flight, step]: passengers
-    hours: np.ndarray = np.zeros((0, 0), np.int32)  # [flight, step]: its entry in `Draw.hourly`
+    slots: np.ndarray = np.zeros((0, 0), np.int32)  # [flight, step]: from the first midnight of the flow
     last_early_s: np.ndarray = np.zeros(0, np.int64)  # [flight]
     areas: np.ndarray = np.zeros(0, np.int64)  # [flight]: these two find its entry in `checkpoints`
     last_slots: np.ndarray = np.zeros(0, np.int64)
@@ -32,12 +32,11 @@ def time_flights(allocation: Allocation, flights: pl.DataFrame, landside_s: np.n
     rows = flights["row"].to_numpy()
     expected, last_slots = allocation.expected[rows], allocation.last_slots[rows]
     slots = last_slots[:, None] - np.arange(expected.shape[1])
-    hours = np.where(expected > 0, slots // HOUR_SLOTS, 0).astype(np.int32)
     first = max(slots.min(), 0) if len(rows) else 0
     shares = allocation.shares[:, first : slots.max(initial=0) + 1]
     return Timing(
         expected,
-        hours,
+        slots.clip(0, allocation.shares.shape[1] - 1).astype(np.int32),
         allocation.last_early_s[rows],
         allocation.areas[rows],
         last_slots - first,

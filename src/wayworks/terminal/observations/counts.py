@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -23,6 +23,7 @@ from wayworks.terminal.observations.checkpoints import (
 from wayworks.terminal.observations.grid import Grid
 from wayworks.terminal.observations.outages import Outages, find_outages
 from wayworks.terminal.observations.places import Layout, without_totals
+from wayworks.terminal.observations.scans import SCANS
 from wayworks.terminal.observations.series import read_series
 
 SLOT_MIN = 5
@@ -72,10 +73,16 @@ class Counts:
     note: str  # how the file was read
     left_out: tuple[str, ...] = ()  # a sentence for each part of the file that holds no counts
     scheduled: Mapping[dt.date, np.ndarray] | None = None  # [hour]: the flow that a day's flights would bring
+    # A log's passengers: their `time`, the `flight` as written and, once a schedule has told, its `departure`
+    scans: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=SCANS))
 
     def between(self, start: dt.datetime, end: dt.datetime) -> Self:
         """The intervals that lie wholly between two times. Their gaps are judged by them alone."""
-        return replace(self, readings=self.readings.filter(pl.col("start") >= start, pl.col("end") <= end))
+        return replace(
+            self,
+            readings=self.readings.filter(pl.col("start") >= start, pl.col("end") <= end),
+            scans=self.scans.filter(pl.col("time").is_between(start, end, closed="left")),
+        )
 
     @property
     def first_day(self) -> dt.date:
@@ -187,7 +194,7 @@ def read_counts(
         left_out.append(
             f"The zeros from {pending:%Y-%m-%d %H:%M} on are taken as counts that are not yet in."
         )
-    counts = Counts(found.name, rows, found.note, tuple(left_out))
+    counts = Counts(found.name, rows, found.note, tuple(left_out), scans=found.scans)
     if (counts.last_day - counts.first_day).days > _MOST_DAYS:
         raise InputError(
             f"{counts.name}: the counts run from {counts.first_day} to {counts.last_day}, over the limit of "

@@ -1,20 +1,27 @@
 """Logs with a row for each passenger, such as boarding-pass scans, counted by interval."""
 
+import datetime as dt
 import re
 
 import polars as pl
 
 from wayworks.common.errors import InputError
 from wayworks.common.tables import Table
+from wayworks.common.tables.headers import squashed
 from wayworks.common.tables.reader import OTHER
 from wayworks.common.tables.table import ROW
 from wayworks.terminal.observations.places import Layout, holds_numbers, read_values, words_of
 
 INTERVAL_MIN = 5
+SCANS = {"time": pl.Datetime("us"), "flight": pl.String, "departure": pl.Datetime("us")}
 
 _SECONDS = r"(\d:\d\d):(\d\d)(?:[.,]\d+)?"
 _OF_A_PASSENGER = re.compile(r"scan|bcbp|barcode|pnr|boarding ?pass|(?:passenger|pax) ?(?:id|name|ref)|seq")
 _OF_A_FLIGHT = re.compile(r"flight|flt|airline|carrier|dest|aircraft|equip|seats|\bst[ad]\b|gate\b")
+_FLIGHT = re.compile(
+    r"(?:dep(?:arture|arting)?|operating)?(?:flight|flt|flug|vol|vuelo)(?:id|no|nr|num|number|code)?"
+)
+_AIRLINE = re.compile(r"(?:operating)?(?:airline|carrier)(?:code|name|id)?")
 _NO_PLACE = re.compile(rf"\b(?:id|no|nr|number|index|row|unnamed)\b|{_OF_A_PASSENGER.pattern}|flight|seat")
 
 
@@ -73,6 +80,22 @@ def counted_by_interval(table: Table, layout: Layout, times: pl.Series, places: 
         )
         .sort("start", "place")
     )
+
+
+def named_flights(table: Table, times: pl.Series) -> pl.DataFrame:
+    """The rows that name a flight, as `SCANS`. Any column of airlines comes first in it, before a tab."""
+    others = {name: squashed(text) for name, text in table.headers.items() if name.startswith(OTHER)}
+    airlines, flights = (
+        [table[name] for name, header in others.items() if pattern.fullmatch(header)][:1]
+        for pattern in (_AIRLINE, _FLIGHT)
+    )
+    if not flights:
+        return pl.DataFrame(schema=SCANS)
+    return pl.select(
+        time=times + dt.timedelta(seconds=30),  # its seconds were cut
+        flight=pl.concat_str(*(each.fill_null("") for each in airlines), *flights, separator="\t"),
+        departure=pl.lit(None, SCANS["departure"]),
+    ).drop_nulls(["time", "flight"])
 
 
 def _refuse_schedule(table: Table, headers: list[str]) -> None:

@@ -1,6 +1,6 @@
 """Measurements by time and place, whether long (a row for each) or wide (a column for each place)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import polars as pl
@@ -22,7 +22,14 @@ from wayworks.terminal.observations.places import (
     with_value_column,
     without_totals,
 )
-from wayworks.terminal.observations.scans import INTERVAL_MIN, counted_by_interval, is_log, without_seconds
+from wayworks.terminal.observations.scans import (
+    INTERVAL_MIN,
+    SCANS,
+    counted_by_interval,
+    is_log,
+    named_flights,
+    without_seconds,
+)
 from wayworks.terminal.observations.times import (
     label_of,
     read_intervals,
@@ -47,6 +54,7 @@ class Measurements:
     left_out: list[str]  # the columns of numbers, or the names among the places, that are something else
     blank: list[str]  # the places, or columns, without a single value
     cautions: tuple[str, ...]  # on rows that were left out or hidden
+    scans: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=SCANS))
 
 
 def read_series(
@@ -109,7 +117,7 @@ def _read_log(table: Table, layout: Layout, timezone: str | None) -> Measurement
     _check_places(table, layout, places)
     rows = counted_by_interval(table, layout, times, places)
     note = f"{Path(table.name).name}: {counted(len(table), 'row')}, counted every {INTERVAL_MIN} minutes."
-    return Measurements(table.name, rows, "", note, [], [], table.cautions)
+    return Measurements(table.name, rows, "", note, [], [], table.cautions, named_flights(table, times))
 
 
 def _check_places(table: Table, layout: Layout, places: pl.Series) -> None:

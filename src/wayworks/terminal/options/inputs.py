@@ -1,10 +1,10 @@
 """The options of every command that reads a schedule."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from wayworks.common.declared import InputFile, Option, RunOptions
+from wayworks.common.declared import READING, Columns, DateOrder, Encoding, InputFile, Option, RunOptions
 from wayworks.terminal.options.parsers import check_timezone
 
 if TYPE_CHECKING:
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from wayworks.terminal.layout import Terminal
 
 MOST_DAYS = 800
-READING = "Reading tables"
 COUNTS = InputFile("Past passengers at security, by hour or less, to which demand is fitted.")
 
 SpecialDays = Annotated["Source | None", InputFile("Dates, and perhaps names, of unusual days.")]
@@ -40,19 +39,9 @@ class InputOptions(RunOptions):
     country: Annotated[
         str | None, Option("For holidays: US, DE-BY or none.", "CODE", unless_given="inferred")
     ] = None
-    columns: Annotated[
-        Mapping[str, str] | None,
-        Option(
-            "Name the header of a column that is not recognised. An empty one ignores it. Repeatable.",
-            "NAME=HEADER",
-            flag="--column",
-            panel=READING,
-        ),
-    ] = None
-    date_order: Annotated[str | None, Option("How to read 01/02/2026.", "dmy|mdy|ymd", panel=READING)] = None
-    encoding: Annotated[
-        str | None, Option("Text encoding, such as cp1251.", unless_given="detected", panel=READING)
-    ] = None
+    columns: Columns = None
+    date_order: DateOrder = None
+    encoding: Encoding = None
     sheet: Annotated[
         str | None, Option("The schedule's worksheet, if several hold a table.", panel=READING)
     ] = None

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from wayworks.common.declared import InputFile, Option, RunOptions
-from wayworks.terminal.options.inputs import READING, InputOptions
+from wayworks.common.declared import READING, InputFile, Option, RunOptions
+from wayworks.terminal.options.inputs import InputOptions
 from wayworks.terminal.options.parsers import check_method
 
 if TYPE_CHECKING:

@@ -68,6 +68,8 @@ def backtest_headlines(result: Backtest) -> list[Headline]:
         headlines.append(
             Headline("Bands", f"The 80% band held the count in {ours['coverage']:.0f}% of busy hours.", tone)
         )
+    if finer := summary["interval_scores"]:
+        headlines.append(Headline("Intervals", _by_interval(finer, summary["interval_min"])))
     if summary["notes"]:
         headlines.append(Headline("Counts", " ".join(summary["notes"]), "caution"))
     if summary["origins"] < 5:
@@ -79,9 +81,19 @@ def backtest_headlines(result: Backtest) -> list[Headline]:
     return headlines
 
 
+def _by_interval(scores: dict[str, dict[str, float]], minutes: int) -> str:
+    ours, rival = scores[OURS], min(scores.keys() - {OURS}, key=lambda name: (scores[name]["wape"], name))
+    band = "" if ours["coverage"] is None else f" Their band held {ours['coverage']:.0f}% of busy ones."
+    return (
+        f"Intervals of {minutes} minutes were {ours['wape']:.1f}% off, "
+        f"against {scores[rival]['wape']:.1f}% for the best other method, {rival}.{band}"
+    )
+
+
 def backtest_page(result: Backtest) -> str:
     """It shows the latest and the worst forecast hour by hour, and all of them by day."""
-    ours = result.forecasts.filter(method=OURS)
+    ours, minutes = result.forecasts.filter(method=OURS), result.summary["interval_min"]
+    finer = result.intervals.filter(pl.col("time").dt.date() == pl.max("origin"), method=OURS)
     worst = score(ours, pl.col("origin")).sort("wape")["origin"][-1]
     examples = {worst: "The worst forecast"} | {ours["origin"][-1]: "The latest forecast"}
     daily = _daily(result).with_columns(
@@ -93,13 +105,19 @@ def backtest_page(result: Backtest) -> str:
         title=backtest_title(result),
         headlines=backtest_headlines(result),
         assumptions=result.summary["assumptions"],
-        scores=result.scores,
+        scores={"By the hour": result.scores, f"By {minutes} minutes": result.interval_scores},
         daily=line_chart(
             daily, date_axis(), [Line("forecast", "Forecast"), _AGAINST_COUNTS[1]], "Passengers a day", 220
         ),
         examples={
-            f"{name}, from {short_day(date)}.": _hourly_chart(ours.filter(origin=date))
+            f"{name}, from {short_day(date)}.": _flow_chart(ours.filter(origin=date), "Passengers an hour")
             for date, name in examples.items()
+        }
+        | {
+            f"{short_day(date)}, at the counts' interval.": _flow_chart(
+                finer, f"Passengers in {minutes} minutes"
+            )
+            for date in finer["origin"][:1]
         },
         by_hour=_error_chart(
             result, pl.col("time").dt.hour(), [f"{hour:02}:00" for hour in range(24)], every=3
@@ -126,9 +144,9 @@ def _daily(result: Backtest) -> pl.DataFrame:
     return days.filter(pl.col("share") >= pl.max("share") / 2).drop("share")
 
 
-def _hourly_chart(rows: pl.DataFrame) -> Spec:
+def _flow_chart(rows: pl.DataFrame, unit: str) -> Spec:
     timeline = Timeline(rows["time"])
-    return line_chart(timeline.select(rows), timeline.encoding(), _AGAINST_COUNTS, "Passengers an hour", 200)
+    return line_chart(timeline.select(rows), timeline.encoding(), _AGAINST_COUNTS, unit, 200)
 
 
 def _error_chart(result: Backtest, step: pl.Expr, labels: list[str], *, every: int) -> Spec:

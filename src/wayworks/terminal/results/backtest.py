@@ -13,10 +13,12 @@ from wayworks.terminal.report import backtest_headlines, backtest_page, backtest
 class Backtest(Reported):
     """Each method's scores and forecasts. Printing it gives the verdict in words."""
 
-    TABLES = ("scores", "forecasts")
+    TABLES = ("scores", "forecasts", "interval_scores", "intervals")
 
     scores: pl.DataFrame
     forecasts: pl.DataFrame
+    interval_scores: pl.DataFrame  # these two are at the counts' own interval, and empty for hourly counts
+    intervals: pl.DataFrame
     curve: Curve  # as fitted at the last origin
 
     def title(self) -> str:

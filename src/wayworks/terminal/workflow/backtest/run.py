@@ -11,6 +11,7 @@ from wayworks.common.days import DAY, midnight
 from wayworks.common.errors import InputError, counted
 from wayworks.common.parallel import parallel_map
 from wayworks.terminal.calibration.history import beside_flights
+from wayworks.terminal.calibration.profile import steps_in_hour
 from wayworks.terminal.metrics.scores import score
 from wayworks.terminal.observations.notes import describe_counts
 from wayworks.terminal.options import BacktestOptions
@@ -18,19 +19,22 @@ from wayworks.terminal.results import Backtest
 from wayworks.terminal.workflow.backtest.origins import Origin, forecast_from
 from wayworks.terminal.workflow.shared.demand_fit import calendar_for, describe_calendar, flights_to_fit
 from wayworks.terminal.workflow.shared.inputs import open_inputs
+from wayworks.terminal.workflow.shared.scanned_flights import with_departures
 
 _USUAL_HISTORY_DAYS = 56
+_ORIGINS_PER_PROCESS = 3  # fewer would not repay its start
 
 
 def run_backtest(options: BacktestOptions) -> Backtest:
-    """Score the hourly total of all checkpoints."""
+    """Score the total of all checkpoints, by the hour and at the counts' own interval."""
     inputs = open_inputs(options, options.special_days)
     if (counts := inputs.counts) is None:
         raise InputError("A backtest needs counts to score against. Add them with --counts.")
     schedule = inputs.schedule(counts.first_day)
+    counts = with_departures(counts, schedule)
     flights = flights_to_fit(schedule, inputs.terminal, counts.first_day, counts.last_day)
     calendar, whole = calendar_for(inputs, counts, schedule), beside_flights(counts, flights)
-    actual = whole.hours()
+    actual, steps = whole.slots.copy(), steps_in_hour(counts.interval_min)
     scheduled = set(flights["departure"].dt.date().unique())
     actual[[counts.first_day + day * DAY not in scheduled for day in range(len(actual))]] = np.nan
 
@@ -47,11 +51,8 @@ def run_backtest(options: BacktestOptions) -> Backtest:
         date = counts.first_day + day * DAY
         past = counts.between(midnight(date - history * DAY), midnight(date))
         if past.readings["value"].sum() and np.nansum(actual[day : day + days]):
-            origins.append(
-                Origin(
-                    date, _as_known(flights, date, history, days), past, calendar, actual[day : day + days]
-                )
-            )
+            known = _as_known(flights, date, history, days)
+            origins.append(Origin(date, known, past, calendar, actual[day : day + days], steps))
     if not origins:
         raise InputError(
             f"{counts.name} runs from {counts.first_day} to {counts.last_day}. "
@@ -60,10 +61,12 @@ def run_backtest(options: BacktestOptions) -> Backtest:
         )
 
     with threadpool_limits(1):
-        done = parallel_map(forecast_from, origins, options.workers)
-        tables, curves = zip(*with_progress(done, total=len(origins), label="Backtesting"), strict=True)
-    forecasts = pl.concat(tables)
-    scores = score(forecasts)
+        done = parallel_map(
+            forecast_from, origins, options.workers, processes=len(origins) // _ORIGINS_PER_PROCESS
+        )
+        done = list(with_progress(done, total=len(origins), label="Backtesting"))
+    forecasts, intervals = pl.concat(each.hours for each in done), pl.concat(each.intervals for each in done)
+    scores, interval_scores = score(forecasts), score(intervals).rename({"hours": "intervals"})
     summary = {
         "airport": schedule.airport,
         "terminal": inputs.terminal.name,
@@ -72,6 +75,8 @@ def run_backtest(options: BacktestOptions) -> Backtest:
         "days": days,
         "every_days": options.every,
         "scores": scores.rows_by_key("method", named=True, unique=True),
+        "interval_min": 60 // steps,
+        "interval_scores": interval_scores.rows_by_key("method", named=True, unique=True),
         "country": calendar.country,
         "notes": describe_counts(whole),
         "seed": options.seed,
@@ -81,7 +86,13 @@ def run_backtest(options: BacktestOptions) -> Backtest:
         },
     }
     return Backtest(
-        scores=scores, forecasts=forecasts, curve=curves[-1], summary=summary, inputs=options.files
+        scores=scores,
+        forecasts=forecasts,
+        interval_scores=interval_scores,
+        intervals=intervals,
+        curve=done[-1].curve,
+        summary=summary,
+        inputs=options.files,
     )
 
 
@@ -99,9 +110,9 @@ def _protocol(origins: int, history: int, days: int, every: int) -> list[str]:
         "None knows of later counts, cancellations or delays. "
         "The same-day update alone sees the counts up to "
         "two hours before an hour ends.",
-        "The hourly total of all checkpoints is scored, "
+        "The total of all checkpoints is scored, by the hour and at any finer interval of the counts, "
         "except where any is unknown or the schedule has no flights that day.",
-        "WAPE is the sum of the errors over the sum of the counts. MAPE and coverage are for busy hours: "
+        "WAPE is the sum of the errors over the sum of the counts. MAPE and coverage are for busy times: "
         "from 05:00 "
         "to 19:59, with at least 50 passengers.",
     ]

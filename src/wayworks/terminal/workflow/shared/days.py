@@ -29,7 +29,11 @@ def draws_of(study: Study) -> list[Draw]:
     draws = draw_levels(study.model.terminal.passengers, runs=study.options.runs, seed=study.options.seed)
     if study.fitted is None:
         return draws
-    return [Draw(draw.seed, hourly=hourly) for draw, hourly in zip(draws, study.fitted.factors, strict=True)]
+    bursts = study.fitted.bursts
+    return [
+        Draw(draw.seed, hourly=hourly, bursts=bursts)
+        for draw, hourly in zip(draws, study.fitted.factors, strict=True)
+    ]
 
 
 def ready_days(study: Study, dates: Iterable[dt.date] | None = None) -> Iterator[ReadyDay]:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from wayworks.common.days import DAY
+from wayworks.common.days import DAY, midnight
 from wayworks.common.errors import counted
 from wayworks.terminal.calibration import (
     Calendar,
@@ -22,14 +22,17 @@ from wayworks.terminal.calibration import (
     make_calendar,
 )
 from wayworks.terminal.calibration.history import MOST_DAYS
-from wayworks.terminal.demand import expect_loads
+from wayworks.terminal.demand import Bursts, expect_loads
 from wayworks.terminal.layout import Terminal
 from wayworks.terminal.layout.facilities import plain_name
 from wayworks.terminal.observations import Counts
-from wayworks.terminal.observations.counts import DAY_SLOTS, HOUR_SLOTS, by_hour
+from wayworks.terminal.observations.counts import DAY_SLOTS, HOUR_SLOTS, SLOT_MIN, by_hour
 from wayworks.terminal.schedule import Schedule
 from wayworks.terminal.schedule.legs import CANCELLED
 from wayworks.terminal.workflow.shared.inputs import Inputs
+from wayworks.terminal.workflow.shared.scanned_flights import with_departures
+
+_BURSTS_KEPT = 0.85  # on the way from the door to security, since parties' stays differ
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +54,13 @@ class FittedDemand:
         """[slot from the first midnight]: whether its flow is known."""
         return ~np.isnan(self._on_slots(self.fit.history.estimated, self.fit.history.first))
 
+    @property
+    def bursts(self) -> Bursts | None:
+        """The errors within the hour, which finer counts tell, from `as_of` on."""
+        root = self.fit.profile.bursts
+        since = (self.as_of - midnight(self.first)) // dt.timedelta(minutes=SLOT_MIN)
+        return None if root is None else Bursts(root / _BURSTS_KEPT, since)
+
     def flow_at(self, checkpoints: list[str]) -> np.ndarray:
         """[slot from the first midnight, checkpoint]: each one's own counts, or else its usual share.
 
@@ -69,6 +79,7 @@ class FittedDemand:
         """Each checkpoint's busiest 20 minutes at the top of the band, as a rate."""
         days, names = [(date - self.first).days for date in dates], self.shares.names
         high = np.repeat(np.maximum(self.outlook.factors(1.28), 1), HOUR_SLOTS).reshape(-1, 1)
+        high *= 1 + 1.28 * self.fit.profile.burstiness
         flow = (self.flow_at(names) * high).reshape(len(self.flow), DAY_SLOTS // 4, 4, -1)
         return dict(
             zip(names, np.resize(3 * flow[days].sum(axis=2).max(axis=(0, 1)), len(names)), strict=True)
@@ -133,6 +144,7 @@ def fit_demand(
     Hours that were counted by then are certain.
     """
     terminal, calendar = inputs.terminal, calendar_for(inputs, counts, schedule)
+    counts = with_departures(counts, schedule)
     start = min(max(counts.first_day, as_of.date() - MOST_DAYS * DAY), dates[0] - DAY)
     flown = flights_to_fit(schedule, terminal, start, dates[-1] + DAY)
     with threadpool_limits(1):  # the matrices are too small to gain from threads

@@ -41,6 +41,7 @@ class Study:
     past: Past | None = None
     earlier_min: float = 0  # a scenario's shift of the fitted flow
     staffing: tuple[Staffing, ...] = ()
+    waiting: tuple[dt.date, np.ndarray] | None = None  # parties seen in a queue at `--as-of`, and their day
     changes: tuple[str, ...] = ()  # what rosters and a scenario have changed, in words
 
     @property
