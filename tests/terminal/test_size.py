@@ -137,7 +137,7 @@ def test_sizes_csv_has_each_place_with_what_it_has_and_needs(sized):
 
 def test_the_report_names_what_to_build_and_draws_its_charts(sized, show):
     result, _ = sized
-    assert f"Main (security) needs {part(result, 'Main')['needs']} lanes and has 2" in repr(result)
+    assert f"Main (security) from 2 to {part(result, 'Main')['needs']} lanes" in repr(result)
     page = show(result)
     assert page.locator("figure.chart svg").count() == page.locator("figure.chart").count() == 4
 

@@ -12,6 +12,7 @@ from tests.terminal.two_way import movements, two_way
 from wayworks import terminal
 from wayworks.terminal.options import ForecastOptions
 from wayworks.terminal.sizing.design_day import Days, choose_day
+from wayworks.terminal.sizing.floors import Floors, fit_floors
 from wayworks.terminal.sizing.gates import Stands
 from wayworks.terminal.sizing.ladder import first_failures, rungs
 from wayworks.terminal.sizing.search import Bounds, Verdict, bisect, settle, trim
@@ -122,23 +123,32 @@ def test_gates_are_the_most_aircraft_at_once(seed):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_the_search_finds_what_brute_force_does_along_a_chain(seed):
-    """Each part passes on no more than its size, and so shields the next. The last is a floor."""
+    """Each part passes on no more than it can serve, and so shields the next."""
     rng = np.random.default_rng(seed)
-    demand, work = rng.uniform(2, 9), rng.uniform(0.5, 1.2, 3)
+    demand, work, has = rng.uniform(2, 9), rng.uniform(0.5, 1.2, 3), rng.integers(1, 200, 3).astype(float)
 
     def trial(sizes):
-        passed = np.minimum.accumulate([demand, *(sizes[:3] / work)])
-        strain = passed * [*work, 100] / sizes
+        strain = np.minimum.accumulate([demand, *(sizes / work)[:-1]]) * work / sizes
         return Verdict(strain, strain > 1)
 
-    floors = np.arange(4) == 3
-    bounds = Bounds(np.ones(4), np.full(4, 1e4), floors, np.eye(4, dtype=bool), np.full(4, -1))
-    sizes = bisect(trial, rng.integers(1, 200, 4).astype(float), ~floors, bounds)
-    sizes = trim(trial, trial, settle(trial, sizes, bounds), bounds)
+    alone = np.eye(3, dtype=bool)
+    bounds = Bounds(has=has, least=np.ones(3), most=np.full(3, 1e4), rivals=alone, follows=np.full(3, -1))
+    sizes = trim(trial, trial, settle(trial, bisect(trial, has, has > 0, bounds), bounds), bounds)
     choices = itertools.product(range(1, 12), repeat=3)
-    least = next(each for each in choices if (trial(np.array([*each, 1e4])).strain <= 1).all())
-    assert tuple(sizes[:3]) == least
-    assert 0.93 < trial(sizes).strain[3] <= 1
+    assert tuple(sizes) == next(each for each in choices if (trial(np.array(each)).strain <= 1).all())
+
+
+def test_a_floor_that_would_jam_a_queue_is_kept_larger_and_no_other():
+    """Two floors hold 100 people each. Under 150 m², the first sends the queue a rush."""
+
+    def trial(sizes):
+        strain = np.array([2 if sizes[1] < 150 else 0.5, *(100 / sizes[1:])])
+        return Verdict(strain, strain > 1, np.array([0, 9 if sizes[1] < 150 else 1, 1]))
+
+    roomy, is_floor = np.array([4.0, 900, 900]), np.arange(3) > 0
+    floors = Floors(is_floor=is_floor, is_queue=~is_floor, roomy=roomy, walkways=np.ones((3, 3)))
+    servers, jamming, other = fit_floors(trial, roomy, floors)
+    assert (servers, 150 <= jamming < 185, 100 <= other < 110) == (4, True, True)
 
 
 def test_a_part_that_fails_first_does_not_shield_the_next():

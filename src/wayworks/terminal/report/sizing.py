@@ -26,8 +26,8 @@ def sizing_page(result: Sizing) -> str:
     """What to build, when, and then the evidence."""
     summary, outcome, rows = result.summary, result.outcome, _worded(result)
     timeline, is_known = Timeline.while_in_use(outcome.zones), not summary["layout_assumed"]
-    shown = {"name": "Place", "noun": "In", "has": ("Has", ",.0f"), "needs": ("Needs", ",.0f")}
-    shown |= {"add": ("To add", "+,.0f"), "fails": ("Fails at growth of", ""), "year": ("In year", "")}
+    shown = {"name": "Place", "has": ("Has", ",.0f"), "needs": ("Needs", ",.0f"), "add": ("To add", "+,.0f")}
+    shown |= {"noun": "Unit", "fails": ("Fails at growth of", ""), "year": ("In year", "")}
     shown |= {"peak_time": "Hardest at", "note": "Note"}
     groups = {
         "Processes and belts": rows.filter(~pl.col("unit").is_in([GATES, AREA])),
@@ -98,7 +98,8 @@ def _limits_chart(rows: pl.DataFrame, growth: float) -> Spec | None:
         {"mark": {"type": "rule", "color": INK, "strokeDash": dash}, "encoding": {"x": {"datum": 100 * at}}}
         for at, dash in {growth: [5, 4], 1: []}.items()
     ]
-    encoding = {"x": x, "y": y, "color": coloured("state", states), "tooltip": tooltip}
+    colour = coloured("state", states, legend=list(states) != ["Holds"])
+    encoding = {"x": x, "y": y, "color": colour, "tooltip": tooltip}
     return {**canvas(bars, height=24 * bars.height), "layer": [{"mark": "bar", "encoding": encoding}, *lines]}
 
 

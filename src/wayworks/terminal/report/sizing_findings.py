@@ -69,12 +69,11 @@ def _shortfall(result: Sizing) -> Headline:
         return Headline("To build", f"Nothing: every {others}part of the building is large enough.", "good")
     rows = short.sort(pl.col("needs") / pl.col("has"), descending=True, maintain_order=True).rows(named=True)
     needs = (
-        f"{name_of(row)} needs {_amount(row, result.terminal)} and has {row['has']:,.0f}"
-        for row in rows[:_NAMED]
+        f"{name_of(row)} from {row['has']:,.0f} to {_amount(row, result.terminal)}" for row in rows[:_NAMED]
     )
     count = f"{short.height} of {counted(result.sizes.height, 'part')} {'is' if short.height == 1 else 'are'}"
-    lead = ", most of all these" * (len(rows) > _NAMED)
-    return Headline("To build", f"{count} too small{lead}: {'; '.join(needs)}.", "bad")
+    others = f" The table has {len(rows) - _NAMED} more." * (len(rows) > _NAMED)
+    return Headline("To build", f"{count} too small. Take {listed(needs)}.{others}", "bad")
 
 
 def _totals(result: Sizing) -> Headline:
@@ -96,16 +95,15 @@ def _limits(result: Sizing) -> list[Headline]:
         names = listed(map(name_of, already), _NAMED)
         found.append(Headline("Today", f"With no growth, the service level already fails at {names}.", "bad"))
     steps = [
-        f"{name_of(row)} at {row['fails_at_growth'] - 1:.0%}"
+        f"{name_of(row)} at {row['fails_at_growth'] - 1:+.0%}"
         + (f" (in year {int(row['fails_in_years']) + 1})" if yearly else "")
         for row in later[:4]
     ]
     sentences = []
     if steps:
         pace = f" by {yearly:g}% a year" if yearly else ""
-        sentences.append(
-            f"As traffic grows{pace}, the {'next' if already else 'first'} to fail: {listed(steps)}."
-        )
+        which = f"{'next' if already else 'first'} to fail {'is' if len(steps) == 1 else 'are'}"
+        sentences.append(f"As traffic grows{pace}, the {which} {listed(steps)}.")
     if holding := parts["fails_at_growth"].null_count():
         most = traffic(result.summary["growth_tried"][1])
         sentences.append(

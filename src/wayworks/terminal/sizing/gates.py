@@ -67,7 +67,13 @@ class Stands:
             return Verdict(strain, strain > 1)
 
         ones = np.ones(len(has))
-        bounds = Bounds(ones, np.inf * ones, ones < 0, np.outer(ones, ones) > 0, -ones.astype(int))
+        bounds = Bounds(
+            has=has,
+            least=ones,
+            most=np.inf * ones,
+            rivals=np.outer(ones, ones) > 0,
+            follows=-ones.astype(int),
+        )
         return trim(trial, trial, settle(trial, self.peaks(has)[0].clip(1), bounds), bounds)
 
 

@@ -11,6 +11,7 @@ from wayworks.terminal.layout.processes import ServicePoint
 
 SERVERS, BELTS, SPEED, GATES, AREA = "servers", "belts", "bags a minute", "gates", "m2"
 UNUSED, UNMET = "nobody uses it", "no size meets its service level"  # notes on a part
+MOST_BELTS = 60  # that stand together
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,65 +1,108 @@
-"""What each part needs on the design day, and the growth at which the present one fails."""
+"""What each part needs on the design day."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from scipy.sparse.csgraph import shortest_path
 
 from wayworks.common.console import with_progress
 from wayworks.terminal.engine.gates import serving
-from wayworks.terminal.options.size import MOST_GROWTH
-from wayworks.terminal.sizing.gates import Stands
-from wayworks.terminal.sizing.ladder import first_failures, rungs
-from wayworks.terminal.sizing.parts import AREA, BELTS, SERVERS, SPEED, Part
-from wayworks.terminal.sizing.search import Bounds, bisect, settle, trim
-from wayworks.terminal.workflow.shared.growth import with_growth
+from wayworks.terminal.layout import Terminal
+from wayworks.terminal.sizing.floors import Floors, fit_floors
+from wayworks.terminal.sizing.parts import AREA, BELTS, MOST_BELTS, SERVERS, SPEED, Part
+from wayworks.terminal.sizing.search import Bounds, Trial, Verdict, bisect, settle, trim
 from wayworks.terminal.workflow.shared.study import Study
 from wayworks.terminal.workflow.size.trials import Trials
 
-LIGHTEST = 0.5  # the least growth that is tried
-
 _AMPLE = {SERVERS: 20_000, SPEED: 1000, AREA: 1e7}
-_MOST_BELTS = 60  # that stand together
 _SPEED_RESERVE = 1.1  # belts that are only just fast enough could never be shared
-_TRIMS = 3
-_HEAVIEST_DAY = 400_000  # passengers, beyond which growth is tried only as far as it must be
+_ROOMY = 2  # times the floor that the crowd takes up
+_STAGES = 6
 
 
 def find_needs(trials: Trials) -> tuple[np.ndarray, np.ndarray]:
     """Each part's size, and whether any size meets its service level. Those that none does keep pace."""
     parts = trials.parts
     has, units = np.array([part.has for part in parts], float), np.array([part.unit for part in parts])
-    ample = np.array(
-        [max(_AMPLE.get(each.unit) or _ample_belts(trials, each), each.has) for each in parts], float
-    )
-    can_meet = (trials.quick(ample).strain <= 1) | (units == AREA)
+    ample = np.maximum([_AMPLE.get(each.unit) or _ample_belts(trials, each) for each in parts], has)
+    can_meet = trials.quick(ample).strain <= 1
     in_step = np.where(units == SPEED, has, np.ceil(has * max(trials.growth, 1)))
+    least = np.select([units == AREA, units == SPEED], [ample, has], 1)
     bounds = Bounds(
-        least=np.where(can_meet, np.where(units == SPEED, has, 1), in_step),
+        has=has,
+        least=np.where(can_meet, least, in_step),
         most=np.where(can_meet, ample, in_step),
-        floors=units == AREA,
         rivals=_rivals(trials.study, parts),
         follows=np.where(units == SPEED, np.arange(len(parts)) - 1, -1),
     )
-    stages = with_progress(_stages(trials, has, units, bounds), total=5, label="Sizing")
-    return list(stages)[-1], can_meet
+    *_, sizes = with_progress(_stages(trials, units, bounds), total=_STAGES, label="Sizing")
+    return sizes, can_meet
 
 
-def _stages(trials: Trials, has: np.ndarray, units: np.ndarray, bounds: Bounds) -> Iterator[np.ndarray]:
-    """Belts are made faster only if no number of them will do."""
-    first = np.isin(units, (SERVERS, SPEED))
-    yield (sizes := bisect(trials.quick, np.where(first, has, bounds.most), first, bounds))
-    sizes = np.where((units == SPEED) & (sizes > has), np.ceil(_SPEED_RESERVE * sizes), sizes)
-    yield (sizes := bisect(trials.quick, np.where(units == BELTS, has, sizes), units == BELTS, bounds))
-    yield (sizes := settle(trials.quick, sizes, bounds))
-    yield (sizes := settle(trials.full, sizes, bounds))
-    for _ in range(_TRIMS):
-        trimmed = settle(trials.full, trim(trials.quick, trials.full, sizes, bounds), bounds)
-        sizes, is_done = trimmed, (trimmed == sizes)[~bounds.floors].all()
-        if is_done:
-            break
+def _stages(trials: Trials, units: np.ndarray, bounds: Bounds) -> Iterator[np.ndarray]:
+    """First what must be added to the present building, and then what is spare in that one.
+
+    So the needs hold whether or not anything is taken away. Belts are made faster only if no number of them
+    will do. Floors are roomy until all else is settled.
+    """
+    quick, full, has = trials.quick, trials.full, bounds.has
+    is_floor, is_belts, is_speed = units == AREA, units == BELTS, units == SPEED
+    adding = replace(bounds, least=bounds.clipped(has))
+    yield (sizes := bisect(quick, np.where(is_belts, bounds.most, has), ~is_floor & ~is_belts, adding))
+    sizes = np.where(is_speed & (sizes > has), np.ceil(_SPEED_RESERVE * sizes), sizes)
+    sizes = settle(quick, bisect(quick, np.where(is_belts, has, sizes), is_belts, adding), adding)
+    roomy = np.maximum(has, np.ceil(_ROOMY * sizes * quick(sizes).strain))
+    adding, sizes = _fixed(adding, is_floor, roomy), np.where(is_floor, roomy, sizes)
+    yield (sizes := settle(full, trim(quick, full, settle(full, sizes, adding), adding), adding))
+
+    sparing = _fixed(replace(bounds, least=np.where(sizes > has, sizes, bounds.least)), is_floor, roomy)
+    yield (sizes := bisect(_unbiased(trials, sizes), sizes, sizes > sparing.least, sparing))
+    yield (sizes := settle(full, trim(quick, full, settle(full, sizes, sparing), sparing), sparing))
+
+    floors = Floors(
+        is_floor=is_floor,
+        is_queue=~is_floor & (full(sizes).strain <= 1),
+        roomy=roomy,
+        walkways=_walkways(trials.study.model.terminal, trials.parts),
+    )
+    yield (sizes := fit_floors(_unbiased(trials, sizes), sizes, floors, rounds=5))
+    settled = np.zeros(0)
+    while not np.array_equal(sizes, settled):  # a queue that only just passed may need one more server now
+        settled = fit_floors(full, sizes, floors)
+        sizes = settle(full, settled, _fixed(sparing, is_floor, settled))
     yield sizes
+
+
+def _fixed(bounds: Bounds, parts: np.ndarray, sizes: np.ndarray) -> Bounds:
+    least, most = (np.where(parts, sizes, each) for each in (bounds.least, bounds.most))
+    return replace(bounds, least=least, most=most)
+
+
+def _unbiased(trials: Trials, near: np.ndarray) -> Trial:
+    """Quick trials that agree with a full one at these sizes, wherever a part is under some strain."""
+    rough = trials.quick(near).strain
+    is_telling = (rough > 0.5) | np.array([part.unit == AREA for part in trials.parts]) & (rough > 0)
+    bias = np.divide(trials.full(near).strain, rough, np.ones(len(near)), where=is_telling)
+
+    def trial(sizes: np.ndarray) -> Verdict:
+        verdict = trials.quick(sizes)
+        return replace(verdict, strain=bias * verdict.strain)
+
+    return trial
+
+
+def _walkways(terminal: Terminal, parts: list[Part]) -> np.ndarray:
+    """[part, part]: how many lie on the way to the first from the second."""
+    numbers = {zone.name: number for number, zone in enumerate(terminal.zones)}
+    leads = np.eye(len(numbers), dtype=bool)
+    for walkway in terminal.walkways:
+        one, other = (numbers[name] for name in walkway.between)
+        leads[other, one] = True
+        leads[one, other] |= not walkway.one_way
+    zones = [numbers[part.zone] for part in parts]
+    return shortest_path(leads, unweighted=True)[np.ix_(zones, zones)]
 
 
 def _ample_belts(trials: Trials, part: Part) -> int:
@@ -72,7 +115,7 @@ def _ample_belts(trials: Trials, part: Part) -> int:
     times = study.arrivals.filter(pl.col("carrier").fill_null("").is_in(carriers))["arrival"]
     minutes = np.sort(times.dt.epoch("s").to_numpy() // 60)
     in_an_hour = (np.searchsorted(minutes, minutes + 60) - np.arange(len(minutes))).max(initial=0)
-    return min(int(in_an_hour * max(trials.growth, 1)) + 2, _MOST_BELTS)
+    return min(int(in_an_hour * max(trials.growth, 1)) + 2, MOST_BELTS)
 
 
 def _rivals(study: Study, parts: list[Part]) -> np.ndarray:
@@ -93,41 +136,3 @@ def _rivals(study: Study, parts: list[Part]) -> np.ndarray:
     for speed in (number for number, part in enumerate(parts) if part.unit == SPEED):
         rivals[speed - 1, speed] = rivals[speed, speed - 1] = True
     return rivals
-
-
-def horizon(trials: Trials) -> float:
-    """The most growth that is tried."""
-    affordable = _HEAVIEST_DAY / max(trials.passengers, 1)
-    return round(min(max(affordable, 2, 1.25 * trials.growth), MOST_GROWTH), 1)
-
-
-def find_limits(trials: Trials) -> np.ndarray:
-    """The growth at which each part of the present building first fails, or infinity."""
-    has, units = (np.array([getattr(part, key) for part in trials.parts]) for key in ("has", "unit"))
-    is_speed = units == SPEED
-
-    def strain_at(growth: float, larger: np.ndarray) -> np.ndarray:
-        sizes = np.where(larger > 1, np.ceil(has * larger), has)
-        sizes = np.where(units == BELTS, np.minimum(sizes, np.maximum(has, _MOST_BELTS)), sizes)
-        return trials.quick(np.where(is_speed, has, sizes), growth).strain
-
-    growths = rungs(min(LIGHTEST, trials.growth), horizon(trials), 1.12, trials.growth)
-    climb = with_progress(growths, total=len(growths), label="Growing")
-    return first_failures(strain_at, climb, units == AREA)
-
-
-def stands_at(trials: Trials, growth: float, turn: int | None) -> Stands:
-    """The design day's aircraft at their gates."""
-    study = with_growth(replace(trials.study, allocation=None), growth, trials.load_limit)
-    return Stands.of(study.model, study.flights, study.arrivals, study.dates[0], turn)
-
-
-def find_gate_limits(trials: Trials, has: np.ndarray, turn: int | None) -> np.ndarray:
-    """The same as `find_limits`, for gate areas. Less traffic has the same flights, so it starts today."""
-
-    def strain_at(growth: float, larger: np.ndarray) -> np.ndarray:
-        gates = np.ceil(has * larger)
-        return stands_at(trials, growth, turn).peaks(gates)[0] / (gates + 0.5)
-
-    growths = rungs(1, horizon(trials), 1.04, max(trials.growth, 1))
-    return first_failures(strain_at, growths, np.zeros(len(has), bool))

@@ -5,21 +5,13 @@ import datetime as dt
 import numpy as np
 
 from wayworks.common.days import midnight
-from wayworks.common.files import decode, read_bytes
-from wayworks.terminal.layout import Terminal
 from wayworks.terminal.options import SizeOptions
 from wayworks.terminal.results import Sizing
 from wayworks.terminal.sizing.parts import list_gate_areas, list_parts
-from wayworks.terminal.sizing.terminal_file import sized_text
 from wayworks.terminal.workflow.forecast.run import collect_result
 from wayworks.terminal.workflow.size.choice import open_design_day
-from wayworks.terminal.workflow.size.needs import (
-    find_gate_limits,
-    find_limits,
-    find_needs,
-    horizon,
-    stands_at,
-)
+from wayworks.terminal.workflow.size.limits import find_gate_limits, find_limits, horizon, stands_at
+from wayworks.terminal.workflow.size.needs import find_needs
 from wayworks.terminal.workflow.size.summary import file_remarks, scenario_text, summarise
 from wayworks.terminal.workflow.size.tables import days_table, gate_row, part_row, sizes_table
 from wayworks.terminal.workflow.size.trials import Trials
@@ -27,6 +19,8 @@ from wayworks.terminal.workflow.size.trials import Trials
 
 def run_sizing(options: SizeOptions) -> Sizing:
     """Choose the day, size the building for it, and then grow the traffic in the present one."""
+    from wayworks.terminal.sizing.terminal_file import sized_text  # tomlkit is slow to import
+
     design = open_design_day(options)
     study, parts = design.study, list_parts(design.study.model.terminal)
     trials = Trials(study, parts, options.growth, options.load_limit)
@@ -47,7 +41,7 @@ def run_sizing(options: SizeOptions) -> Sizing:
         sizes=sizes,
         days=days_table(design),
         outcome=outcome,
-        terminal_text=sized_text(outcome.terminal, _given_text(options), file_remarks(options, study)),
+        terminal_text=sized_text(outcome.terminal, options.terminal, file_remarks(options, study)),
         scenario_text=scenario_text(options),
         summary=summarise(options, design, trials, outcome, sizes),
         inputs=options.files,
@@ -63,12 +57,3 @@ def _gate_rows(trials: Trials, turn: int | None) -> list[tuple]:
     most, minutes = stands.peaks(needs)
     times = [midnight(study.dates[0]) + dt.timedelta(minutes=each) for each in minutes]
     return [gate_row(*each) for each in zip(areas, needs, limits, most, times, strict=True)]
-
-
-def _given_text(options: SizeOptions) -> str | None:
-    given = options.terminal
-    return (
-        None
-        if given is None or isinstance(given, Terminal | dict)
-        else decode(read_bytes(given), name=str(given))
-    )

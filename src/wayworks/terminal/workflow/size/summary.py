@@ -11,7 +11,7 @@ from wayworks.terminal.results.sizing import SCENARIO_FILE, TERMINAL_FILE
 from wayworks.terminal.sizing.gates import BUFFER_MIN, SEATS_PER_MIN, TURN_BASE_MIN
 from wayworks.terminal.workflow.shared.study import Study
 from wayworks.terminal.workflow.size.choice import DesignDay
-from wayworks.terminal.workflow.size.needs import LIGHTEST, horizon
+from wayworks.terminal.workflow.size.limits import LIGHTEST, horizon
 from wayworks.terminal.workflow.size.trials import Trials
 
 _KEPT = (

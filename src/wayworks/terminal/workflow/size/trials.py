@@ -104,21 +104,24 @@ def _run_sample(study: Study, runs: int) -> Sample:
 
 
 def _judge(study: Study, parts: list[Part], sample: Sample) -> Verdict:
-    terminal, runs = study.model.terminal, study.options.runs
-    people = sum(weight * each.people.sum(axis=0) for weight, each in sample) / runs
-    crowding = {
-        zone.name: most * terminal.service_levels.least_m2(zone.use) / zone.floor_m2
-        for zone, most in zip(terminal.zones, np.max(people, axis=0), strict=True)
-    }
-    waits, found = _judge_waits(study, sample), []
-    for part in parts:
-        if part.unit == AREA:
-            found.append((crowding[part.zone], False))
-        else:
-            own = [waits[part.kind, each] for each in part.names_in(terminal)]
-            found.append(tuple(np.max(own, axis=0)))
-    strain, certain = np.array(found).T
-    return Verdict(strain, certain > 0)
+    terminal, waits = study.model.terminal, _judge_waits(study, sample)
+    floors_m2 = np.array([zone.floor_m2 for zone in terminal.zones])
+    least_m2 = np.array([terminal.service_levels.least_m2(zone.use) for zone in terminal.zones])
+    people = (
+        np.sum([weight * each.people.sum(axis=0) for weight, each in sample], axis=0) / study.options.runs
+    )
+    densest = np.max([each.people.max(axis=(0, 1)) for _, each in sample], axis=0) / floors_m2
+    queues = [
+        np.max([waits[part.kind, name] for name in part.names_in(terminal)], axis=0)
+        for part in parts
+        if part.unit != AREA
+    ]
+    strain, certain = np.reshape(queues, (-1, 2)).T
+    return Verdict(
+        np.append(strain, people.max(axis=0) * least_m2 / floors_m2),
+        np.pad(certain > 0, (0, len(floors_m2))),
+        np.pad(densest, (len(queues), 0)),
+    )
 
 
 def _judge_waits(study: Study, sample: Sample) -> dict[tuple[str | None, str], tuple[float, bool]]:
