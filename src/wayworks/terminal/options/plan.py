@@ -1,12 +1,19 @@
 """The options of `plan`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from wayworks.common.declared import Declared, Option
+from wayworks.common.declared import Declared, InputFile, Option
 from wayworks.terminal.options.forecast import ForecastOptions
 from wayworks.terminal.options.parsers import minutes_among
 
+if TYPE_CHECKING:
+    from wayworks.common.files import File
+    from wayworks.common.tables import Source
+    from wayworks.terminal.planning.staff import Staff
+
+SHIFTS = "Shifts"
 BLOCKS_MIN = (10, 15, 20, 30, 40, 45, 60, 90, 120, 180, 240, 360, 480)
 
 
@@ -29,14 +36,43 @@ class PlanTarget(Declared):
     )
     per: Annotated[Literal["hour", "day"], Option("That share holds in each of these.")] = "hour"
     block: Annotated[
-        int, Option("Minutes between changes of lanes.", "MIN", check=minutes_among(BLOCKS_MIN))
-    ] = 60
+        int | None,
+        Option(
+            "Minutes between changes of lanes.",
+            "MIN",
+            unless_given="60, or the staff file's step",
+            check=minutes_among(BLOCKS_MIN),
+        ),
+    ] = None
     min_open: Annotated[int, Option("Minutes that a lane stays open.", "MIN", ge=0, le=1440)] = 60
     opening_cost: Annotated[
         float, Option("Opening a lane costs this many minutes of running it.", "MIN", ge=0, le=600)
     ] = 5
 
+    @property
+    def block_min(self) -> int:
+        return self.block or 60
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class PlanOptions(PlanTarget, ForecastOptions):
+class ShiftOptions(Declared):
+    """Who can work, and who already does."""
+
+    staff: Annotated[
+        "File | Staff | Mapping[str, Any] | None",
+        InputFile("A staff file, to plan shifts too; init writes one.", panel=SHIFTS),
+    ] = None
+    shifts: Annotated[
+        "Source | None", InputFile("Published shifts, to keep and amend from --as-of.", panel=SHIFTS)
+    ] = None
+    gap: Annotated[
+        float,
+        Option(
+            "Stop when the shifts' cost is proved within this share of the least.", ge=0, le=0.5, panel=SHIFTS
+        ),
+    ] = 0.02
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PlanOptions(PlanTarget, ShiftOptions, ForecastOptions):
     """Those of `plan`."""

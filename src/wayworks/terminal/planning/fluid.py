@@ -8,15 +8,20 @@ from wayworks.terminal.planning.problem import HOUR_STEPS, STEP_MIN, Losses, Pro
 
 def fluid_losses(problem: Problem, servers: np.ndarray) -> Losses:
     """What a plan costs passengers. After midnight, its last servers are taken to stay."""
-    arrivals, capacities = problem.arrivals, problem.coverage @ servers
+    arrivals, capacities = problem.arrivals, problem.capacities(servers)
     by_step = np.zeros((2, -(-len(capacities) // HOUR_STEPS) * HOUR_STEPS))
-    _serve(arrivals, capacities, STEP_MIN, float(problem.wait_min), problem.miss_chances, *by_step)
+    _serve(arrivals, capacities, STEP_MIN, problem.waits_min, problem.miss_chances, *by_step)
     return Losses(*by_step.reshape(2, -1, HOUR_STEPS).sum(axis=2) / len(arrivals))
+
+
+def fluid_excess(problem: Problem, servers: np.ndarray) -> Losses:
+    """Those losses, beyond what there would be with all servers open."""
+    return Losses(*np.subtract(fluid_losses(problem, servers), fluid_losses(problem, problem.most)))
 
 
 def servers_in_use(problem: Problem) -> np.ndarray:
     """[period]: the most that are ever at work with all open. More would not shorten any wait."""
-    capacities = problem.coverage @ problem.most
+    capacities = problem.capacities(problem.most)
     surplus = (problem.arrivals - capacities).cumsum(axis=1)
     queues = surplus - np.minimum.accumulate(np.minimum(surplus, 0), axis=1)
     served = (problem.arrivals - np.diff(queues, axis=1, prepend=0)).max(axis=0)
@@ -29,7 +34,7 @@ def _serve(
     arrivals: np.ndarray,
     capacities: np.ndarray,
     step_min: int,
-    wait_min: float,
+    waits_min: np.ndarray,
     miss_chances: np.ndarray,
     late: np.ndarray,
     missed: np.ndarray,
@@ -43,7 +48,7 @@ def _serve(
             if coming[now] and (before or queue):
                 first_min = step_min * _steps_to_serve(capacities, now, before + 1e-6, most_steps)
                 last_min = step_min * _steps_to_serve(capacities, now + 1, queue, most_steps)
-                late[now] += coming[now] * _share_above(wait_min, first_min, last_min)
+                late[now] += coming[now] * _share_above(waits_min[now], first_min, last_min)
                 missed[now] += coming[now] * (miss_chances[int(first_min)] + miss_chances[int(last_min)]) / 2
 
 

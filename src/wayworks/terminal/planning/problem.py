@@ -23,6 +23,9 @@ class Allowance(NamedTuple):
     in_hour: np.ndarray  # [hour]
     in_day: float
 
+    def times(self, share: float) -> "Allowance":
+        return Allowance(share * self.in_hour, share * self.in_day)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Problem:
@@ -33,7 +36,8 @@ class Problem:
     fewest: np.ndarray  # [period]: servers
     most: np.ndarray
     service_min: float  # for one person
-    wait_min: float  # the limit
+    wait_min: float | np.ndarray  # the longest that one may queue, always or in each step
+    worth: np.ndarray | None = None  # [period, servers]: as how many they serve, where that was fitted
     miss_chances: np.ndarray  # [minutes of waiting]: the share of people who then miss their flight
     allowance: Allowance
     least_open_min: float = 0
@@ -51,16 +55,40 @@ class Problem:
             np.diff(np.clip(times_min - self.edges_min[:-1], 0, self.lengths_min), axis=0) / self.service_min
         )
 
+    @cached_property
+    def waits_min(self) -> np.ndarray:
+        """[step]: the limit."""
+        return np.full(self.arrivals.shape[1], self.wait_min, float)
+
+    def capacities(self, servers: np.ndarray) -> np.ndarray:
+        """[step]: the people whom a plan can serve."""
+        if self.worth is None:
+            return self.coverage @ servers
+        return self.coverage @ self.worth[np.arange(len(servers)), servers.astype(int)]
+
+    def servers_for(self, people: np.ndarray) -> np.ndarray:
+        """[period]: the servers, with fractions, that keep up with so many people in it."""
+        needed = people * self.service_min / self.lengths_min
+        if self.worth is None:
+            return needed
+        counts, beyond = np.arange(self.worth.shape[1]), np.maximum(needed / self.worth[:, -1], 1)
+        return beyond * [np.interp(each, own, counts) for each, own in zip(needed, self.worth, strict=True)]
+
+    def people_per_min(self, people: np.ndarray) -> np.ndarray:
+        """[period]: whom each server passes, when enough are open for so many."""
+        people = np.maximum(people, 1e-6)
+        return people / (self.servers_for(people) * self.lengths_min)
+
     def cost_min(self, servers: np.ndarray) -> float:
         """Of running them and of opening them."""
         return self.lengths_min @ servers + self.opening_cost_min * _opened(servers).sum()
 
     def still_bound(self, servers: np.ndarray) -> np.ndarray:
         """[period]: the servers that opened too lately to close."""
-        return self._binds @ _opened(servers)
+        return self.binds @ _opened(servers)
 
     @cached_property
-    def _binds(self) -> np.ndarray:
+    def binds(self) -> np.ndarray:
         """[period, earlier period]: whether a server that opened then must be open. A closure frees it."""
         since_min = self.edges_min[:-1, None] - self.edges_min[:-1]
         spell = np.cumsum(np.diff(self.most, prepend=0) < 0)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import polars as pl
 
 from wayworks.common.report import render_page
@@ -12,8 +11,10 @@ from wayworks.common.report.lines import Line, Spec, line_chart, number_axis
 from wayworks.common.report.theme import INK, MUTED
 from wayworks.terminal.report import charts
 from wayworks.terminal.report.plan_findings import plan_headlines
+from wayworks.terminal.report.plan_roster import roster_days, server_grid
+from wayworks.terminal.report.plan_staff import orders, short_spells
 from wayworks.terminal.report.timeline import Timeline
-from wayworks.terminal.report.wording import day_name, title
+from wayworks.terminal.report.wording import short_day, spell, title
 
 if TYPE_CHECKING:
     from wayworks.terminal.results import Plan
@@ -29,7 +30,7 @@ def plan_title(result: Plan) -> str:
 
 
 def plan_page(result: Plan) -> str:
-    """It covers up to a week."""
+    """Its charts cover up to a week, and its tables every day."""
     outcome, summary = result.outcome, result.summary
     dates = outcome.days["date"][:_MOST_DAYS]
     timeline = Timeline.while_in_use(outcome.zones.filter(pl.col("time").dt.date() <= dates[-1]))
@@ -39,13 +40,18 @@ def plan_page(result: Plan) -> str:
         label=pl.format(f"{{}} {unit}-hours", "lane_hours"),
         share=100 * pl.col("share"),
     )
+    short = [] if result.short is None else short_spells(result.short).rows(named=True)
     return render_page(
         "wayworks.terminal.report",
         "plan.html",
         title=plan_title(result),
         headlines=plan_headlines(result),
         assumptions=summary["assumptions"],
-        processes=[_section(result, name, dates, timeline) for name in summary["processes"]],
+        processes=[_section(result, name, timeline) for name in summary["processes"]],
+        charted="the first week" * (summary["days"] > _MOST_DAYS),
+        roster=list(roster_days(result)),
+        orders=orders(result),
+        short=[{**row, "when": spell(row["start"], row["end"], dated=summary["days"] > 1)} for row in short],
         curve=line_chart(
             curve,
             number_axis(f"{unit.capitalize()}-hours"),
@@ -57,18 +63,19 @@ def plan_page(result: Plan) -> str:
     )
 
 
-def _section(result: Plan, process: str, dates: pl.Series, timeline: Timeline) -> dict[str, Any]:
+def _section(result: Plan, process: str, timeline: Timeline) -> dict[str, Any]:
     periods, waits = (each.filter(process=process) for each in (result.servers, result.outcome.processes))
     names, unit = (
         periods["place"].unique(maintain_order=True)[:_MOST_PLACES],
         result.summary["processes"][process]["servers"],
     )
+    days = periods.group_by(pl.col("start").dt.date(), maintain_order=True)
     return {
         "name": process,
         "unit": unit,
         "rosters": {name: _roster_chart(periods.filter(place=name), timeline, unit) for name in names},
         "waits": {name: charts.wait_chart(waits.filter(place=name), timeline) for name in names},
-        "grids": _grids(periods, dates),
+        "grids": {short_day(date): server_grid(own) for (date,), own in days if result.shifts is None},
     }
 
 
@@ -78,22 +85,3 @@ def _roster_chart(periods: pl.DataFrame, timeline: Timeline, unit: str) -> Spec:
     if periods["current"].count():
         lines.append(Line("current", "Current roster", MUTED, dashed=True, stepped=True, thin=True))
     return line_chart(timeline.select(rows), timeline.encoding(), lines, unit.capitalize(), 170)
-
-
-def _grids(periods: pl.DataFrame, dates: pl.Series) -> list[dict[str, Any]]:
-    """For each day, the times at which anything is open or closes, and each place's servers from then."""
-    grids = []
-    for date in dates:
-        own = periods.filter(pl.col("start").dt.date() == date).select("start", "place", "servers")
-        starts, places = own.select("start").unique(maintain_order=True), own.partition_by("place")
-        servers = np.column_stack([starts.join_asof(each, on="start")["servers"] for each in places])
-        in_use = servers.sum(axis=1) > 0
-        shown = np.flatnonzero(in_use | np.append(False, in_use[:-1]))
-        grids.append(
-            {
-                "day": day_name(date),
-                "starts": [f"{time:%H:%M}" for time in starts["start"][shown]],
-                "places": {each["place"][0]: row for each, row in zip(places, servers[shown].T, strict=True)},
-            }
-        )
-    return grids

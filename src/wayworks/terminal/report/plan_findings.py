@@ -12,6 +12,7 @@ import polars as pl
 from wayworks.common.errors import counted, listed
 from wayworks.common.report import Headline
 from wayworks.terminal.report.headlines import find_headlines, input_findings, worst_wait
+from wayworks.terminal.report.plan_staff import staff_findings
 from wayworks.terminal.report.wording import capitalised, minutes, moment, spell
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ def plan_headlines(result: Plan) -> list[Headline]:
     return [
         *input_findings(outcome),
         *([Headline("What if", " ".join(scenario["changes"]) or "Nothing is changed.")] if scenario else []),
+        *staff_findings(result),
         *(_service(result, process) for process in summary["processes"]),
         *_shortfalls(result),
         *_while_closed(result),
@@ -71,7 +73,15 @@ def _service(result: Plan, process: str) -> Headline:
 def _shortfalls(result: Plan) -> list[Headline]:
     """Where the target fails even with everything open, when, and by how much."""
     failing = result.hours.filter(~pl.col("met"), pl.col("share") < result.summary["share"]).sort("share")
-    places = failing.partition_by("process", "place")
+    places, short = (
+        failing.partition_by("process", "place"),
+        () if result.short is None else result.short["place"].to_list(),
+    )
+    places = [
+        each
+        for each in places
+        if not {"{} ({})".format(*each["place", "process"].row(0)), each["place"][0]} & set(short)
+    ]
     texts = [_shortfall(result, hours) for hours in places[:_PLACES_NAMED]]
     if others := [hours["place"][0] for hours in places[_PLACES_NAMED:]]:
         texts.append(f"It also fails at {listed(others)}: see hours.csv.")

@@ -24,6 +24,7 @@ def hub_files() -> dict[str, bytes]:
         "schedule.csv": f"{comment}\n{table}".encode(),
         "terminal.toml": example.HUB.read_bytes(),
         "scenario.toml": example.HUB_SCENARIO.read_bytes(),
+        "staff.toml": example.HUB_STAFF.read_bytes(),
     }
 
 

@@ -61,6 +61,7 @@ def starter_files() -> dict[str, bytes]:
             occupancy.filter(people.sum(axis=1) > 0),
             "Synthetic mean people in each zone. See docs/terminal/behaviour.md.",
         ),
+        example.STAFF.name: example.STAFF.read_bytes(),
     }
 
 

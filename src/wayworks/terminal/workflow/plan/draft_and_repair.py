@@ -4,36 +4,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wayworks.terminal.engine import Day, Model, Outcome, Staffing
+from wayworks.terminal.engine import Day, Model, Outcome
 from wayworks.terminal.options import PlanTarget
-from wayworks.terminal.planning import Allowance, Losses, Problem, fluid_losses, search
-from wayworks.terminal.workflow.plan.queues import (
-    Queue,
-    QueueDay,
-    allowance,
-    count_missed,
-    has_target,
-    measure,
-)
+from wayworks.terminal.planning import Allowance, Losses, Problem, fluid_excess, search
+from wayworks.terminal.workflow.plan.queues import DayServers, Queue, QueueDay, excess, too_many_missed
 
 _AIM = 0.7  # of an allowance, since the fluid queue knows neither chance in service nor changes of queue
 _MOST_REPAIRS = 8  # the last opens everything, which keeps every limit
 
 
 @dataclass(frozen=True)
-class DayPlan:
-    """Servers for each of a day's queues, and what the search was asked for."""
+class DayPlan(DayServers):
+    """With what the search was asked for."""
 
-    day: QueueDay
     problems: list[Problem]
     missed_allowed: float
-    servers: list[np.ndarray]
     repairs: int = 0
-
-    @property
-    def staffing(self) -> list[Staffing]:
-        pairs = zip(self.day.queues, self.servers, strict=True)
-        return [shift for queue, servers in pairs for shift in queue.periods.staffing(servers)]
 
 
 @dataclass(frozen=True)
@@ -64,11 +50,8 @@ class _Check:
 
 def draft(day: QueueDay) -> DayPlan:
     """The search's plan, with some of each allowance in hand."""
-    problems = []
-    for queue in day.queues:
-        in_hour, in_day = queue.problem.allowance
-        problems.append(replace(queue.problem, allowance=Allowance(_AIM * in_hour, _AIM * in_day)))
-    return DayPlan(day, problems, _AIM * day.missed_allowed, search(problems, _AIM * day.missed_allowed))
+    problems = [replace(each.problem, allowance=each.problem.allowance.times(_AIM)) for each in day.queues]
+    return DayPlan(day, search(problems, _AIM * day.missed_allowed), problems, _AIM * day.missed_allowed)
 
 
 def repair(plan: DayPlan, model: Model, day: Day, runs: Outcome, target: PlanTarget) -> DayPlan | None:
@@ -77,7 +60,8 @@ def repair(plan: DayPlan, model: Model, day: Day, runs: Outcome, target: PlanTar
         _check(*each, model, day, runs, target)
         for each in zip(plan.day.queues, plan.problems, plan.servers, strict=True)
     ]
-    missed, may_miss = max(count_missed(day, runs) - plan.day.missed_all_open), plan.day.missed_allowed
+    may_miss = plan.day.missed_allowed
+    missed = may_miss + too_many_missed(plan.day, day, runs)
     too_many, repairs = missed > may_miss, plan.repairs + 1
     if repairs > _MOST_REPAIRS or not (too_many or any(each.failing_hours.any() for each in checks)):
         return None
@@ -94,7 +78,7 @@ def repair(plan: DayPlan, model: Model, day: Day, runs: Outcome, target: PlanTar
     servers = (
         search(problems, missed_allowed) if repairs < _MOST_REPAIRS else [each.most for each in problems]
     )
-    return DayPlan(plan.day, problems, missed_allowed, servers, repairs)
+    return DayPlan(plan.day, servers, problems, missed_allowed, repairs)
 
 
 def _check(
@@ -106,15 +90,8 @@ def _check(
     runs: Outcome,
     target: PlanTarget,
 ) -> _Check:
-    measured = measure(model, day, runs, queue.periods, queue.problem.miss_chances)
-    late, missed = np.subtract(measured.losses, queue.all_open.losses)
-    return _Check(
-        queue,
-        servers,
-        found=Losses(late * has_target(queue.periods, measured.people), missed),
-        foreseen=Losses(*np.subtract(fluid_losses(problem, servers), fluid_losses(problem, problem.most))),
-        allowed=allowance(queue.periods, measured.people, queue.all_open, target),
-    )
+    found, allowed = excess(queue, model, day, runs, target)
+    return _Check(queue, servers, found, fluid_excess(problem, servers), allowed)
 
 
 def _hours_to_help(check: _Check, checks: list[_Check]) -> np.ndarray:

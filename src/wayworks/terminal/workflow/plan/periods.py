@@ -1,8 +1,10 @@
 """When each staffed place may open, and the periods for which a plan sets its servers."""
 
 import datetime as dt
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -20,6 +22,13 @@ from wayworks.terminal.workflow.shared.study import Study
 _RECENT_DAYS = 56
 
 
+class Hours(NamedTuple):
+    """What a staff file and published shifts say of a place's day, by the minute."""
+
+    least_open: np.ndarray | None = None  # -1 while it is closed
+    staffed: np.ndarray | None = None  # the servers that the shifts cover
+
+
 @dataclass(frozen=True, kw_only=True)
 class Periods:
     """One place's day. A period is a block, or a part of one if the place opens or closes within it."""
@@ -30,6 +39,7 @@ class Periods:
     times: pl.Series  # where each starts, and the last ends
     edges_min: np.ndarray  # the same, in minutes that have passed since midnight
     most: np.ndarray  # [period]: the servers that can open
+    fewest: np.ndarray  # those that must
     closed: np.ndarray  # those that a scenario closes
     current: np.ndarray | None  # the mean number on the roster, if the place has one
     begun: np.ndarray  # whether it is too late to change
@@ -48,8 +58,14 @@ class Periods:
         ]
 
 
-def find_periods(study: Study, date: dt.date, processes: list[Process], block_min: int) -> list[Periods]:
-    """Opening hours are the roster's or, at a checkpoint with none, those in which people were counted."""
+def find_periods(
+    study: Study,
+    date: dt.date,
+    processes: list[Process],
+    block_min: int,
+    given: Mapping[int, Hours] | None = None,
+) -> list[Periods]:
+    """Opening hours are those `given` for a place, or its roster's, or those in which people were counted."""
     model, timezone = study.model, study.model.terminal.timezone
     minutes = minutes_of(date, timezone)
     times, clock_min = pl.concat([minutes, minutes_of(date + DAY, timezone)[:1]]), minute_of_day(minutes)
@@ -63,12 +79,21 @@ def find_periods(study: Study, date: dt.date, processes: list[Process], block_mi
         facility, name = model.places[place].facility, model.places[place].name
         installed = MOST_OPEN if study.assumed_layout else facility.installed
         usable = count_open(model, minutes, [all_day(place, date, installed), *closures])[:, place]
-        has_roster = facility.roster is not None or any(each.place == place for each in shifts)
+        in_file = any(each.place == place for each in shifts)
+        has_roster, (least, staffed) = (
+            in_file or facility.roster is not None,
+            (given or {}).get(place, Hours()),
+        )
         is_open = rostered[:, place] > 0
         if process is model.terminal.security and not has_roster:
             is_open = _counted_hours(study, name)[clock_min // 60]
-        most = is_open * np.where(begun, current[:, place], usable)
-        edges = _edges(clock_min, clock_min // block_min, most, usable)
+        if least is None:
+            least = is_open - 1
+        is_open, past = least >= 0, current[:, place]
+        if staffed is not None:
+            past = _whole_blocks(np.minimum(staffed, past if in_file else usable), clock_min // block_min)
+        most = is_open * np.where(begun, past, usable)
+        edges = _edges(clock_min, clock_min // block_min, most, usable, least)
         return Periods(
             process=process,
             name=name,
@@ -76,6 +101,7 @@ def find_periods(study: Study, date: dt.date, processes: list[Process], block_mi
             times=times[edges],
             edges_min=edges,
             most=most[edges[:-1]],
+            fewest=least.clip(0, most)[edges[:-1]],
             closed=((installed - usable) * (most > 0))[edges[:-1]],
             current=np.add.reduceat(current[:, place], edges[:-1]) / np.diff(edges) if has_roster else None,
             begun=begun[edges[:-1]],
@@ -97,6 +123,12 @@ def _edges(clock_min: np.ndarray, *levels: np.ndarray) -> np.ndarray:
     is_new = np.diff(np.maximum.accumulate(clock_min), prepend=-1) > 0
     is_earliest = clock_min == np.minimum.accumulate(clock_min[::-1])[::-1]
     return np.append(np.flatnonzero(changes & is_new & is_earliest), len(clock_min))
+
+
+def _whole_blocks(servers: np.ndarray, blocks: np.ndarray) -> np.ndarray:
+    """[minute]: those that are there for all of its block."""
+    firsts = np.flatnonzero(np.diff(blocks, prepend=-1))
+    return np.minimum.reduceat(servers, firsts).repeat(np.diff(firsts, append=len(blocks)))
 
 
 def _first_free_min(study: Study, date: dt.date, block_min: int) -> int:

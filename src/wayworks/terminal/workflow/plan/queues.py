@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from wayworks.terminal.engine import Day, Model, Outcome, simulate_with_log
+from wayworks.terminal.engine import Day, Model, Outcome, Staffing, simulate_with_log
+from wayworks.terminal.engine.day import minute_of_day
+from wayworks.terminal.layout import Place
 from wayworks.terminal.options import PlanTarget
 from wayworks.terminal.planning import STEP_MIN, Allowance, Losses, Problem
 from wayworks.terminal.workflow.forecast.tables import security_totals
@@ -38,14 +40,7 @@ class Queue:
     periods: Periods
     problem: Problem
     all_open: Measured
-
-    @property
-    def workload(self) -> np.ndarray:
-        """[period]: the mean number of servers that would keep up."""
-        problem = self.problem
-        arrived = np.append(0, problem.arrivals.mean(axis=0).cumsum())
-        people = np.diff(np.interp(problem.edges_min, STEP_MIN * np.arange(len(arrived)), arrived))
-        return people * problem.service_min / problem.lengths_min
+    workload: np.ndarray  # [period]: the mean number of servers that would keep up
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +51,19 @@ class QueueDay:
     queues: list[Queue]
     missed_all_open: np.ndarray  # as `count_missed` gives them
     missed_allowed: float  # beyond those
+
+
+@dataclass(frozen=True)
+class DayServers:
+    """A plan: servers for each of a day's queues."""
+
+    day: QueueDay
+    servers: list[np.ndarray]
+
+    @property
+    def staffing(self) -> list[Staffing]:
+        pairs = zip(self.day.queues, self.servers, strict=True)
+        return [shift for queue, servers in pairs for shift in queue.periods.staffing(servers)]
 
 
 def find_queues(all_open: Study, date: dt.date, places: list[Periods], target: PlanTarget) -> QueueDay:
@@ -82,6 +90,21 @@ def count_missed(day: Day, runs: Outcome) -> np.ndarray:
     """Those who miss the day's flights: the schedule's, and then all, with stand-ins and the stranded."""
     missed = runs.boardings["missed"].mean(axis=0) * day.plan.flights["of_the_day"]
     return np.array([missed[: day.flights.height] @ day.flights["listed"].to_numpy(), missed.sum()])
+
+
+def too_many_missed(queues: QueueDay, day: Day, runs: Outcome) -> float:
+    """How many more miss their flight in some runs than may."""
+    return float(max(count_missed(day, runs) - queues.missed_all_open)) - queues.missed_allowed
+
+
+def excess(
+    queue: Queue, model: Model, day: Day, runs: Outcome, target: PlanTarget
+) -> tuple[Losses, Allowance]:
+    """A queue's losses in some runs beyond those with everything open, and what is allowed of them."""
+    measured = measure(model, day, runs, queue.periods, queue.problem.miss_chances)
+    late, missed = np.subtract(measured.losses, queue.all_open.losses)
+    losses = Losses(late * has_target(queue.periods, measured.people), missed)
+    return losses, allowance(queue.periods, measured.people, queue.all_open, target)
 
 
 def measure(model: Model, day: Day, runs: Outcome, periods: Periods, miss_chances: np.ndarray) -> Measured:
@@ -126,7 +149,8 @@ def _queue(
     model = study.model
     draws = np.linspace(0, len(runs.arrived) - 1, min(len(runs.arrived), _MOST_DRAWS)).astype(int)
     arrivals = runs.arrived[draws, :, periods.place].astype(float)
-    service_min = model.places[periods.place].service_s / 60
+    place = model.places[periods.place]
+    service_min = place.service_s / 60
     most = periods.most
     if study.assumed_layout:  # it has as many as could ever be of use
         most = np.where(
@@ -134,18 +158,36 @@ def _queue(
         )
     all_open = measure(model, day, runs, periods, miss_chances)
     problem = Problem(
-        arrivals=arrivals,
+        arrivals=_still_to_serve(arrivals, runs.queue[draws, :, periods.place], periods),
         edges_min=periods.edges_min,
         fewest=most * periods.begun,
         most=most,
         service_min=service_min,
-        wait_min=model.places[periods.place].wait_min,
+        wait_min=np.maximum(place.wait_min - place.delay_min(minute_of_day(day.times)), 0),
+        worth=_worth(place, periods, most) if place.is_fitted else None,
         miss_chances=miss_chances,
         allowance=allowance(periods, all_open.people, all_open, target),
         least_open_min=target.min_open,
         opening_cost_min=target.opening_cost,
     )
-    return Queue(periods=periods, problem=problem, all_open=all_open)
+    arrived = np.append(0, arrivals.mean(axis=0).cumsum())
+    people = np.diff(np.interp(periods.edges_min, STEP_MIN * np.arange(len(arrived)), arrived))
+    return Queue(periods=periods, problem=problem, all_open=all_open, workload=problem.servers_for(people))
+
+
+def _worth(place: Place, periods: Periods, most: np.ndarray) -> np.ndarray:
+    """[period, servers]: a fitted place's capacity, in servers of its plain service time."""
+    servers, minutes = np.arange(max(most.max(), 1) + 1), minute_of_day(periods.times[:-1])
+    return place.capacity_per_min(servers, minutes[:, None]) * place.service_s / 60
+
+
+def _still_to_serve(arrivals: np.ndarray, queues: np.ndarray, periods: Periods) -> np.ndarray:
+    """[draw, step]: of those who came before the plan can change, only the queue that they leave."""
+    first = periods.edges_min[periods.begun.sum()] // STEP_MIN
+    later = arrivals * (np.arange(arrivals.shape[1]) >= first)
+    if 0 < first < arrivals.shape[1]:
+        later[:, first] += queues[:, first - 1 : first + 1].min(axis=1)
+    return later
 
 
 def _miss_chances(study: Study, date: dt.date) -> dict[str, np.ndarray]:
@@ -164,6 +206,7 @@ def _miss_chances(study: Study, date: dt.date) -> dict[str, np.ndarray]:
     following = np.where(is_last, flights["gate"], np.roll(log["place"], -1))
     walk_s = np.nan_to_num(model.site.metres[log["place"], following] * parties["pace_s_m"], posinf=0)
     leg_s = parties["size"] * places["service_s"] + walk_s + model.stations["wait_limit_s"][following] / 2
+    leg_s += 60 * np.array([each.delay_min() for each in model.places[: model.site.processes]])[log["place"]]
     legs = pl.DataFrame({"party": log["party"], "leg_s": leg_s})
     left_s = legs.select(pl.col("leg_s").cum_sum(reverse=True).over("party"))
     spare_min = (flights["closes_s"] - log["arrived_s"] - left_s.to_series().to_numpy()) / 60

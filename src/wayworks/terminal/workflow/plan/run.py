@@ -1,16 +1,18 @@
 """A plan for every day, as tables, with the forecast that follows from it."""
 
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
 from wayworks.common.errors import InputError, counted
 from wayworks.terminal.layout import Process, Scenario
-from wayworks.terminal.options import PlanOptions, PlanTarget
+from wayworks.terminal.options import PlanOptions
+from wayworks.terminal.planning.staff import Staff
 from wayworks.terminal.results import Plan
 from wayworks.terminal.workflow.forecast.run import run_forecast
 from wayworks.terminal.workflow.plan.queues import MISSED_SHARE
-from wayworks.terminal.workflow.plan.tables import SHARE_IN_TIME, plan_tables
+from wayworks.terminal.workflow.plan.tables import SHARE_IN_TIME, PlanTables, plan_tables
 from wayworks.terminal.workflow.shared.preparation import open_study
 from wayworks.terminal.workflow.shared.scenarios import with_scenario
 from wayworks.terminal.workflow.shared.study import Study
@@ -34,16 +36,46 @@ _FROM_FORECAST = (
 def plan_from(options: PlanOptions) -> Plan:
     """Open the user's files, and plan."""
     scenario = None if options.scenario is None else Scenario.of(options.scenario)
-    return run_plan(open_study(options, security_wait_min=options.wait), scenario, options)
-
-
-def run_plan(study: Study, scenario: Scenario | None, target: PlanTarget) -> Plan:
-    """Every process with staff is planned."""
+    staff = _open_staff(options)
+    study = open_study(options, security_wait_min=options.wait)
     changed = with_scenario(study, scenario) if scenario else study
-    terminal, processes = changed.model.terminal, _staffed(changed)
-    tables = plan_tables(changed, processes, target)
-    outcome, service = tables.outcome, _service(tables.servers, tables.hours)
     changes = list(changed.changes[len(study.changes) :])
+    what_if = {"scenario": {"name": scenario.name, "changes": changes}} if scenario else {}
+    processes = _staffed(changed)
+    if staff is None:
+        return _result(changed, processes, options, plan_tables(changed, processes, options), what_if)
+    from wayworks.terminal.workflow.plan.staffing.run import plan_shifts  # the solver is slow to import
+
+    options = replace(options, block=options.block or staff.step_min)
+    planned = plan_shifts(changed, processes, staff, options)
+    plan = _result(changed, planned.processes, options, planned.tables, what_if | planned.summary)
+    assumptions = {"Shifts": planned.assumptions, **plan.summary["assumptions"]}
+    return replace(plan, **planned.shift_tables, summary={**plan.summary, "assumptions": assumptions})
+
+
+def _open_staff(options: PlanOptions) -> Staff | None:
+    """Options that would have no effect are refused."""
+    if options.staff is not None:
+        if options.opening_cost != PlanOptions.opening_cost:
+            raise InputError(
+                "With --staff, only shifts cost anything.", place="--opening-cost", remedy="Leave it out."
+            )
+        return Staff.of(options.staff)
+    for flag, is_given in (
+        ("--shifts", options.shifts is not None),
+        ("--gap", options.gap != PlanOptions.gap),
+    ):
+        if is_given:
+            raise InputError("it needs a staff file.", place=flag, remedy="Add one with --staff.")
+    return None
+
+
+def _result(
+    study: Study, processes: list[Process], target: PlanOptions, tables: PlanTables, more: dict[str, Any]
+) -> Plan:
+    """`more` is for the summary."""
+    terminal = study.model.terminal
+    outcome, service = tables.outcome, _service(tables.servers, tables.hours)
     totals = {
         each.name: {
             "servers": f"{terminal.server_noun(each)}s",
@@ -57,19 +89,19 @@ def run_plan(study: Study, scenario: Scenario | None, target: PlanTarget) -> Pla
     )
     summary = {
         **{key: outcome.summary[key] for key in _FROM_FORECAST},
-        **({"scenario": {"name": scenario.name, "changes": changes}} if scenario else {}),
+        **more,
         "missed_all_open": round(tables.missed_all_open, 1),
         "share": target.share,
         "per": target.per,
         "wait_min": lanes and lanes["wait_min"],
         "checkin_wait_min": desks and desks["wait_min"],
-        "block_min": target.block,
+        "block_min": target.block_min,
         "met": tables.hours["met"].all(),
         "lane_hours": lanes["hours"] if lanes else 0,
         "lanes": lanes,
         "desks": desks,
         "processes": totals,
-        "current": _with_current_roster(changed, service),
+        "current": _with_current_roster(study, service),
         "assumptions": {"Plan": _assumptions(target), **outcome.summary["assumptions"]},
     }
     kind = pl.col("process").replace({name: own["servers"] for name, own in totals.items()}).alias("kind")
@@ -156,7 +188,7 @@ def _with_current_roster(study: Study, service: pl.DataFrame) -> dict[str, Any] 
     return {"share": share, "shares": dict(shares.rows()), "missed": now.summary["missed"]}
 
 
-def _assumptions(target: PlanTarget) -> list[str]:
+def _assumptions(target: PlanOptions) -> list[str]:
     return [
         f"The target holds for each place and {target.per}, over the passengers of all runs together. "
         "On a very busy day it may still fail.",
@@ -164,8 +196,9 @@ def _assumptions(target: PlanTarget) -> list[str]:
         f"open, give or take one in {1 / MISSED_SHARE:,.0f}.",
         "A place opens only within the hours of its roster. A checkpoint with none keeps to the hours in "
         "which people were counted there, if there are counts.",
-        f"Servers change every {counted(target.block, 'minute')}, "
-        f"and stay open for at least {max(target.min_open, target.block)}. "
-        f"Opening one costs as much as {target.opening_cost:g} minutes of running it.",
+        f"Servers change every {counted(target.block_min, 'minute')}, "
+        f"and stay open for at least {max(target.min_open, target.block_min)}."
+        + f" Opening one costs as much as {target.opening_cost:g} minutes of running it."
+        * (target.staff is None),
         "Fast track, belts and places that are not staffed keep their roster, and count no hours.",
     ]

@@ -1,6 +1,6 @@
 """Every day's plan, as rows of servers, hours and the cost curve."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,9 +13,8 @@ from wayworks.terminal.options import PlanTarget
 from wayworks.terminal.planning import fluid_losses
 from wayworks.terminal.results import Forecast
 from wayworks.terminal.workflow.forecast.run import collect_result
-from wayworks.terminal.workflow.plan.draft_and_repair import DayPlan
-from wayworks.terminal.workflow.plan.queues import Queue, has_target, measure
-from wayworks.terminal.workflow.plan.verification import plan_days
+from wayworks.terminal.workflow.plan.queues import DayServers, Queue, has_target, measure
+from wayworks.terminal.workflow.plan.verification import Verified, plan_days
 from wayworks.terminal.workflow.shared.study import Study
 
 SHARE_IN_TIME = 1 - pl.sum("over_limit") / pl.sum("passengers").clip(1e-9)
@@ -34,11 +33,18 @@ class PlanTables:
 
 
 def plan_tables(study: Study, processes: list[Process], target: PlanTarget) -> PlanTables:
-    """Plan every day, keeping only its rows of the tables. The curve is that of the first process."""
+    """Plan every day's servers, with no shifts."""
+    planned = with_progress(plan_days(study, processes, target), total=len(study.dates), label="Planning")
+    return tabulate_plans(study, processes, target, planned)
+
+
+def tabulate_plans(
+    study: Study, processes: list[Process], target: PlanTarget, planned: Iterable[Verified]
+) -> PlanTables:
+    """Keep only each day's rows of the tables. The curve is that of the first process."""
     servers, hours, curves, missed = [], [], [], []
 
     def days() -> Iterator[tuple[Day, Outcome]]:
-        planned = with_progress(plan_days(study, processes, target), total=len(study.dates), label="Planning")
         for plan, day, runs in planned:
             servers.extend(map(_servers, plan.day.queues, plan.servers))
             hours.extend(_hours(study, queue, day, runs, target) for queue in plan.day.queues)
@@ -96,7 +102,7 @@ def _hours(study: Study, queue: Queue, day: Day, runs: Outcome, target: PlanTarg
     )
 
 
-def _curve(plan: DayPlan, process: Process, model: Model, day: Day, runs: Outcome) -> np.ndarray:
+def _curve(plan: DayServers, process: Process, model: Model, day: Day, runs: Outcome) -> np.ndarray:
     """[reserve]: one process's hours, people late, and all people, with a leaner or a fuller plan.
 
     They are the fluid queue's, less its error on the plan itself.

@@ -48,7 +48,9 @@ def run_day(study: Study, date: dt.date) -> tuple[Day, Outcome]:
 
 def run_batch(batch: Batch) -> tuple[Day, Outcome]:
     """Draw and simulate the passengers of each run."""
-    outcomes = (simulate(batch.model, batch.day, batch.traffic.parties(draw)) for draw in batch.draws)
+    outcomes = (
+        simulate(batch.model, batch.day, batch.traffic.parties(draw), seed=draw.seed) for draw in batch.draws
+    )
     return batch.day, _joined(outcomes, np.stack)
 
 

@@ -1,0 +1,1 @@
+"""Shifts, breaks and open servers, chosen together. Start reading at `needs.py`, and then `draft.py`."""

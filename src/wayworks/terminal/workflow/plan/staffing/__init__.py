@@ -1,0 +1,1 @@
+"""`plan --staff`: `places`, `published`, `weeks` and `tables` are the steps of `run`."""

@@ -1,0 +1,129 @@
+"""The weeks' shifts as tables: who works when, what has changed, and what is short."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wayworks.terminal.planning.shifts.duties import TIMES
+from wayworks.terminal.workflow.plan.staffing.clock import wall_times
+from wayworks.terminal.workflow.plan.staffing.places import Places
+from wayworks.terminal.workflow.plan.staffing.weeks import Planner
+
+_CONTRACT = ("start", "end", "shift", "place", "staff", "break_start", "break_end")
+_MOVE = ("moves_to", "leaves", "arrives")
+
+
+def shift_tables(planner: Planner) -> tuple[dict[str, Any], dict[str, Any]]:
+    """By their names in a `Plan`, and then what they add to its summary."""
+    weeks, places = planner.weeks, planner.places
+    duties, replaced, is_call_in = (
+        np.concatenate([getattr(each, name) for each in weeks])
+        for name in ("duties", "replaced", "is_call_in")
+    )
+    rows, short = _rows(duties, places), _short(planner)
+    objective, bound = (sum(getattr(each, name) for each in weeks) for name in ("objective", "bound"))
+    summary: dict[str, Any] = {
+        **_paid(duties),
+        "gap": round(max(1 - bound / objective, 0) if objective > 0.01 else 0, 4),
+    }
+    if short.height:
+        summary["short"] = {
+            "limits": list(dict.fromkeys(key for each in weeks for key in each.binding)),
+            "gap": round(max(each.shortfall_gap or 0 for each in weeks), 4),
+        }
+    if len(planner.published):
+        replaced["staff"] = duties["staff"]
+        summary["published"] = _paid(replaced[duties["group"] >= 0])
+    changes = pl.concat(_changes(rows, _rows(replaced, places), is_call_in))
+    changes = changes.group_by(pl.exclude("staff"), maintain_order=True).sum().select(changes.columns)
+    tables = {
+        "shifts": _grouped(rows, moves=rows["moves_to"].count() > 0),
+        "changes": changes.sort("time", maintain_order=True) if len(planner.published) else None,
+        "short": short if short.height else None,
+    }
+    return tables, summary
+
+
+def _paid(duties: np.ndarray) -> dict[str, float]:
+    hours = (duties["end"] - duties["start"]) / 60
+    return {
+        "paid_hours": round(float(hours @ duties["staff"]), 2),
+        "cost": round(float(duties["cost"] @ duties["staff"]), 2),
+    }
+
+
+def _rows(duties: np.ndarray, places: Places) -> pl.DataFrame:
+    timezone, labels = places.model.terminal.timezone, pl.Series(places.labels)
+    rows = pl.DataFrame(
+        {
+            **{name: wall_times(duties[name], timezone) for name in TIMES},
+            "shift": pl.Series([each.name for each in places.staff.shifts]).gather(duties["shift"]),
+            "place": labels.gather(duties["place"]),
+            "moves_to": labels.gather(duties["to"]),
+            "staff": duties["staff"].copy(),
+        }
+    )
+    return rows.with_columns(
+        pl.when(pl.col("break_start") < pl.col("break_end")).then(pl.col("break_start", "break_end")),
+        pl.when(pl.col("moves_to") != pl.col("place")).then(pl.col(_MOVE)),
+    )
+
+
+def _grouped(rows: pl.DataFrame, *, moves: bool) -> pl.DataFrame:
+    """A row for each group that works alike. The columns of moves are there only if anyone does."""
+    columns = [*_CONTRACT, *_MOVE * moves]
+    keys = [each for each in columns if each != "staff"]
+    return rows.group_by(keys).agg(pl.sum("staff")).select(columns).sort(keys)
+
+
+def _changes(rows: pl.DataFrame, published: pl.DataFrame, is_call_in: np.ndarray) -> Iterator[pl.DataFrame]:
+    """Each says who, by their published shift, is to do what from `time` and `until` when."""
+    rows = published.hstack(rows.select(pl.all().name.prefix("new_"))).with_columns(is_call_in=is_call_in)
+    new, nowhere = {name: pl.col(f"new_{name}") for name in published.columns}, pl.lit(None, pl.String)
+    differs = {name: new[name].ne_missing(pl.col(name)) for name in published.columns}
+    stays_put = new["moves_to"].is_null() & ~differs["place"]
+    for change, applies, time, until, to in (
+        ("call in", pl.col("is_call_in"), new["start"], new["end"], nowhere),
+        ("start elsewhere", differs["place"], new["start"], new["end"], new["place"]),
+        (
+            "move",
+            new["moves_to"].is_not_null() & (differs["moves_to"] | differs["leaves"]),
+            new["leaves"],
+            new["end"],
+            new["moves_to"],
+        ),
+        ("do not move", stays_put & differs["moves_to"], pl.col("leaves"), new["end"], pl.col("moves_to")),
+        ("break", differs["break_start"], new["break_start"], new["break_end"], nowhere),
+        ("stay on", differs["end"], pl.col("end"), new["end"], nowhere),
+    ):
+        yield rows.filter(applies).select(
+            time.alias("time"),
+            until.alias("until"),
+            pl.lit(change).alias("change"),
+            "staff",
+            to.alias("to"),
+            "place",
+            "shift",
+            "start",
+            "end",
+            "break_start",
+        )
+
+
+def _short(planner: Planner) -> pl.DataFrame:
+    """The periods in which servers would be open if there were staff."""
+    places, tables = planner.places, []
+    for queue, lacking in (each for week in planner.weeks for each in week.lacking):
+        at, times = places.numbers.index(queue.periods.place), queue.periods.times
+        staff = np.ceil(lacking * places.per_server[at] - 1e-9).astype(int)
+        columns = {
+            "start": times[:-1],
+            "end": times[1:],
+            "place": places.labels[at],
+            "servers": lacking,
+            "staff": staff,
+        }
+        tables.append(pl.DataFrame(columns).filter(pl.col("servers") > 0))
+    return pl.concat(tables).sort("start", maintain_order=True)
