@@ -135,7 +135,7 @@ def test_a_backtest_gives_its_verdict_scores_and_curves(show):
 
 
 def test_learning_shows_each_observed_zone(show, tmp_path_factory):
-    schedule, plan, *_, occupancy = terminal.init(tmp_path_factory.mktemp("example"))
+    schedule, plan, *_, occupancy, _ = terminal.init(tmp_path_factory.mktemp("example"))
     page = show(terminal.learn(schedule, terminal=plan, occupancy=occupancy, rounds=2))
     expect(page.locator("#zones .chart")).to_have_count(13)
     expect(page.locator(".headlines")).to_contain_text("the figure is optimistic")

@@ -33,7 +33,7 @@ def by_journey(result):
 
 @pytest.fixture(scope="module")
 def hub(tmp_path_factory):
-    schedule, layout, scenario = terminal.init(tmp_path_factory.mktemp("hub"), hub=True)
+    schedule, layout, scenario, _ = terminal.init(tmp_path_factory.mktemp("hub"), hub=True)
     return {"schedule": schedule, "terminal": layout, "runs": 10}, scenario
 
 
