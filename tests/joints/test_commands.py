@@ -160,6 +160,7 @@ def test_the_reports_draw_and_keep_users_text_as_text(show, trained, wall, cored
     expect(show(trained).locator("#classes")).to_contain_text("cold joint")
 
 
+@pytest.mark.slow
 def test_the_comparison_has_every_method_split_and_optimiser(show, cored):
     result = joints.compare(cored.pick(np.arange(30, 90)), seeds=1, epochs=2)
     assert result.methods.select("method", "split").n_unique() == 8

@@ -19,6 +19,7 @@ from wayworks.joints.methods.learners import PAPER_SVM
 from wayworks.joints.methods.tuning import balanced_error
 from wayworks.joints.model.members import softmax, svm_scores
 from wayworks.joints.networks import layers
+from wayworks.joints.networks.training import JAX
 
 
 def arrays(survey):
@@ -47,6 +48,7 @@ def test_the_classifier_works_in_scikit_learn_with_numbers_for_labels(cored):
     assert cross_val_score(joints.Classifier("spectrum", tuner="none"), traces, codes, cv=2).min() > 0.8
 
 
+@pytest.mark.slow
 def test_the_papers_model_passes_95_percent_on_the_paper_sized_synthetic_set():
     traces, labels = arrays(joints.synthesise().survey)
     order = np.random.default_rng(0).permutation(1920)
@@ -123,15 +125,17 @@ def test_folds_keep_groups_whole_and_every_class_in_training(counts, group_count
     assert not whole[0]
 
 
-def test_the_convolution_is_numpys():
+@pytest.mark.parametrize("on", [layers.NUMPY, JAX], ids=["numpy", "jax"])
+def test_the_convolution_is_numpys(on):
     rng = np.random.default_rng(0)
     x, taps = rng.normal(size=(2, 21, 1)), rng.normal(size=(5, 2))
-    found = layers.convolve({"c.weight": taps.reshape(10, 1), "c.bias": np.ones(1)}, "c", x, stride=2)
+    found = layers.convolve(on, {"c.weight": taps.reshape(10, 1), "c.bias": np.ones(1)}, "c", x, stride=2)
     expected = 1 + sum(np.correlate(x[channel, :, 0], taps[:, channel], "same") for channel in range(2))
     assert np.asarray(found).ravel() == pytest.approx(expected[::2], abs=1e-5)
 
 
-def test_the_bilstm_follows_the_textbook_equations():
+@pytest.mark.parametrize("on", [layers.NUMPY, JAX], ids=["numpy", "jax"])
+def test_the_bilstm_follows_the_textbook_equations(on):
     rng = np.random.default_rng(0)
     weights, x = layers.bilstm_weights(rng, "l", 3, 2), rng.normal(size=(3, 6, 1)).astype(np.float32)
     expected = []
@@ -143,4 +147,4 @@ def test_the_bilstm_follows_the_textbook_equations():
             c = expit(f) * c + expit(i) * np.tanh(g)
             total += (h := expit(o) * np.tanh(c))
         expected += list(total / 6)
-    assert np.asarray(layers.bilstm_mean(weights, "l", x)).ravel() == pytest.approx(expected, abs=1e-5)
+    assert np.asarray(layers.bilstm_mean(on, weights, "l", x)).ravel() == pytest.approx(expected, abs=1e-5)

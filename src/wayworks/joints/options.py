@@ -51,7 +51,7 @@ def _thickness(text: str) -> Option:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TraceReadOptions(ReadOptions):
-    """How to read traces. Once they are checked, `channel` is text."""
+    """How to read traces."""
 
     manifest: Annotated["Source | None", InputFile("Labels, groups and positions, by file or id.")] = None
     rate: Annotated[
@@ -59,7 +59,7 @@ class TraceReadOptions(ReadOptions):
     ] = None
     channel: Annotated[
         str | int | None,
-        Option("A name, or a number from 1.", "C", "each is a point", panel=READING, check=str),
+        Option("A name, or a number from 1.", "C", "each is a point", panel=READING),
     ] = None
     skip: Annotated[
         str | Sequence[str] | None,

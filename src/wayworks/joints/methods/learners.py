@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 
 from wayworks.joints.methods.tuning import Svm, balanced_error, label_rmse, stratified_share
-from wayworks.joints.model.members import LINEAR, MOST_SD, Member, network_outputs, spectrum_features
+from wayworks.joints.model.members import LINEAR, MOST_SD, Member, spectrum_features
+from wayworks.joints.networks import network_outputs
 
 PAPER_SVM = Svm(label_rmse, class_weight=None)
 SPECTRUM_SVM = Svm(balanced_error, class_weight="balanced", grid=0.25)

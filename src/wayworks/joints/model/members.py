@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from wayworks.joints.networks import network_outputs
 from wayworks.joints.traces import log_spectra
 
 LINEAR = ("envelope", "contrast")
@@ -30,14 +31,8 @@ class Member:
             raw = spectrum_features(inputs, float(self.front["top"]))
             features = (raw - self.front["mean"]) / self.front["spread"]
         else:
-            features = network_outputs(self.kind, self.front, inputs)
+            features = network_outputs(self.kind, dict(self.front), inputs)
         return svm_scores(self.svm, features) if self.svm else features
-
-
-def network_outputs(name: str, weights: Mapping[str, np.ndarray], traces: np.ndarray) -> np.ndarray:
-    from wayworks.joints.networks import outputs  # `spectrum` has no need of JAX
-
-    return outputs(name, dict(weights), traces)
 
 
 def spectrum_features(traces: np.ndarray, top: float) -> np.ndarray:

@@ -1,5 +1,5 @@
-"""The two CNN-BiLSTM networks, and their training."""
+"""The two CNN-BiLSTM networks, and their training. Only that needs JAX."""
 
-from wayworks.joints.networks.architectures import ARCHITECTURES, outputs
+from wayworks.joints.networks.architectures import ARCHITECTURES, network_outputs
 
-__all__ = ["ARCHITECTURES", "outputs"]
+__all__ = ["ARCHITECTURES", "network_outputs"]

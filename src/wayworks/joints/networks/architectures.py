@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
-import jax
 import numpy as np
 
-import wayworks.common.jax_cache  # noqa: F401
 from wayworks.common.layers import Array, Weights, dense_weights
 from wayworks.joints.networks.layers import (
     GATES,
+    NUMPY,
+    Backend,
     batch_norm,
     bilstm_mean,
     bilstm_weights,
@@ -22,7 +21,7 @@ from wayworks.joints.networks.layers import (
 )
 from wayworks.joints.traces import z_scores
 
-_CHUNK = 128  # traces a call: one size, so that it compiles once and a trace's result never depends on others
+_CHUNK = 128  # traces a call: always as many, so that a trace's result never depends on the others
 _MOST_LSTM_STEPS = 32
 
 
@@ -32,7 +31,7 @@ class Architecture:
 
     scale: Callable[[np.ndarray], np.ndarray]
     start: Callable[[np.random.Generator, int, int], Weights]  # from a trace's length and the class count
-    forward: Callable[[Weights, Weights, Array], Array]  # from weights, moments and scaled traces
+    forward: Callable[[Backend, Weights, Weights, Array], Array]  # from weights, moments and scaled traces
     epochs: int
     learning_rate: Callable[[float], float]  # by the share of training that is done
     least_steps: int = 0  # a few cores make an epoch of one batch
@@ -58,11 +57,11 @@ def _paper_start(rng: np.random.Generator, length: int, classes: int) -> Weights
     )
 
 
-def _paper_forward(weights: Weights, moments: Weights, traces: Array) -> Array:
-    x = jax.nn.relu(batch_norm(weights, moments, "norm1", convolve(weights, "conv1", traces.T[None])))
-    x = jax.nn.relu(batch_norm(weights, moments, "norm2", convolve(weights, "conv2", x)))
-    x, _ = lstm_cell(mix(weights, "lstm", x.reshape(-1, len(traces))))
-    return mix(weights, "head", batch_norm(weights, moments, "norm3", x)).T
+def _paper_forward(on: Backend, weights: Weights, moments: Weights, traces: Array) -> Array:
+    x = on.relu(batch_norm(on, weights, moments, "norm1", convolve(on, weights, "conv1", traces.T[None])))
+    x = on.relu(batch_norm(on, weights, moments, "norm2", convolve(on, weights, "conv2", x)))
+    x, _ = lstm_cell(on, mix(weights, "lstm", x.reshape(-1, len(traces))))
+    return mix(weights, "head", batch_norm(on, weights, moments, "norm3", x)).T
 
 
 def _pooled_start(rng: np.random.Generator, length: int, classes: int) -> Weights:
@@ -76,12 +75,12 @@ def _pooled_start(rng: np.random.Generator, length: int, classes: int) -> Weight
     )
 
 
-def _pooled_forward(weights: Weights, moments: Weights, traces: Array) -> Array:
-    x = max_pool(convolve(weights, "conv1", traces.T[None], stride=2), 4)
-    x = convolve(weights, "conv2", jax.nn.relu(batch_norm(weights, moments, "norm1", x)))
+def _pooled_forward(on: Backend, weights: Weights, moments: Weights, traces: Array) -> Array:
+    x = max_pool(convolve(on, weights, "conv1", traces.T[None], stride=2), 4)
+    x = convolve(on, weights, "conv2", on.relu(batch_norm(on, weights, moments, "norm1", x)))
     x = max_pool(x, max(4, x.shape[1] // _MOST_LSTM_STEPS))
-    x = jax.nn.relu(batch_norm(weights, moments, "norm2", x))
-    return mix(weights, "head", bilstm_mean(weights, "lstm", x)).T
+    x = on.relu(batch_norm(on, weights, moments, "norm2", x))
+    return mix(weights, "head", bilstm_mean(on, weights, "lstm", x)).T
 
 
 ARCHITECTURES = {
@@ -105,14 +104,11 @@ ARCHITECTURES = {
 }
 
 
-@partial(jax.jit, static_argnums=0)
-def _forward(name: str, weights: Weights, traces: Array) -> Array:
-    return ARCHITECTURES[name].forward(weights, weights, traces)
-
-
-def outputs(name: str, weights: Weights, traces: np.ndarray) -> np.ndarray:
+def network_outputs(name: str, weights: Weights, traces: np.ndarray) -> np.ndarray:
     """A trained network's output for each trace and class."""
     scaled = np.pad(ARCHITECTURES[name].scale(traces), ((0, -len(traces) % _CHUNK), (0, 0)))
-    weights = jax.device_put(weights)
-    chunks = [_forward(name, weights, chunk) for chunk in scaled.reshape(-1, _CHUNK, scaled.shape[1])]
+    forward = ARCHITECTURES[name].forward
+    chunks = [
+        forward(NUMPY, weights, weights, chunk) for chunk in scaled.reshape(-1, _CHUNK, scaled.shape[1])
+    ]
     return np.concatenate(chunks, dtype=np.float64)[: len(traces)]

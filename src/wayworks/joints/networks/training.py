@@ -4,15 +4,19 @@ from collections.abc import Iterator
 from functools import partial
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 import optax
 
+import wayworks.common.jax_cache  # noqa: F401
 from wayworks.common.layers import Array, Weights
 from wayworks.common.parallel import stop_if_abandoned
 from wayworks.joints.networks.architectures import ARCHITECTURES
+from wayworks.joints.networks.layers import Backend
 
 BATCH = 32
 L2 = 1e-4
+JAX = Backend(jnp, jax.nn.relu, jax.nn.sigmoid, jax.lax.rsqrt, jax.lax.scan)
 
 _State = tuple[Weights, optax.OptState]
 _ADAM = optax.scale_by_adam()
@@ -70,7 +74,7 @@ def _step(name: str, state: _State, batch: tuple[Array, ...]) -> tuple[_State, W
 
     def loss(weights: Weights) -> tuple[Array, Weights]:
         moments: Weights = {}
-        logits = ARCHITECTURES[name].forward(weights, moments, traces)
+        logits = ARCHITECTURES[name].forward(JAX, weights, moments, traces)
         return (emphasis * optax.softmax_cross_entropy_with_integer_labels(logits, labels)).mean(), moments
 
     slopes, moments = jax.grad(loss, has_aux=True)(weights)

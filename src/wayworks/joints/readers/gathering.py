@@ -228,8 +228,8 @@ def _picked(path: Path, channels: list[Channel], wanted: str | int | None) -> li
     numbered = [(channel.number or place, channel) for place, channel in enumerate(channels, 1)]
     if wanted is None:
         return numbered
-    named = [each for each in numbered if each[1].name.lower() == wanted.lower()]
-    if picked := named or [each for each in numbered if str(each[0]) == wanted]:
+    named = [each for each in numbered if each[1].name.lower() == str(wanted).lower()]
+    if picked := named or [each for each in numbered if str(each[0]) == str(wanted)]:
         return picked
     names = listed(quoted(channel.name) for channel in channels)
     raise InputError(

@@ -7,7 +7,7 @@ import polars as pl
 
 from wayworks.common.report.lines import Spec, canvas
 from wayworks.common.report.plots import quantity
-from wayworks.common.report.theme import BLUE, ORANGE, PALETTE, RED
+from wayworks.common.report.theme import BLUE, ORANGE, RED, distinct_colours
 from wayworks.joints.traces import Survey
 
 NO_CLASS = "no signal"
@@ -16,10 +16,8 @@ _WAVE_POINTS = 256
 
 def class_colours(classes: Sequence[str], sound: str | None) -> dict[str, str]:
     """Sound concrete is pale, so that defects stand out."""
-    strong = (RED, ORANGE, *(colour for colour in PALETTE if colour not in (RED, ORANGE)))
-    defects = {
-        name: strong[i % len(strong)] for i, name in enumerate(each for each in classes if each != sound)
-    }
+    others = (each for each in distinct_colours(len(classes) + 2) if each not in (RED, ORANGE))
+    defects = dict(zip((each for each in classes if each != sound), (RED, ORANGE, *others), strict=False))
     return defects | ({sound: "#c5d9e8"} if sound else {})
 
 
@@ -34,8 +32,8 @@ def waveform(survey: Survey, row: int, colour: str = BLUE) -> Spec:
         pl.all().round_sig_figs(4)
     )
     axes = {
-        "x": quantity("t", "ms", nice=False),
-        "y": quantity("v", None, zero=False) | {"axis": {"tickCount": 3, "format": "~g"}},
+        "x": quantity("t", "Time, ms", nice=False),
+        "y": quantity("v", "Signal", zero=False) | {"axis": {"tickCount": 3, "format": "~g"}},
     }
     return {
         **canvas(rows, height=80),

@@ -8,12 +8,12 @@ import polars as pl
 
 from wayworks.common.report.lines import Spec, canvas
 from wayworks.common.report.plots import quantity, tooltip
-from wayworks.common.report.theme import INK
+from wayworks.common.report.theme import INK, PAPER
 from wayworks.joints.physics.surface import Surface
 
 MOST_MAPS = 12
 _FILLED = 0.92  # of a step
-_NO_VALUE = "#eeeeee"
+_NO_VALUE = "rgba(128, 128, 128, 0.2)"  # faint on light and on dark paper
 _STRIP_WIDTH = 40
 
 
@@ -97,7 +97,7 @@ def _cells(
             "mark": {"type": "text", "fontSize": size, "fontWeight": "bold", "fill": INK} | halo,
             "encoding": channels | {"text": {"field": "core"}},
         }
-        for halo in ({"stroke": "white", "strokeWidth": 3, "strokeJoin": "round"}, {})
+        for halo in ({"stroke": PAPER, "strokeWidth": 3, "strokeJoin": "round"}, {})
     ]
     return {
         **canvas(rows, height=300),

@@ -10,12 +10,14 @@ from wayworks.common.errors import counted, listed
 from wayworks.common.report import Headline
 from wayworks.common.report.lines import Spec, canvas
 from wayworks.common.report.plots import quantity, tooltip
-from wayworks.common.report.theme import BLUE, INK, MUTED
+from wayworks.common.report.theme import BLUE, MUTED
 from wayworks.joints.report import result_page
 from wayworks.joints.report.survey import SYNTHETIC_MODEL
 
 if TYPE_CHECKING:
     from wayworks.joints.results import Training
+
+_ON_PALE = "#1c2733"  # the matrix's cells are pale in a dark scheme too
 
 
 def title(result: Training) -> str:
@@ -102,7 +104,7 @@ def _confusion(result: Training) -> Spec:
         "scale": {"domain": [0, 1], "range": ["#f4f7fa", BLUE]},
         "legend": None,
     }
-    ink = {"condition": {"test": "datum.share > 0.55", "value": "white"}, "value": INK}
+    ink = {"condition": {"test": "datum.share > 0.55", "value": "white"}, "value": _ON_PALE}
     return {
         **canvas(rows, height=max(240, 24 * len(result.model.classes))),
         "encoding": axes,

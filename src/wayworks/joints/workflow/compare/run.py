@@ -19,8 +19,9 @@ from wayworks.joints.methods.fitting import (
 from wayworks.joints.methods.folds import split_into_folds
 from wayworks.joints.methods.learners import LEARNERS, PAPER_SVM, TrainingSet, paper_features
 from wayworks.joints.methods.tuning import stratified_share, untuned
-from wayworks.joints.model.members import network_outputs, svm_scores
+from wayworks.joints.model.members import svm_scores
 from wayworks.joints.model.surroundings import Surroundings
+from wayworks.joints.networks import network_outputs
 from wayworks.joints.optimisers import OPTIMISERS
 from wayworks.joints.options import CompareOptions
 from wayworks.joints.results import Comparison
