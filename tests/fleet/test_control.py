@@ -22,6 +22,14 @@ LAPLACIANS = [
     [[1, -1, 0, 0], [0, 1, 0, 0], [-1, 0, 1, 0], [0, 0, -1, 1]],
 ]
 GAO = [0.3395, 0.0781, 0.0588, 0.0194, 0.0824, 0.1029, 0.4142, 0.1823]
+LAGGING = {
+    "duration_s": 8,
+    "runs": 5,
+    "vehicle": {"dimensions": 1, "lag_s": 0.3},
+    "followers": {"count": 4, "start_spread": 1},
+    "links": {"random_trees": 2},
+    "cost": {"input": 0.01},
+}
 UNBOUNDED = REFERENCE.changed("vehicle", input_bound=None).changed("controller", name="gains")
 
 
@@ -164,6 +172,7 @@ def test_news_of_the_leader_takes_a_step_and_the_delay_for_each_link_and_losses_
     assert np.mean(ages > 0.055) == pytest.approx(0.2, abs=0.03)
 
 
+@pytest.mark.slow
 def test_a_policy_costs_within_a_percent_of_centralised_mpc_on_unseen_graphs_and_starts():
     cases = {seed: varied(on_graphs(4, seed, random_trees=2), duration_s=4, runs=5) for seed in range(6)}
     trained = fleet.train(cases.pop(0), rounds=100)
@@ -171,6 +180,10 @@ def test_a_policy_costs_within_a_percent_of_centralised_mpc_on_unseen_graphs_and
         fleet.simulate(each, controller=trained, seed=seed).summary["cost"] for seed, each in cases.items()
     )
     assert ours == pytest.approx(sum(fly_centrally(Mission.of(each))[0] for each in cases.values()), rel=0.01)
+
+
+def test_training_learns_the_lag_that_lqr_does_not_know_of():
+    assert fleet.train(LAGGING, rounds=40).summary["cost_over_lqr"] < -0.03
 
 
 @pytest.mark.parametrize(

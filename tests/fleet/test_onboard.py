@@ -149,6 +149,7 @@ def test_a_step_that_cannot_be_made_safe_is_reported():
     assert "could not obey all its rules" in str(fleet.simulate(scenario, runs=1))
 
 
+@pytest.mark.slow
 def test_crazyflies_fly_the_figure_of_eight(real_data):
     assert fleet.simulate(figure_eight(), plant="quadrotor", runs=1).summary["rms_error"] < 0.15
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.interpolate import CubicSpline
@@ -125,3 +126,19 @@ def test_a_unit_that_is_inferred_is_said_and_a_slow_path_stays_in_seconds(write)
 def test_times_that_are_unclear_are_refused(write, text, message):
     with pytest.raises(InputError, match=message):
         read_path(write(text, "path.csv"), Reading(), None, 1)
+
+
+def test_hidden_and_skipped_rows_of_a_path_are_findings(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "path.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, cells in enumerate([("time", "x"), (0, 0), (10, 1), (20, 2), ("Total", 3)]):
+            sheet.write_row(row, 0, cells)
+        sheet.set_row(2, options={"hidden": True})
+    found = findings({"path": tmp_path / "path.xlsx"})
+    assert "1 hidden row, read like the others: 3." in found
+    assert '1 row: 5 ("Total")' in found
+
+
+def test_a_skipped_row_of_a_path_with_no_header_has_its_own_number(write):
+    text = "0 0 0 0 0 0 0 1\n10 1 0 0 0 0 0 1\n20 2 0 0 0 0 0 1\nTotal 3\n"
+    assert '1 row: 4 ("Total")' in findings({"path": write(text, "path.txt")})

@@ -25,6 +25,7 @@ class _Vehicle(NamedTuple):
     a: Array
     b: Array
     step_s: Array
+    lag_share: Array  # of the way to the command that the actuators go in a step; 0 if they do not lag
     sine: Array
     bound: Array
     weights: tuple[Array, Array, Array]  # of the states, of the inputs, and of the last state
@@ -51,6 +52,7 @@ def train_policy(mission: Mission, rounds: int, seed: int) -> Iterator[tuple[Pol
             dynamics.a,
             dynamics.b,
             dynamics.step_s,
+            dynamics.step_s / dynamics.lag_s if dynamics.lag_s and not dynamics.responses else 0.0,
             dynamics.sine,
             dynamics.bound,
             (dynamics.state_weights, dynamics.input_weights, to_go),
@@ -101,9 +103,11 @@ def _learn(
 
 
 def _costs(weights: Weights, vehicle: _Vehicle, episodes: Episodes) -> Array:
+    """Of each episode under these weights. The vehicle moves as it does in `flight.steps`."""
+
     @jax.checkpoint  # recomputing a step is quicker than storing all its parts
-    def advance(state: Array, now: tuple[Array, ...]) -> tuple[Array, Array]:
-        wanted, believed, ahead, informed, outside = now
+    def advance(carried: tuple[Array, Array], now: tuple[Array, ...]) -> tuple[tuple[Array, Array], Array]:
+        (state, response), (wanted, believed, ahead, informed, outside) = carried, now
         command = jnp.clip(
             ahead + network_command(weights, vehicle.gain, state - believed, informed),
             -vehicle.bound,
@@ -111,14 +115,14 @@ def _costs(weights: Weights, vehicle: _Vehicle, episodes: Episodes) -> Array:
         )
         rate = (
             state @ vehicle.a.T
-            + command @ vehicle.b.T
+            + jnp.where(vehicle.lag_share > 0, response, command) @ vehicle.b.T
             + vehicle.sine * jnp.sin(state + episodes.origin)
             + outside
         )
-        return state + vehicle.step_s * rate, jnp.square(state - wanted) @ vehicle.weights[0] + jnp.square(
-            command
-        ) @ vehicle.weights[1]
+        cost = jnp.square(state - wanted) @ vehicle.weights[0] + jnp.square(command) @ vehicle.weights[1]
+        return (state + vehicle.step_s * rate, response + vehicle.lag_share * (command - response)), cost
 
-    last, costs = jax.lax.scan(advance, episodes.start, tuple(each[:-1] for each in episodes[:-2]))
+    start = episodes.start, jnp.zeros_like(episodes.ahead[0])
+    (last, _), costs = jax.lax.scan(advance, start, tuple(each[:-1] for each in episodes[:-2]))
     error = last - episodes.wanted[-1]
     return costs.sum(axis=0) + (error @ vehicle.weights[2] * error).sum(axis=1)

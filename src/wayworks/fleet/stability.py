@@ -13,6 +13,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from scipy.linalg import block_diag
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from wayworks.fleet.control import Controller
 from wayworks.fleet.model import Mission
@@ -37,8 +40,6 @@ def certify_loop(
 
     The vehicle moves in Euler steps, as it is simulated, unless it is `continuous`.
     """
-    from scipy.linalg import block_diag
-
     a, b = mission.dynamics.with_actuator(continuous=continuous)
     links, step_s, (states, inputs) = mission.links, mission.dynamics.step_s, mission.dynamics.b.shape
     unmeasured = ((0, 0), (0, len(a) - states))
@@ -129,9 +130,6 @@ def _is_definite(matrices: np.ndarray) -> bool:
 
 def _groups(mission: Mission) -> list[np.ndarray]:
     """The strongly connected components of all the graphs together, as followers from 0."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     pairs, agents = np.concatenate(mission.links.graphs)[:, :2].astype(np.int32), mission.links.followers + 1
     labels = connected_components(
         coo_array((np.ones(len(pairs)), tuple(pairs.T)), (agents, agents)), connection="strong"

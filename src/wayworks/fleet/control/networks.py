@@ -47,11 +47,11 @@ class Network:
         As in Elman's training, the context counts as given.
         """
         output, seen = self._forward(self.weights, inputs, context)
-        blame, parts = np.ones((len(inputs), 1)), []
+        gradient, parts = np.ones((len(inputs), 1)), []
         for layer, fed in zip(self._layers(self.weights)[::-1], seen[::-1], strict=True):
-            parts.append((fed[:, :, None] * blame[:, None, :]).reshape(len(inputs), -1))
+            parts.append((fed[:, :, None] * gradient[:, None, :]).reshape(len(inputs), -1))
             if len(parts) < len(seen):
-                blame = blame @ layer[:NEURONS].T * fed[:, :NEURONS] * (1 - fed[:, :NEURONS])
+                gradient = gradient @ layer[:NEURONS].T * fed[:, :NEURONS] * (1 - fed[:, :NEURONS])
         return output, np.concatenate(parts[::-1], axis=1)
 
     def fit(self, inputs: np.ndarray, context: np.ndarray, targets: np.ndarray, rounds: int) -> None:

@@ -1,6 +1,7 @@
 """A gain's exact expected cost over the horizon in the linear loop, and its slope (equations 5 and 6)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -67,15 +68,23 @@ class Prediction:
             horizon=horizon,
         )
 
+    @cached_property
+    def _squared(self) -> np.ndarray:
+        """LᵀL in each mode, which weighs the inputs."""
+        return self.laplacians.swapaxes(1, 2) @ self.laplacians
+
+    @cached_property
+    def _is_linked(self) -> np.ndarray:
+        """The entries of the closed loop that depend on the gain."""
+        return kron(self.laplacians, np.ones((len(self.b),) * 2)) != 0
+
     def gain(self, amounts: np.ndarray) -> np.ndarray:
         return (amounts[:, None, None] * self.basis).sum(axis=0)
 
     def to_go(self, amounts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """P for each mode, such that the expected cost from errors e is eᵀPe; and what `slope` needs."""
         gain, now = self.gain(amounts), self.terminal.copy()
-        effort = kron(
-            self.laplacians.swapaxes(1, 2) @ self.laplacians, gain.T @ (self.input_weights[:, None] * gain)
-        )
+        effort = kron(self._squared, gain.T @ (self.input_weights[:, None] * gain))
         ahead = np.empty((self.horizon, *now.shape))
         turned = np.ascontiguousarray(self._loops(gain).swapaxes(1, 2))
         costs_to_go(turned, self.stage + effort, self.transitions, ahead, now, np.empty((2, *now.shape[1:])))
@@ -85,19 +94,19 @@ class Prediction:
         """Of the expected cost in the amounts, from errors with this second moment."""
         gain, (modes, followers, _), states = self.gain(amounts), self.laplacians.shape, len(self.b)
         moments, sums = np.zeros_like(self.stage), np.zeros((3, *self.stage.shape))
-        moments[mode], wanted = moment, kron(self.laplacians, np.ones((states, states))) != 0
+        moments[mode] = moment
         cost_slopes(
             self._loops(gain),
             np.ascontiguousarray(self.transitions.T),
             ahead,
             moments,
-            wanted,
+            self._is_linked,
             sums,
             np.empty((2, *moment.shape)),
         )
         visited, pulled = sums[:2].reshape(2, modes, followers, states, followers, states)
         through_loop = self.b.T @ np.einsum("mij,miajb->ab", self.laplacians, pulled)
-        spread = np.einsum("mij,miajb->ab", self.laplacians.swapaxes(1, 2) @ self.laplacians, visited)
+        spread = np.einsum("mij,miajb->ab", self._squared, visited)
         return 2 * (self.basis * (self.input_weights[:, None] * gain @ spread - through_loop)).sum(
             axis=(1, 2)
         )

@@ -1,7 +1,5 @@
 """Directed links that switch as a Markov chain. Agent 0 is the leader."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -9,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from wayworks.common.errors import InputError, listed
+from wayworks.common.graphs import hops
 from wayworks.fleet.model.shapes import matrix
 from wayworks.fleet.onboard.policy import usual_timeout_s
 from wayworks.fleet.settings import LinkSettings, Matrix
@@ -70,7 +69,7 @@ class Links:
     @cached_property
     def most_hops(self) -> int:
         """The most links that news of the leader must cross, in any one graph."""
-        return max(max(_hops(0, graph[:, :2].astype(int).tolist()).values()) for graph in self.graphs)
+        return max(max(hops([0], graph[:, :2].astype(int).tolist()).values()) for graph in self.graphs)
 
     def laplacians(self, among: np.ndarray | None = None) -> np.ndarray:
         """For each mode, with the leader's links on the diagonal. `among` picks some followers, from 0."""
@@ -86,13 +85,13 @@ class Links:
 
     def modes_after(self, mode: int) -> list[int]:
         """Those that can ever follow this one, and itself."""
-        return sorted(_hops(mode, np.argwhere(self.transitions > 0).tolist()))
+        return sorted(hops([mode], np.argwhere(self.transitions > 0).tolist()))
 
     def _check_connected(self) -> None:
         """Wherever the chain ends up, the graphs that it keeps visiting must join everyone to the leader."""
         for modes in {tuple(self.modes_after(mode)) for mode in self.modes_after(self.first_mode)}:
             pairs = np.concatenate([self.graphs[mode][:, :2] for mode in modes]).astype(int).tolist()
-            if cut_off := sorted(set(range(1, self.followers + 1)) - _hops(0, pairs).keys()):
+            if cut_off := sorted(set(range(1, self.followers + 1)) - hops([0], pairs).keys()):
                 within = (
                     ""
                     if len(modes) == len(self.graphs)
@@ -149,15 +148,3 @@ def _transitions(given: LinkSettings, count: int) -> np.ndarray:
                 "from 0, that sum to 1."
             )
     return chances / chances.sum(axis=1, keepdims=True)
-
-
-def _hops(start: int, pairs: Iterable[list[int]]) -> dict[int, int]:
-    """Each node that can be reached, and by how few edges."""
-    onward, hops, waiting = defaultdict(list), {start: 0}, [start]
-    for source, target in pairs:
-        onward[source].append(target)
-    for node in waiting:
-        new = set(onward[node]) - hops.keys()
-        hops |= dict.fromkeys(new, hops[node] + 1)
-        waiting += new
-    return hops

@@ -9,7 +9,7 @@ from wayworks.common.errors import InputError, listed, quoted
 from wayworks.common.files import File, Upload, decode, read_bytes
 from wayworks.common.tables import Column, Reading, Table, check_names, read_measures, read_table
 from wayworks.common.tables.grids import WORKBOOK_SIGNATURES
-from wayworks.common.tables.table import ROW
+from wayworks.common.tables.table import ROW, named_rows
 from wayworks.common.tables.units import METRES, SECONDS, unit_of
 from wayworks.fleet.model.curves import LeaderPath, from_points
 from wayworks.fleet.model.timestamps import read_seconds
@@ -42,9 +42,10 @@ def read_path(source: File, reading: Reading, smoothing_s: float | None, axes: i
     table = read_table(
         Upload(name, data), (*POINT_COLUMNS, *PIECE_COLUMNS), keys=("time", "duration"), reading=reading
     )
-    table = replace(table, cells=table.cells.with_columns(table.cells[ROW] - added_rows))
+    table = _renumbered(table, added_rows) if added_rows else table
     if "duration" in table.headers and "x0" in table.headers:
-        return _from_pieces(name, _numbers(table, [column.name for column in PIECE_COLUMNS]))
+        path = _from_pieces(name, _numbers(table, [column.name for column in PIECE_COLUMNS]))
+        return replace(path, remarks=table.cautions)
     count = max(("xyz".index(axis) + 1 for axis in "xyz" if axis in table.headers), default=1)
     if count < axes and table.unused and (missing := "xyz"[count]) not in reading.columns:
         raise InputError(
@@ -54,7 +55,16 @@ def read_path(source: File, reading: Reading, smoothing_s: float | None, axes: i
     table.require("time")
     places = _numbers(table, [*"xyz"[:count]])
     times_s, remarks = read_seconds(table, places)
-    return replace(from_points(name, np.column_stack([times_s, places]), smoothing_s), remarks=remarks)
+    path = from_points(name, np.column_stack([times_s, places]), smoothing_s)
+    return replace(path, remarks=(*table.cautions, *remarks))
+
+
+def _renumbered(table: Table, added_rows: int) -> Table:
+    """With the rows as they are in the user's file, which lacks the header that was added."""
+    notes = [(row - added_rows, text) for row, text in table.notes]
+    cautions = [f"Left out of {table.name}, as notes, {named_rows(notes)}."] if table.cautions else []
+    cells = table.cells.with_columns(table.cells[ROW] - added_rows)
+    return replace(table, cells=cells, cautions=tuple(cautions))
 
 
 def _from_pieces(name: str, rows: np.ndarray) -> LeaderPath:

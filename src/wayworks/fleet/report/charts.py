@@ -1,17 +1,14 @@
 """One run's states over time, and the graph in force."""
 
-from itertools import cycle
-
 import numpy as np
 import polars as pl
 
 from wayworks.common.report.lines import Spec, canvas
 from wayworks.common.report.plots import quantity
-from wayworks.common.report.theme import BLUE, INK, PALETTE, RED
+from wayworks.common.report.theme import BLUE, INK, RED, distinct_colours
 from wayworks.fleet.model import Mission
 
-_COLOURS = (*PALETTE, "#d04fa0", "#7f9a12", "#7d8791", "#59a8e8", "#c9a100")
-MOST_LINES, _POINTS = len(_COLOURS), 200
+MOST_LINES, _POINTS = 12, 200
 
 
 def shown_span(mission: Mission, states: pl.DataFrame, settled_s: float | None) -> pl.DataFrame:
@@ -33,9 +30,9 @@ def state_titles(mission: Mission) -> dict[str, str]:
 
 
 def agent_colours(agents: list[int]) -> Spec:
-    """The colour channel. Up to a dozen followers each have their own, the same in every chart."""
-    colours = [INK, *(colour for _, colour in zip(agents[1:], cycle(_COLOURS)))]
-    legend = {"columns": 7, "columnPadding": 6, "labelExpr": "datum.value == 0 ? 'Leader' : datum.label"}
+    """The colour channel. Each follower has its own."""
+    colours = [INK, *distinct_colours(len(agents) - 1)]
+    legend = {"labelExpr": "datum.value == 0 ? 'Leader' : datum.label"}
     return {
         "field": "agent",
         "type": "nominal",

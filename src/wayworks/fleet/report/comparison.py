@@ -12,7 +12,7 @@ from wayworks.common.report.lines import canvas
 from wayworks.common.report.plots import quantity
 from wayworks.common.report.theme import BLUE
 from wayworks.fleet.choices import PAPER_RANKING
-from wayworks.fleet.report import charts, result_page
+from wayworks.fleet.report import charts, findings, result_page
 
 if TYPE_CHECKING:
     from wayworks.fleet.results import Comparison
@@ -48,6 +48,7 @@ def headlines(result: Comparison) -> list[Headline]:
             f"{order} Friedman's test of any difference between them gives p = "
             f"{summary['networks_differ_p']:.2g}.",
         ),
+        *findings.on_scenario(summary),
     ]
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from wayworks.common.errors import counted
 from wayworks.common.report import Headline
-from wayworks.fleet.report import result_page
+from wayworks.fleet.report import findings, result_page
 
 if TYPE_CHECKING:
     from wayworks.fleet.results import Export
@@ -21,7 +21,7 @@ def headlines(result: Export) -> list[Headline]:
     return [
         Headline("Step", f"Call each pilot's step once in every {summary['step_s']:g} s."),
         Headline("Safety", " ".join(summary["assumptions"]["Safety"])),
-        *(Headline("Scenario", each, "caution") for each in summary["findings"]),
+        *findings.on_scenario(summary),
         Headline("Verdict", "Nothing was flown. For a verdict, run fleet certify.", "caution"),
     ]
 

@@ -40,6 +40,11 @@ def verdict(mission: Mission, summary: Summary) -> Headline:
     )
 
 
+def on_scenario(summary: Summary) -> list[Headline]:
+    """What the scenario asks that is not flown as written, and how its files were read."""
+    return [Headline("Scenario", each, "caution") for each in summary["findings"]]
+
+
 def margins(summary: Summary) -> list[Headline]:
     if not (found := summary["margins"]):
         return []

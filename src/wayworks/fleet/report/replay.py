@@ -1,10 +1,12 @@
 """The formation as a film, with a slider."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 
 from wayworks.common.report.lines import Spec, canvas
-from wayworks.common.report.plots import PAGE_WIDTH, quantity
+from wayworks.common.report.plots import PAGE_WIDTH, quantity, to_scale
 from wayworks.common.report.theme import GRID, INK, MUTED, RED
 from wayworks.fleet.model import Mission
 from wayworks.fleet.report.charts import agent_colours, sampled, state_titles
@@ -64,7 +66,7 @@ def replay(mission: Mission, states: pl.DataFrame) -> Spec:
     }
 
 
-def _domains(mission: Mission, places: np.ndarray, *, is_map: bool) -> tuple[list[list[object]], int]:
+def _domains(mission: Mission, places: np.ndarray, *, is_map: bool) -> tuple[list[list[Any]], int]:
     """Of the whole flight, and the chart's height. On a map, a metre is as long both ways at any width."""
     if is_map:  # with the fence, where it is near
         reach = np.ptp(places, axis=0).max() / 2
@@ -74,12 +76,7 @@ def _domains(mission: Mission, places: np.ndarray, *, is_map: bool) -> tuple[lis
     middle, spans = (places.min(axis=0) + places.max(axis=0)) / 2, 1.15 * np.ptp(places, axis=0) + 0.1
     if not is_map:
         return np.column_stack([middle - spans / 2, middle + spans / 2]).tolist(), 360
-    metres = f"max({spans[0]} / width, {spans[1]} / height)"
-    domains: list[list[object]] = [
-        [{"expr": f"{centre} {sign} {metres} * {size} / 2"} for sign in "-+"]
-        for centre, size in zip(middle, ("width", "height"), strict=True)
-    ]
-    return domains, round(np.clip(PAGE_WIDTH * spans[1] / spans[0], 240, 500))
+    return to_scale(middle, spans.tolist()), round(np.clip(PAGE_WIDTH * spans[1] / spans[0], 240, 500))
 
 
 def _surroundings(mission: Mission, axes: Spec) -> list[Spec]:

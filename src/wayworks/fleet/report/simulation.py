@@ -30,7 +30,7 @@ def title(result: Simulation) -> str:
 def headlines(result: Simulation) -> list[Headline]:
     summary = result.summary
     lines = [findings.verdict(result.mission, summary), *findings.margins(summary)]
-    lines += [Headline("Scenario", each, "caution") for each in summary["findings"]]
+    lines += findings.on_scenario(summary)
     if summary["controller"] == "lqr" and result.mission.scenario.controller.gains:
         text = "This is lqr, and not the scenario's own gains. For those, add --controller gains."
         lines.append(Headline("Controller", text, "caution"))

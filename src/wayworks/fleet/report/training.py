@@ -10,7 +10,7 @@ from wayworks.common.errors import counted
 from wayworks.common.report import Headline
 from wayworks.common.report.plots import coloured, curves, quantity
 from wayworks.common.report.theme import BLUE
-from wayworks.fleet.report import result_page
+from wayworks.fleet.report import findings, result_page
 
 if TYPE_CHECKING:
     from wayworks.fleet.results import Training
@@ -36,7 +36,7 @@ def headlines(result: Training) -> list[Headline]:
                 f"with relay.{advice}",
             )
         )
-    return lines
+    return [*lines, *findings.on_scenario(summary)]
 
 
 def page(result: Training) -> str:

@@ -46,6 +46,7 @@ def run_comparison(options: CompareOptions) -> Comparison:
         "seeds": options.seeds,
         "reference": is_reference,
         **_ranking(pl.DataFrame({name: runs[name]["consensus_s"] for name in PAPER_RANKING})),
+        "findings": list(mission.findings),
         "assumptions": describe(mission) | {"Comparison": notes[: 1 + is_reference]},
     }
     return Comparison(

@@ -22,8 +22,8 @@ def flights(
 ) -> Generator[Flight, None, None]:
     """Each run in turn. Closing it stops those that are under way."""
     jobs = ((mission, controller, options.seed, number, logs_first and not number) for number in range(runs))
-    # Tuners and quadrotors run in Python, where threads would only queue for the GIL.
-    in_python = controller.make_tuner or mission.scenario.vehicle.plant == "quadrotor"
+    # These spend their time in Python, where threads would only queue for the GIL.
+    in_python = controller.name == "nn-mpc" or mission.scenario.vehicle.plant == "quadrotor"
     yield from parallel_map(_fly, jobs, replace(options.workers, threads=1) if in_python else options.workers)
 
 

@@ -46,11 +46,12 @@ def run_training(options: TrainOptions) -> Training:
         "seed": options.seed,
         **{name: rows[0][name] for name in ("cost", "consensus_s", "runs", "settled", "diverged")},
         "cost_over_lqr": own / plain - 1 if own and plain else None,
+        "findings": list(mission.findings),
         "assumptions": describe(mission)
         | {
             "Training": [
                 "It starts as lqr with relay, and learns on random trees and starts, with the scenario's "
-                "delay, loss and noise."
+                "delay, loss, noise and lag."
             ]
         },
     }
