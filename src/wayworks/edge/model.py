@@ -1,7 +1,4 @@
-"""The paper's model of one slot: what a decision costs in delay and energy. Every policy is scored by it.
-
-The solver compiles `upload_s`, so this file is part of the key of `wayworks.common.compiled`.
-"""
+"""The paper's model of one slot: what a decision costs in delay and energy. Every policy is scored by it."""
 
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self

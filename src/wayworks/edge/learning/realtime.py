@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from wayworks.common.layers import Weights
+from wayworks.common.parallel import Workers, parallel_map
 from wayworks.edge.network.workload import Workload, draw_workload
 from wayworks.edge.network.world import World
 from wayworks.edge.simulator import FEATURES, SAVING, Episode, weights_of
@@ -66,7 +67,7 @@ class Rollouts:
         return saving, not episode.is_done
 
 
-def cross_entropy(world: World, rounds: int, seed: int) -> Iterator[Weights]:
+def cross_entropy(world: World, rounds: int, seed: int, workers: Workers) -> Iterator[Weights]:
     """The cross-entropy method on a linear score, from the solver's choice. Yields after each round.
 
     A generation's candidates meet the same fresh tasks, so that luck does not rank them.
@@ -81,15 +82,19 @@ def cross_entropy(world: World, rounds: int, seed: int) -> Iterator[Weights]:
             works += [_fresh_work(world, rng) for _ in range(more)]
             noise = spread * rng.standard_normal((_POPULATION // 2, len(mean)))
             noise = np.concatenate([noise, -noise])
-            costs = [sum(_cost(world, work, mean + each) for work in works) for each in noise]
+            costs = list(parallel_map(_cost, [(world, works, mean + each) for each in noise], workers))
             best = noise[np.argsort(costs)[:_ELITE]]
             mean = mean + best.mean(axis=0)
             spread = (1 - _PACE) * spread + _PACE * np.sqrt(np.square(best).mean(axis=0))
         yield {"weights": mean}
 
 
-def _cost(world: World, work: Workload, weights: np.ndarray) -> float:
-    episode = _episode(world, work)
-    for _ in episode.play_weights(weights):
-        pass
-    return episode.cost
+def _cost(job: tuple[World, list[Workload], np.ndarray]) -> float:
+    """Of one candidate's weights, over all the workloads."""
+    (world, works, weights), total = job, 0.0
+    for work in works:
+        episode = _episode(world, work)
+        for _ in episode.play_weights(weights):
+            pass
+        total += episode.cost
+    return total

@@ -20,7 +20,7 @@ from wayworks.edge.network.columns import (
     refuse_present,
     row_finder,
 )
-from wayworks.edge.network.tables import NOT_MODELLED
+from wayworks.edge.network.tables import NOT_MODELLED, Listing
 
 _OF_TASKS = {column.name: column for column in columns.TASK_COLUMNS}
 _OF_DEVICES = (*columns.POSITION_COLUMNS, _OF_TASKS["cpu_ghz"])
@@ -48,7 +48,7 @@ def read_trace(
     device_ids: pl.Series | None = None,
     *,
     lists_devices: bool = False,
-) -> pl.DataFrame:
+) -> Listing:
     """The tasks in order of `time`, in seconds from the first, with those other columns that the table has.
 
     `size` is a multiple of the mean, and `device` and `depends_on` are rows. An empty limit is null. If the
@@ -86,7 +86,7 @@ def read_trace(
         found.append(_prerequisites(table, np.argsort(order)))
     if "task" in table:
         found.append(table["task"].alias("id"))
-    return pl.DataFrame(found)[order]
+    return Listing.of(table, pl.DataFrame(found)[order])
 
 
 def _times_s(table: Table) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import inf
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -33,7 +34,17 @@ class Listing:
 
     rows: pl.DataFrame
     notes: tuple[str, ...] = ()
-    cautions: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()  # which belong among the findings
+
+    @classmethod
+    def of(cls, table: Table, rows: pl.DataFrame) -> Self:
+        """The rows that were read from `table`, with what was left out of them."""
+        notes = []
+        if table.unused:
+            notes.append(f"{table.name}: nothing is read from {listed(map(quoted, table.unused))}.")
+        if table.notes:
+            notes.append(f"{table.name}: {counted(len(table.notes), 'row')} of titles or notes skipped.")
+        return cls(rows, tuple(notes), table.cautions)
 
 
 def read_nodes(source: Source, reading: Reading, usual: NodeSettings) -> Listing:
@@ -93,10 +104,8 @@ def read_tasks(source: Source, reading: Reading) -> Listing:
     return replace(_listing(table, needed + limits), cautions=_cautions(table, ["deadline_s"], reading))
 
 
-def read_losses(
-    source: Source, reading: Reading, tasks: pl.DataFrame, nodes: pl.DataFrame
-) -> list[tuple[int, int, float]]:
-    """The task, the node and the decibels of each measured link."""
+def read_losses(source: Source, reading: Reading, tasks: pl.DataFrame, nodes: pl.DataFrame) -> Listing:
+    """The task, the node and the decibels of each measured link. Tasks and nodes are rows of their tables."""
     table = read_table(
         source, columns.LOSS_COLUMNS, keys=("loss_db",), reading=replace(reading, usual_sheet="losses")
     )
@@ -113,7 +122,7 @@ def read_losses(
         ~(places[0] * nodes.height + places[1]).is_first_distinct(),
         "is there twice for this task. Keep one.",
     )
-    return list(zip(*places, read_quantity(table, "loss_db"), strict=True))
+    return Listing.of(table, pl.DataFrame([*places, read_quantity(table, "loss_db")]))
 
 
 def slot_of(
@@ -195,9 +204,4 @@ def _listing(table: Table, quantities: list[pl.Series]) -> Listing:
         for name in pair
     ]
     columns.refuse_huddle(table, position)
-    notes = []
-    if table.unused:
-        notes.append(f"{table.name}: nothing is read from {listed(map(quoted, table.unused))}.")
-    if table.notes:
-        notes.append(f"{table.name}: {counted(len(table.notes), 'row')} of titles or notes skipped.")
-    return Listing(pl.DataFrame([read_ids(table), *position, *quantities]), tuple(notes))
+    return Listing.of(table, pl.DataFrame([read_ids(table), *position, *quantities]))

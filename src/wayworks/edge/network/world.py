@@ -37,12 +37,23 @@ class World:
     devices: pl.DataFrame | None  # from a file: id, and perhaps cpu_ghz
     devices_m: np.ndarray | None
     corners_m: np.ndarray  # of the area in which devices are drawn, and move
-    notes: tuple[str, ...] = ()
     trace: pl.DataFrame | None = None
+    notes: tuple[str, ...] = ()  # on how its files were read
+    cautions: tuple[str, ...] = ()  # likewise, for the findings
 
     @classmethod
     def of(cls, scenario: Scenario, reading: Reading | None = None) -> Self:
-        nodes, devices, trace = _read_files(scenario, reading or Reading())
+        nodes, devices, trace = listings = _read_files(scenario, reading or Reading())
+        return replace(
+            cls._laid_out(scenario, nodes, devices, trace.rows if trace else None),
+            notes=tuple(dict.fromkeys(text for each in listings if each for text in each.notes)),
+            cautions=tuple(dict.fromkeys(text for each in listings if each for text in each.cautions)),
+        )
+
+    @classmethod
+    def _laid_out(
+        cls, scenario: Scenario, nodes: Listing | None, devices: Listing | None, trace: pl.DataFrame | None
+    ) -> Self:
         if trace is not None and "device" in trace.columns:
             named = devices.rows.height if devices else trace["device"].n_unique()
             if scenario.devices.count not in (None, named):
@@ -73,7 +84,6 @@ class World:
         else:
             spare_m = np.maximum(scenario.area_m - np.ptp(corners[:, :2], axis=0), 0)
             corners[:, :2] += np.outer([-0.5, 0.5], spare_m)
-        notes = (*nodes.notes, *(devices.notes if devices else ()))
         world = cls(
             scenario,
             nodes.rows,
@@ -81,7 +91,6 @@ class World:
             devices.rows if devices else None,
             places.devices_m if devices else None,
             corners,
-            notes,
             trace,
         )
         if world.devices is not None and world.device_count > world.devices.height:
@@ -206,7 +215,7 @@ class World:
 
 def _read_files(
     scenario: Scenario, reading: Reading
-) -> tuple[Listing | None, Listing | None, pl.DataFrame | None]:
+) -> tuple[Listing | None, Listing | None, Listing | None]:
     """Of nodes, of devices, and the trace."""
     check_names(reading.columns, (*NODE_TABLE, *DEVICE_COLUMNS, *TRACE_TABLE))
     node_file, device_file, trace_file = scenario.files

@@ -25,7 +25,7 @@ def title(result: Decisions) -> str:
 def headlines(result: Decisions) -> list[Headline]:
     summary = result.summary
     lines = [
-        *(Headline("Tables", text, "caution") for text in summary["cautions"]),
+        *findings.cautions(summary),
         Headline(
             "Delay",
             f"The mean delay is {summary['mean_delay_s']:.3g} s with {summary['offloaded']:,} offloaded, "

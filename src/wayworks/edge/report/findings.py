@@ -1,4 +1,4 @@
-"""What the reports of `decide` and `simulate` both say."""
+"""What several of the reports say."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,6 +9,11 @@ from wayworks.common.errors import counted
 from wayworks.common.report import Headline
 
 MOST_ROWS = 15
+
+
+def cautions(summary: Mapping[str, Any]) -> list[Headline]:
+    """On input that was read otherwise than a user might expect."""
+    return [Headline("Input", text, "caution") for text in summary["cautions"]]
 
 
 def energy(summary: Mapping[str, Any]) -> Headline:

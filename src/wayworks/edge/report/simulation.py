@@ -29,7 +29,7 @@ def title(result: Simulation) -> str:
 
 
 def headlines(result: Simulation) -> list[Headline]:
-    summary, lines = result.summary, []
+    summary, lines = result.summary, findings.cautions(result.summary)
     if summary["falling_behind"]:
         lines.append(
             Headline(
@@ -93,11 +93,13 @@ def page(result: Simulation) -> str:
             coloured("line", {"Delay": BLUE, "Deadline": MUTED}),
         ),
         delay=_over_time(
-            result, {"Mean delay": "mean_delay_s", "Of which waiting": "mean_wait_s"}, "Seconds"
+            result, {"Mean delay": "mean_delay_s", "Of which waiting": "mean_wait_s"}, "Delay, s"
         ),
         late=_over_time(result, {"Late": "late_share"}, "Share of tasks"),
         energy=_over_time(
-            result, {"Device": "mean_energy_j", "With the server": "mean_total_energy_j"}, "Joules a task"
+            result,
+            {"Device": "mean_energy_j", "With the server": "mean_total_energy_j"},
+            "Energy of a task, J",
         ),
         loads=findings.busiest(result.loads),
         nodes=result.loads.height,

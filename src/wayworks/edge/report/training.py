@@ -10,7 +10,7 @@ from wayworks.common.errors import counted
 from wayworks.common.report import Headline
 from wayworks.common.report.lines import Spec
 from wayworks.common.report.plots import curves, quantity
-from wayworks.edge.report import learners, result_page
+from wayworks.edge.report import findings, learners, result_page
 
 if TYPE_CHECKING:
     from wayworks.edge.results import Training
@@ -24,7 +24,7 @@ def title(result: Training) -> str:
 
 
 def headlines(result: Training) -> list[Headline]:
-    cautions = [Headline("Not learned", text, "caution") for text in result.summary["cautions"]]
+    cautions = findings.cautions(result.summary)
     return [
         learners.SYNTHETIC,
         *cautions,

@@ -168,8 +168,7 @@ def _question(body: bytes) -> Question:
 
 
 def _warm_up(decider: Decider) -> None:
-    import scipy.optimize  # noqa: F401 (the solver would import it during the first hard request)
-
+    """Load the kernels now, so that the first request need not."""
     world = World.of(Scenario.of({"tasks": {"deadline_s": 3}}).with_devices(20))
     slots = world.draw_slots(np.random.default_rng(0), 5)
     solve_greedily(slots[0])

@@ -1,13 +1,12 @@
 """Choosing one crowd for each node, with no task in two, for the least regret."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from wayworks.common.compiled import kernel, step
 from wayworks.edge.solver.records import NONE
-from wayworks.edge.solver.timer import Timer
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,57 +136,3 @@ def _mark(taken: np.ndarray, devices: np.ndarray, change: int) -> int:
             taken[device] += change
             most = max(most, int(taken[device]))
     return most
-
-
-def _rules(packing: Packing) -> tuple[Any, Any, np.ndarray]:
-    """Which tasks and which kind each crowd takes, and its cost beside leaving its tasks out."""
-    from scipy.sparse import csc_array  # SciPy takes longer to import than most cases take to solve
-
-    crowds, places = np.nonzero(packing.devices != NONE)
-    count = len(packing.kind)
-    takes = csc_array(
-        (np.ones(len(crowds)), (packing.devices[crowds, places], crowds)), (len(packing.left_out), count)
-    )
-    fills = csc_array((np.ones(count), (packing.kind, np.arange(count))), (len(packing.nodes_of_kind), count))
-    return takes, fills, packing.regret - takes.T @ packing.left_out
-
-
-def tightened(packing: Packing, timer: Timer) -> Packing:
-    """The same problem with a higher base and smaller regrets, from the duals of its linear relaxation."""
-    from scipy.optimize import linprog
-
-    takes, fills, costs = _rules(packing)
-    limit = {"time_limit": timer.call_s, "presolve": False}
-    relaxed = linprog(
-        costs,
-        takes,
-        np.ones(len(packing.left_out)),
-        fills,
-        packing.nodes_of_kind,
-        method="highs-ds",
-        options=limit,
-    )
-    if not relaxed.success:
-        return packing
-    left_out, least = np.maximum(-relaxed.ineqlin.marginals, 0), np.full(len(packing.nodes_of_kind), np.inf)
-    regret = costs + takes.T @ left_out
-    np.minimum.at(least, packing.kind, regret)
-    base = packing.base + packing.left_out.sum() - left_out.sum() + least @ packing.nodes_of_kind
-    return replace(packing, regret=regret - least[packing.kind], left_out=left_out, base=base)
-
-
-def branch_and_cut(packing: Packing, cost: float, timer: Timer) -> Packed:
-    """With HiGHS, for what the plain search cannot finish."""
-    from scipy.optimize import Bounds, milp
-
-    packing = packing.within(cost)
-    takes, fills, costs = _rules(packing)
-    nodes, offset = packing.nodes_of_kind, packing.base + packing.left_out.sum()
-    rules: Any = [(takes, 0, 1), (fills, nodes, nodes)]
-    limit = {"time_limit": timer.call_s, "mip_rel_gap": 0, "presolve": False}
-    found = milp(costs, integrality=1, bounds=Bounds(0, int(nodes.max())), constraints=rules, options=limit)
-    if found.x is None:
-        is_infeasible = found.status == 2
-        return Packed(None, cost if is_infeasible else packing.base, is_infeasible)
-    crowds = np.repeat(packing.crowd, found.x.round().astype(int)) if offset + found.fun < cost else None
-    return Packed(crowds, min(cost, max(packing.base, offset + found.mip_dual_bound)), found.success)

@@ -6,8 +6,9 @@ import numpy as np
 
 from wayworks.edge.model import NODE_FIELDS, Slot
 from wayworks.edge.solver import crowds as listing
+from wayworks.edge.solver.highs import branch_and_cut, tightened
 from wayworks.edge.solver.moves import adopt
-from wayworks.edge.solver.packing import Packed, Packing, branch_and_cut, search, tightened
+from wayworks.edge.solver.packing import Packed, Packing, search
 from wayworks.edge.solver.records import CROWD, NONE, Problem
 from wayworks.edge.solver.timer import Timer
 

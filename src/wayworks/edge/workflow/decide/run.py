@@ -19,21 +19,26 @@ def run_decision(options: DecideOptions) -> Decisions:
     )
     with shared_by_tables(options.reading) as reading:
         network, work = read_nodes(options.nodes, reading, settings.nodes), read_tasks(options.tasks, reading)
-        measured = [] if losses is None else read_losses(losses, reading, work.rows, network.rows)
-    slot, places = slot_of(network.rows, work.rows, measured, settings)
+        links = None if losses is None else read_losses(losses, reading, work.rows, network.rows)
+    listings = [each for each in (network, work, links) if each]
+    slot, places = slot_of(network.rows, work.rows, links.rows.rows() if links else [], settings)
     _, columns, figures = decide_slot(
         slot, work.rows["id"].to_list(), network.rows, decider, Timer.of(options.time_limit)
     )
     decisions = pl.DataFrame(columns, schema_overrides={"node": pl.String})
     assumptions = {
         "Model": describe_model(settings),
-        "Tables": [*network.notes, *work.notes] or ["Every row and column is used."],
+        "Tables": [note for each in listings for note in each.notes] or ["Every row and column is used."],
     }
     return Decisions(
         decisions=decisions,
         loads=node_loads(network.rows, decisions),
         places=places,
         summary=figures
-        | {"seed": options.seed, "cautions": [*network.cautions, *work.cautions], "assumptions": assumptions},
+        | {
+            "seed": options.seed,
+            "cautions": [text for each in listings for text in each.cautions],
+            "assumptions": assumptions,
+        },
         inputs=options.files,
     )

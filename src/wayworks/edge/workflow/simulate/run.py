@@ -42,8 +42,9 @@ def run_simulation(options: SimulateOptions) -> Simulation:
     episode, steps = decider.play(world, work)
     for _ in with_progress(_hundredths(episode, steps), total=_STEPS_SHOWN, label="Simulating"):
         pass
-    # A user's function may keep state, so it is never called from two threads.
-    workers = Workers(1, options.cluster) if decider.choose else options.workers
+    workers = options.workers
+    if decider.choose:  # it runs in Python. A user's function may also keep state, so it stays here.
+        workers = Workers(1, None if callable(policy) else options.cluster)
     sweep, answers = run_sweep(everywhere, world, decider, options.seed, workers)
 
     tasks, slots = task_table(episode), ceil(work.span_s / scenario.period_s - 1e-9)
@@ -69,6 +70,7 @@ def run_simulation(options: SimulateOptions) -> Simulation:
         "falling_behind": is_falling_behind(tasks, work.span_s, scenario.period_s),
         "map_slot": shown_slot,
         "sweep": answers,
+        "cautions": list(world.cautions),
         "assumptions": {
             "Model": describe_model(scenario),
             "Scenario": [*describe_scenario(episode), *world.notes],

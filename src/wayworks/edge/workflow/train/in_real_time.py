@@ -51,7 +51,7 @@ def train_on_simulator(world: World, options: TrainOptions) -> Training:
         "devices": world.device_count,
         "nodes": world.nodes.height,
         **methods.row(0, named=True),
-        "cautions": [],
+        "cautions": list(world.cautions),
         "assumptions": {"Model": describe_model(world.scenario), "Training": [*_TRAINING, *world.notes]},
     }
     return Training(policy=policy, methods=methods, rounds=pl.DataFrame(curve), summary=summary)
@@ -68,7 +68,7 @@ def score(world: World, decider: Decider, works: list[Workload]) -> dict[str, An
 
 def _actors(world: World, method: str, options: TrainOptions) -> Iterator[Weights]:
     if method == "cem":
-        return cross_entropy(world, options.rounds, options.seed)
+        return cross_entropy(world, options.rounds, options.seed, options.workers)
     from wayworks.edge.learning.training import train_in_real_time  # only these need JAX
 
     return (each["actor"] for each in train_in_real_time(world, method, options.rounds, options.seed))

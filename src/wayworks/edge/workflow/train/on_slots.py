@@ -45,7 +45,7 @@ def train_on_slots(world: World, options: TrainOptions) -> Training:
         "devices": world.device_count,
         "nodes": world.nodes.height,
         **methods.filter(method=method).select("mean_delay_s", "gap").row(0, named=True),
-        "cautions": [_UNLEARNED] if _has_more_than_slots(world) else [],
+        "cautions": [*world.cautions, *[_UNLEARNED] * _has_more_than_slots(world)],
         "assumptions": {"Model": describe_model(world.scenario), "Training": [*ASSUMED, *world.notes]},
     }
     return Training(policy=policy, methods=methods, rounds=pl.DataFrame(curve), summary=summary)
