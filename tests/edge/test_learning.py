@@ -81,6 +81,7 @@ def test_edrl_device_nears_the_optimum_and_its_file_decides_alike(tmp_path, show
     show(trained)
 
 
+@pytest.mark.slow
 def test_in_the_comparison_edrl_and_ddpg_beat_local_and_edge_and_nothing_beats_the_optimum(show):
     result = edge.compare(seeds=1, rounds=40, cases=3)
     gaps = dict(result.methods.select("method", "gap").rows())

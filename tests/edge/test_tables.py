@@ -4,11 +4,15 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import xlsxwriter
 
+from tests.fuzzing import read_when_damaged
 from wayworks import InputError, edge
+from wayworks.common.files import Upload
 from wayworks.common.tables import Reading
 from wayworks.edge.network.arrivals import read_trace
 from wayworks.edge.network.places import Places
+from wayworks.edge.network.tables import read_tasks
 
 NODES = "id,x_m,y_m,bandwidth_mhz,cpu_ghz\nA,0,0,8,9\nB,-200,50,8,9\n"
 TASKS = (
@@ -144,6 +148,7 @@ def test_distances_on_the_globe_are_the_haversines_even_across_the_date_line():
     )
 
 
+@pytest.mark.slow
 def test_melbourne_reads_as_it_is_and_is_solved_within_half_a_percent(real_data, show):
     rng, users = np.random.default_rng(0), pl.read_csv(real_data / "edge" / "melbourne_users.csv")
     tasks = users.with_columns(
@@ -178,13 +183,13 @@ def test_arrival_times_are_read_to_the_fraction_of_a_second(times):
         ),
         infer_schema=False,
     )
-    seconds, sizes = read_trace(frame, "bytes", Reading()).to_numpy().T
+    seconds, sizes = read_trace(frame, "bytes", Reading()).rows.to_numpy().T
     assert (seconds.tolist(), sizes.tolist()) == (pytest.approx([0, 1.5, 3.75]), [0.5, 1, 1.5])
 
 
 def test_arrivals_keep_their_unit_and_pass_midnight():
     for column in ({"time (milliseconds)": [0, 1000, 3000]}, {"time": ["23:59:58", "23:59:59", "00:00:01"]}):
-        assert read_trace(pl.DataFrame(column), None, Reading())["time"].to_list() == [0, 1, 3]
+        assert read_trace(pl.DataFrame(column), None, Reading()).rows["time"].to_list() == [0, 1, 3]
 
 
 @pytest.mark.parametrize(
@@ -219,3 +224,36 @@ def test_a_pandas_index_with_a_name_is_a_column(write):
 def test_arrivals_in_minutes_and_seconds_are_not_taken_for_hours(write):
     with pytest.raises(InputError, match="or minutes and seconds"):
         read_trace(write("time\n00:00\n00:12\n04:59\n"), None, Reading())
+
+
+def test_hidden_and_skipped_rows_of_a_trace_are_in_the_findings(tmp_path, write):
+    with xlsxwriter.Workbook(tmp_path / "trace.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, cells in enumerate(
+            [("time_s", "megacycles"), (0, 900), (1, 800), (2, 700), ("Total", 2400)]
+        ):
+            sheet.write_row(row, 0, cells)
+        sheet.set_row(2, options={"hidden": True})
+    result = edge.simulate({"tasks": {"trace": tmp_path / "trace.xlsx"}}, policy="rule")
+    assert result.tasks["megacycles"].to_list() == [900, 800, 700]
+    assert "1 hidden row, read like the others: 3." in str(result)
+    assert '1 row: 5 ("Total")' in str(result)
+
+
+def test_a_skipped_row_of_the_losses_is_in_the_findings(decide, write):
+    losses = write("task,node,loss_db\nt1,A,80\nt2,B,90\nTotal,,170\n", "losses.csv")
+    assert 'losses.csv, as notes or totals, 1 row: 4 ("Total")' in str(decide(losses=losses))
+
+
+def test_any_damage_to_a_table_gives_finite_numbers_or_an_input_error():
+    def read_sizes(text):
+        rows = read_tasks(Upload("tasks.csv", text.encode()), Reading()).rows
+        assert np.isfinite(rows.select("data_mbit", "megacycles", "cpu_ghz").to_numpy()).all()
+
+    def read_times(text):
+        assert read_trace(Upload("trace.csv", text.encode()), None, Reading()).rows["time"].is_finite().all()
+
+    read_when_damaged([TASKS], read_sizes, 60)
+    read_when_damaged(
+        ["id,time_s,megacycles,depends_on\na,0,900,\nb,1.5,800,a\nc,2,700,a b\n"], read_times, 60
+    )

@@ -1,17 +1,14 @@
 """Scenario files, leader paths and reports."""
 
-import contextlib
 import re
 
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from benchmarks.fleet.scenarios import REFERENCE, varied
-from tests.damage import damaged
+from tests.fuzzing import read_when_damaged
 from wayworks import InputError, fleet
 from wayworks.common.files import Upload
 from wayworks.common.tables import Reading
@@ -138,17 +135,13 @@ def test_a_faulty_path_is_refused(write, text, message):
         read_path(write(text, "path.csv"), Reading(), None)
 
 
-@settings(max_examples=200)
-@given(
-    st.sampled_from(
-        [POINTS, "0 0 1 0 0 0 0 1\n0.01 1.5 1 0 0 0 0 1\n0.02 1 1 0 0 0 0 1\n", ("1," * 33 + "\n") * 2]
-    ).flatmap(damaged)
-)
-def test_any_damage_to_a_path_gives_finite_motion_or_an_input_error(text):
-    with contextlib.suppress(InputError):
-        assert np.isfinite(
-            motion(read_path(Upload("path", text.encode()), Reading(), None), [0, 0.5, 3])
-        ).all()
+def test_any_damage_to_a_path_gives_finite_motion_or_an_input_error():
+    def read(text):
+        path = read_path(Upload("path", text.encode()), Reading(), None)
+        assert np.isfinite(motion(path, [0, 0.5, 3])).all()
+
+    tum = "0 0 1 0 0 0 0 1\n0.01 1.5 1 0 0 0 0 1\n0.02 1 1 0 0 0 0 1\n"
+    read_when_damaged([POINTS, tum, ("1," * 33 + "\n") * 2], read)
 
 
 def test_the_starter_files_fly_and_the_replay_plays(tmp_path, show):
@@ -172,6 +165,7 @@ def test_the_starter_files_fly_and_the_replay_plays(tmp_path, show):
     assert fence.bounding_box()["width"] == box["width"]
 
 
+@pytest.mark.slow
 def test_the_comparison_flies_every_controller_on_the_same_links(show):
     result = fleet.compare(varied(REFERENCE, duration_s=4), seeds=2)
     assert result.methods.height == 10

@@ -1,6 +1,5 @@
 """Every form of trace file gives the same samples, or says what is wrong."""
 
-import contextlib
 import io
 import json
 import pickle
@@ -11,11 +10,9 @@ import pytest
 import segyio
 import soundfile
 import xlsxwriter
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from nptdms import ChannelObject, TdmsWriter
 
-from tests.damage import damaged
+from tests.fuzzing import read_when_damaged
 from wayworks import InputError, joints
 from wayworks.common.files import Upload
 
@@ -275,11 +272,21 @@ def test_a_damaged_instrument_file_is_refused(write, suffix):
         joints.read(write(b"not what it says it is " * 9, f"hit.{suffix}"), rate=5e5)
 
 
-@settings(max_examples=200)
-@given(st.sampled_from([table(), scope("Time,CH1\n"), "file,label\na.wav,cold\n"]).flatmap(damaged))
-def test_any_damage_to_a_text_file_gives_finite_samples_or_an_input_error(text):
-    with contextlib.suppress(InputError):
+def test_any_damage_to_a_text_file_gives_finite_samples_or_an_input_error():
+    def read(text):
         assert np.isfinite(samples(joints.read(Upload("t.csv", text.encode()), rate=5e5))).all()
+
+    read_when_damaged([table(), scope("Time,CH1\n")], read)
+
+
+def test_any_damage_to_a_manifest_gives_its_labels_or_an_input_error():
+    def read(text):
+        points = joints.read(TRACES, manifest=Upload("m.csv", text.encode()), rate=5e5).points
+        assert points.height == 3
+
+    read_when_damaged(
+        ["id,label,group,x\n1,cold joint,ring 1,0.5\n2,sound,ring 1,1\n3,sound,ring 2,1.5\n"], read, 60
+    )
 
 
 def test_a_chosen_header_that_neither_traces_nor_manifest_have_is_refused(write):
