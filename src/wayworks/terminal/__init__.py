@@ -11,16 +11,6 @@ from wayworks.common.lazy import lazy_api
 
 if TYPE_CHECKING:
     from wayworks.terminal.api import (
-        Backtest,
-        Behaviour,
-        Calibration,
-        Comparison,
-        Forecast,
-        Learning,
-        Plan,
-        Scenario,
-        Sizing,
-        Terminal,
         backtest,
         calibrate,
         compare,
@@ -31,7 +21,11 @@ if TYPE_CHECKING:
         plan,
         size,
     )
+    from wayworks.terminal.behaviour import Behaviour
     from wayworks.terminal.floors.draft import Draft, import_plan
+    from wayworks.terminal.layout import Scenario, Terminal
+    from wayworks.terminal.planning.staff import Staff
+    from wayworks.terminal.results import Backtest, Calibration, Comparison, Forecast, Learning, Plan, Sizing
 
 __all__ = [
     "Backtest",
@@ -44,6 +38,7 @@ __all__ = [
     "Plan",
     "Scenario",
     "Sizing",
+    "Staff",
     "Terminal",
     "backtest",
     "calibrate",
@@ -58,7 +53,16 @@ __all__ = [
 ]
 
 
-__getattr__ = lazy_api(__name__, __all__, Draft="floors.draft", import_plan="floors.draft")
+__getattr__ = lazy_api(
+    __name__,
+    __all__,
+    Behaviour="behaviour",
+    Draft="floors.draft",
+    Scenario="layout",
+    Terminal="layout",
+    Staff="planning.staff",
+    import_plan="floors.draft",
+)
 
 
 def __dir__() -> list[str]:

@@ -9,8 +9,7 @@ from wayworks.common.declared import verb
 from wayworks.common.files import PathLike
 from wayworks.common.results import write_starters
 from wayworks.terminal import example
-from wayworks.terminal.behaviour import Behaviour
-from wayworks.terminal.layout import Scenario, Terminal
+from wayworks.terminal.layout import Scenario
 from wayworks.terminal.options import (
     BacktestOptions,
     CalibrateOptions,
@@ -26,28 +25,6 @@ from wayworks.terminal.workflow.forecast.run import run_forecast
 from wayworks.terminal.workflow.forecast.summary import beside_baseline
 from wayworks.terminal.workflow.shared.preparation import open_study
 from wayworks.terminal.workflow.shared.scenarios import with_scenario
-
-__all__ = [
-    "Backtest",
-    "Behaviour",
-    "Calibration",
-    "Comparison",
-    "Forecast",
-    "Learning",
-    "Plan",
-    "Scenario",
-    "Sizing",
-    "Terminal",
-    "backtest",
-    "calibrate",
-    "compare",
-    "demo",
-    "forecast",
-    "init",
-    "learn",
-    "plan",
-    "size",
-]
 
 
 @verb(ForecastOptions)
@@ -70,6 +47,7 @@ def plan(options: PlanOptions) -> Plan:
 
     The target holds at each place with staff. `lanes`, `desks` and `servers` are the current rosters,
     which give the opening hours. With `as_of`, the blocks that have begun keep to them.
+    With `staff`, it chooses shifts too. With `shifts` as well, it amends those that are published.
     """
     from wayworks.terminal.workflow.plan.run import plan_from
 
@@ -139,9 +117,9 @@ def demo(options: DemoOptions) -> Forecast:
 
 
 def init(folder: PathLike, *, hub: bool = False) -> list[Path]:
-    """Write the example's schedule, terminal, scenario, counts and occupancy. Nothing is ever overwritten.
+    """Write the example's schedule, terminal, scenario, counts, occupancy and staff. Nothing is overwritten.
 
-    With `hub`, the first three are those of an international hub, with arrivals and transfers.
+    With `hub`, the files are those of an international hub, with arrivals and transfers.
     """
     from wayworks.terminal.workflow.init.hub import hub_files
     from wayworks.terminal.workflow.init.run import starter_files
