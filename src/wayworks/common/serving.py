@@ -3,11 +3,13 @@
 import secrets
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wayworks.common.console import say
@@ -53,7 +55,9 @@ class _Guard:
                 MutableHeaders(scope=message).update(added.headers)
             await send(message)
 
-        return await self.app(scope, receive, send_with_headers)
+        with suppress(ClientDisconnect):  # it left while it was sending, so there is nobody to tell
+            await self.app(scope, receive, send_with_headers)
+        return None
 
 
 def serve(

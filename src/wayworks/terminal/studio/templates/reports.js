@@ -1,0 +1,4 @@
+(() => { {{ chart_scripts() }}
+})();
+{% include "charts.js" %}
+{% include "floor.js" %}
