@@ -16,13 +16,13 @@ SPREADS = ("day_spread", "hour_spread", "delay_spread")
 
 _PACKETS = 120_000  # in all the draws of one step of the fit
 _BAND_DRAWS = 24
-_CLEAR_GAIN = 4.0  # in log likelihood
+_LITTLE, _CLEAR_GAIN = 0.5, 4.0  # of evidence, in nats
 _VAGUE_SERVICE = 0.25  # a standard deviation of its logarithm
-_OPTIONAL = {  # with the key that each sets
-    "service_by_class": "service_by_class",
-    "delay_by_class": "delay_by_class",
-    "hours": "delay_by_hour",
-    "week": "delay_by_hour",
+_OPTIONAL = {  # the key that each sets, and the evidence that it needs
+    "service_by_class": ("service_by_class", -1.5),
+    "delay_by_class": ("delay_by_class", 1.0),  # it is easily mistaken for the other
+    "hours": ("delay_by_hour", -1.5),
+    "week": ("delay_by_hour", 0.0),
 }
 
 
@@ -119,10 +119,14 @@ class _Search:
         return is_enough
 
     def drop_unsupported(self) -> None:
-        """The factors for which there is no evidence. Earlier ones are replaced if the log tells of them."""
+        """Factors of which the log tells next to nothing, or for which it has too little evidence.
+
+        Those of an earlier fit would then stay in force, so they are fitted anew if the log tells anything.
+        """
         for name in _OPTIONAL.keys() & self.groups.keys():
-            replaces = getattr(self.base.fitted, _OPTIONAL[name]) and self.posterior.information(name) > 2
-            if self.posterior.evidence(name) <= 0 and not replaces:
+            key, least = _OPTIONAL[name]
+            is_unlikely = self.posterior.evidence(name) < least and not getattr(self.base.fitted, key)
+            if is_unlikely or self.posterior.information(name) < _LITTLE:
                 del self.groups[name]
 
     def prop_up_servers(self) -> None:
@@ -142,7 +146,8 @@ class _Search:
 
     def _without(self, *names: str) -> Posterior:
         groups = {name: group for name, group in self.groups.items() if name not in names}
-        parameters = Parameters(groups, self.base, self.periods)
+        # A robust loss follows the usual day. Slow days raise the mean, so with them service would seem quick.
+        parameters = Parameters(groups, self.base.changed(day_spread=0.0), self.periods)
         return Objective(self.replay, parameters, self.errors_min, halves=self.halves).minimise(self.values)
 
     def _accept(self, posterior: Posterior) -> None:
