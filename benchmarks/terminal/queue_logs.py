@@ -27,7 +27,7 @@ class Truth:
 
 
 def simulate_log(truth: Truth, seed: int = 0) -> pl.DataFrame:
-    """A table like a user's own: time, passengers, servers, wait and, if there are any, flights and classes."""
+    """Like a user's own table: time, passengers, servers, wait, and any flights and classes."""
     random, means_s = np.random.default_rng(seed), np.array(list(truth.service_s.values()))
     rows = []
     for day in range(truth.days):
@@ -39,11 +39,19 @@ def simulate_log(truth: Truth, seed: int = 0) -> pl.DataFrame:
         pace = np.exp(truth.day_spread * random.normal() - truth.day_spread**2 / 2)
         service_min = pace * means_s[people["class"]] / 60 * random.gamma(4, 1 / 4, people.height)
         waits = _serve(people["joins"].to_list(), service_min.tolist(), servers.tolist())
-        periods = people.with_columns(wait=np.array(waits) + pace * truth.delay_min).group_by("period").agg(
-            passengers=pl.len(),
-            wait=pl.mean("wait").round(2),
-            **({"flights": pl.col("flight").n_unique()} if truth.flights else {}),
-            **{f"{name} pax": (pl.col("class") == n).sum() for n, name in enumerate(truth.service_s) if len(means_s) > 1},
+        periods = (
+            people.with_columns(wait=np.array(waits) + pace * truth.delay_min)
+            .group_by("period")
+            .agg(
+                passengers=pl.len(),
+                wait=pl.mean("wait").round(2),
+                **({"flights": pl.col("flight").n_unique()} if truth.flights else {}),
+                **{
+                    f"{name} pax": (pl.col("class") == n).sum()
+                    for n, name in enumerate(truth.service_s)
+                    if len(means_s) > 1
+                },
+            )
         )
         time = START + dt.timedelta(day) + pl.duration(minutes="period")
         opened = servers[periods["period"].to_numpy() // 60 - HOURS[0]]

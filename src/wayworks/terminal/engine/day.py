@@ -80,7 +80,7 @@ def prepare_day(
     )
     entries_s = [*departs_s - earliest_s, *lands_s + 60 * EARLIEST_MIN]
     zero_s = min(entries_s, default=start_s - earliest_s) // 60 * 60
-    as_of_s = max(int(_instants_s(pl.Series([past.end]), timezone)[0] - zero_s), 0) if past else 0
+    as_of_s = max(int(instants_s(pl.Series([past.end]), timezone)[0] - zero_s), 0) if past else 0
     records, serves, entrances = flight_records(
         model, date, flights, arrivals, departs_s - zero_s, leaves_s - zero_s, lands_s - zero_s, as_of_s
     )
@@ -88,7 +88,7 @@ def prepare_day(
     minutes_s, times_s = zero_s + np.arange(0, last_s + _RUN_OUT_S, 60), np.arange(start_s, end_s, interval_s)
     in_day = (start_s <= minutes_s) & (minutes_s < end_s)
     slots = np.where(in_day, (minutes_s - start_s) // interval_s, len(times_s)).astype(np.uint16)
-    minutes, whole_day = _local(minutes_s, timezone), minutes_of(date, timezone)
+    minutes, whole_day = local_times(minutes_s, timezone), minutes_of(date, timezone)
     in_use = count_open(model, minutes, staffing)
     in_use = past.enough_open(in_use, _wall_clock(minutes)) if past else in_use
     plan = Plan(
@@ -110,7 +110,7 @@ def prepare_day(
         .mean(axis=1)
         for by_minute in (opened, service_s)
     )
-    times = _local(times_s, timezone)
+    times = local_times(times_s, timezone)
     return Day(
         date, times, interval_s, flights, arrivals, lands_s - zero_s, plan, opened, service_s, _hours(minutes)
     )
@@ -122,7 +122,7 @@ def _around(
     """The flights that move between two instants, with their times as scheduled and with their delays."""
     times = pl.col(time_column(flights))
     flights = flights.filter((times.dt.date() - date).dt.total_days().is_between(-2, 1))
-    scheduled_s = _instants_s(flights[time_column(flights)], timezone)
+    scheduled_s = instants_s(flights[time_column(flights)], timezone)
     delayed_s = scheduled_s + 60 * (flights["delay_min"].fill_null(0) + flights["extra_delay_min"]).to_numpy()
     present = (delayed_s >= first_s) & (np.minimum(scheduled_s, delayed_s) < last_s)
     return flights.filter(present), scheduled_s[present], delayed_s[present]
@@ -136,14 +136,14 @@ def minute_of_day(times: pl.Series) -> np.ndarray:
 def minutes_of(date: dt.date, timezone: str | None) -> pl.Series:
     """The start of each minute of a day, which has 23 or 25 hours if the clocks change."""
     start_s, end_s = _midnights_s(date, timezone)
-    return _local(np.arange(start_s, end_s, 60), timezone)
+    return local_times(np.arange(start_s, end_s, 60), timezone)
 
 
 def _midnights_s(date: dt.date, timezone: str | None) -> np.ndarray:
-    return _instants_s(pl.Series([date, date + dt.timedelta(days=1)]).cast(pl.Datetime("us")), timezone)
+    return instants_s(pl.Series([date, date + dt.timedelta(days=1)]).cast(pl.Datetime("us")), timezone)
 
 
-def _instants_s(local: pl.Series, timezone: str | None) -> np.ndarray:
+def instants_s(local: pl.Series, timezone: str | None) -> np.ndarray:
     """A time that the clocks repeat is the first of the two, and one that they skip is an hour later."""
     if timezone:
         on_time, hour_later = (
@@ -154,8 +154,9 @@ def _instants_s(local: pl.Series, timezone: str | None) -> np.ndarray:
     return local.dt.epoch("s").to_numpy()
 
 
-def _local(instants_s: np.ndarray, timezone: str | None) -> pl.Series:
-    times = pl.Series("time", instants_s * 10**6).cast(pl.Datetime("us"))
+def local_times(seconds: np.ndarray, timezone: str | None) -> pl.Series:
+    """From seconds since 1970."""
+    times = pl.Series("time", seconds * 10**6).cast(pl.Datetime("us"))
     return times.dt.replace_time_zone("UTC").dt.convert_time_zone(timezone) if timezone else times
 
 

@@ -16,7 +16,7 @@ SPREADS = ("day_spread", "hour_spread", "delay_spread")
 
 _PACKETS = 120_000  # in all the draws of one step of the fit
 _BAND_DRAWS = 24
-_LITTLE, _CLEAR_GAIN = 0.5, 4.0  # of evidence, in nats
+_LITTLE, _CLEAR_GAIN = 0.5, 2.0  # of evidence, in nats
 _VAGUE_SERVICE = 0.25  # a standard deviation of its logarithm
 _OPTIONAL = {  # the key that each sets, and the evidence that it needs
     "service_by_class": ("service_by_class", -1.5),
@@ -146,7 +146,7 @@ class _Search:
 
     def _without(self, *names: str) -> Posterior:
         groups = {name: group for name, group in self.groups.items() if name not in names}
-        # A robust loss follows the usual day. Slow days raise the mean, so with them service would seem quick.
+        # A robust loss follows the usual day. Slow days raise the mean, and would make service seem quick.
         parameters = Parameters(groups, self.base.changed(day_spread=0.0), self.periods)
         return Objective(self.replay, parameters, self.errors_min, halves=self.halves).minimise(self.values)
 

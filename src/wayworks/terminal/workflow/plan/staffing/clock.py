@@ -6,8 +6,7 @@ import numpy as np
 import polars as pl
 
 from wayworks.common.days import midnight
-from wayworks.terminal.engine.day import _instants_s as instants_s
-from wayworks.terminal.engine.day import _local as local_times
+from wayworks.terminal.engine.day import instants_s, local_times
 
 
 def instants_min(local: pl.Series, timezone: str | None) -> pl.Series:
