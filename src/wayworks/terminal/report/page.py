@@ -23,7 +23,7 @@ _MOST_DAYS_IN_DETAIL = 7
 _MOST_CHECKPOINTS, _MOST_PLACES, _MOST_PROCESSES = 4, 3, 12
 
 
-def forecast_page(result: Forecast, *, fragment: bool = False) -> str:
+def forecast_page(result: Forecast) -> str:
     """Flow and waits cover up to a week, and crowding one day. Past that, the busiest day is shown."""
     if baseline := result.baseline:
         result = replace(
@@ -40,7 +40,6 @@ def forecast_page(result: Forecast, *, fragment: bool = False) -> str:
     return render_page(
         "wayworks.terminal.report",
         "forecast.html",
-        fragment=fragment,
         scenario=summary.get("scenario"),
         title=title_of(result),
         headlines=find_headlines(result),
