@@ -69,7 +69,7 @@ def rules() -> None:
 def ours() -> None:
     for method in ("cem", "edrl-device", "edrl", "ddpg"):
         start = process_time()
-        policy = edge.train(SCENARIO, method=method).policy
+        policy = edge.train(SCENARIO, method=method, threads=1).policy
         show(method, decider_of(policy), process_time() - start)
 
 

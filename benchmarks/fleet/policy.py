@@ -54,6 +54,19 @@ def costs(followers: int, cases: int) -> None:
     )
 
 
+def with_lag() -> None:
+    """LQR's gain knows nothing of the lag, and training does."""
+    for lag_s in (0, 0.3):
+        scenario = {
+            "vehicle": {"dimensions": 1, "lag_s": lag_s},
+            "followers": {"count": 4, "start_spread": 1},
+            "links": {"random_trees": 2},
+            "cost": {"input": 0.01},
+        }
+        print(f"A lag of {lag_s} s: {fleet.train(scenario).summary['cost_over_lqr']:+.1%} over lqr's cost")
+
+
 if __name__ == "__main__":
+    with_lag()
     costs(4, 30)
     costs(32, 6)

@@ -24,16 +24,16 @@ class Clock(event.Listener):
 @pytest.fixture
 def decide_after(monkeypatch, tmp_path):
     """Decide the example, with something done as the solver begins."""
-    clock, pose, (nodes, tasks, _) = Clock(), stages.pose, edge.init(tmp_path)
+    clock, build, (nodes, tasks, _) = Clock(), stages.build_problem, edge.init(tmp_path)
     monkeypatch.setattr(compiled, "perf_counter", lambda: clock.now_s)
     monkeypatch.setattr(compiled._pauses, "total_s", 0.0)
 
     def decide_after(delay):
-        def delayed_pose(*arguments, **keywords):
+        def delayed_build(*arguments, **keywords):
             delay(clock)
-            return pose(*arguments, **keywords)
+            return build(*arguments, **keywords)
 
-        monkeypatch.setattr(stages, "pose", delayed_pose)
+        monkeypatch.setattr(stages, "build_problem", delayed_build)
         with event.install_listener("numba:compile", clock):
             summary = edge.decide(nodes, tasks, time_limit=600).summary
         assert clock.now_s > 3600

@@ -99,6 +99,8 @@ class Allocation(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """What an allocation costs each task."""
+
     upload_s: np.ndarray
     delay_s: np.ndarray
     energy_j: np.ndarray  # the device's
@@ -134,6 +136,7 @@ def unreserved(whole: np.ndarray, held: np.ndarray) -> np.ndarray:
 
 
 def exceeds(value: np.ndarray, limit: np.ndarray) -> np.ndarray:
+    """Whether a limit is broken by more than rounding."""
     return value > limit * _ROUNDING
 
 

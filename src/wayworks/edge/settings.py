@@ -29,6 +29,7 @@ USUAL_BANDWIDTH_MHZ, USUAL_CPU_GHZ, USUAL_SLOT_S = 8.0, 9.0, 3.0
 
 
 def within(name: str) -> object:
+    """The limits of the table column of this name, for a key that means the same."""
     return Field(ge=LIMITS[name][0], le=LIMITS[name][1])
 
 

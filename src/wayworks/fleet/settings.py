@@ -134,6 +134,8 @@ class RequirementSettings(Settings):
 
 
 class Scenario(ScenarioFile):
+    """A scenario file. `docs/fleet/scenario.md` explains each key."""
+
     format: Annotated[int, format_version(1)] = 1
     duration_s: Annotated[float, Field(gt=0, le=1e6)] | None = None
     step_s: Annotated[float, Field(ge=1e-5, le=100)] = 0.01

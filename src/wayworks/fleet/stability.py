@@ -28,6 +28,8 @@ _MOST_ROUNDS, _ROUNDS_A_CHECK = 50_000, 25
 
 @dataclass(frozen=True)
 class Certificate:
+    """What is proven of a linear loop."""
+
     finding: Finding
     decay_per_s: float | None = None  # the expected squared error falls at least this fast, in the long run
     covers_links: bool = False  # whether it holds under delay and loss too, though at a slower decay

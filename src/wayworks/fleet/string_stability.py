@@ -24,6 +24,7 @@ class StringStability:
 
 
 def string_stability(mission: Mission, controller: Controller) -> StringStability:
+    """The worst gain at the platoon's own headway, and the least headway that is stable."""
     step_s = mission.dynamics.step_s
     rad_s = np.geomspace(1e-3, np.pi / step_s, _FREQUENCIES)
     tracking = np.abs(_tracking(mission, controller, rad_s))

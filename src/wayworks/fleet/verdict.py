@@ -22,6 +22,8 @@ _FATAL = ("diverged", "separation", "fence")
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
+    """The outcome, and the counts and bounds that it rests on."""
+
     outcome: Outcome
     runs: int
     met: int  # runs with no fault

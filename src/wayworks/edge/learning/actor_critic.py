@@ -25,6 +25,8 @@ Networks = dict[str, Weights]  # "actor", "q" and "v"
 
 
 class Experience(NamedTuple):
+    """A batch of transitions."""
+
     state: Array
     action: Array
     reward: Array
@@ -52,6 +54,8 @@ class Agent:
 
 
 class Progress(NamedTuple):
+    """The state of a training: the networks, their slow copies, and the optimiser's."""
+
     networks: Networks
     targets: Networks
     adam: optax.OptState

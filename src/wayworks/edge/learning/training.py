@@ -87,6 +87,7 @@ def train_in_real_time(world: World, name: str, rounds: int, seed: int) -> Itera
 def train_agent(
     name: str, regime: Regime, play: Play, features: int, rounds: int, seed: int
 ) -> Iterator[Networks]:
+    """In each round, gather experience with `play` and learn from it. Yields the networks after each."""
     rng = np.random.default_rng([seed, 0])
     progress, memory = AGENTS[name].start(rng, features), _Memory(regime.buffer)
     schedules = (

@@ -43,6 +43,7 @@ def down_shares(outages: np.ndarray, nodes: int, span_s: float) -> np.ndarray:
 
 
 def check_outages(world: World) -> None:
+    """Refuse a planned outage of a node that is not there."""
     find = row_finder(world.nodes["id"])
     for outage in world.scenario.outages.planned:
         if find(outage.node) is None:

@@ -72,6 +72,7 @@ def read_nodes(source: Source, reading: Reading, usual: NodeSettings) -> Listing
 
 
 def read_devices(source: Source, reading: Reading) -> Listing:
+    """Their positions, and their own CPU if the table has it."""
     table = _table(
         source,
         columns.DEVICE_COLUMNS,
@@ -83,6 +84,7 @@ def read_devices(source: Source, reading: Reading) -> Listing:
 
 
 def read_tasks(source: Source, reading: Reading) -> Listing:
+    """The tasks of one slot. A limit that is left out is endless."""
     table = _table(
         source,
         TASK_TABLE,
@@ -161,6 +163,7 @@ def capacities_of(nodes: pl.DataFrame, scenario: Scenario) -> dict[str, np.ndarr
 
 
 def check_pairs(tasks: int, nodes: int) -> None:
+    """Refuse a network whose table of links would be too large."""
     if tasks * nodes > MAX_PAIRS:
         raise InputError(
             f"{counted(tasks, 'task')} on {counted(nodes, 'node')} are over the limit of {MAX_PAIRS:,} "
@@ -169,6 +172,7 @@ def check_pairs(tasks: int, nodes: int) -> None:
 
 
 def check_in_reach(gains: np.ndarray) -> None:
+    """Refuse positions so far apart that their order or unit must be wrong."""
     if gains.size and gains.max() < path_gains(np.zeros((1, 1)), np.full((1, 1), _FARTHEST_M)).item():
         raise InputError(
             f"Every device is over {_FARTHEST_M // 1000} km from every node. Check that both tables have "

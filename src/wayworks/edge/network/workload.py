@@ -17,6 +17,8 @@ USUAL_SLOTS = 200
 
 @dataclass(frozen=True, eq=False)
 class Devices:
+    """The devices of one run, and how they move."""
+
     rows: np.ndarray  # in their file
     start_m: np.ndarray
     velocity_mps: np.ndarray

@@ -31,6 +31,8 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")  # whose devices and arrivals ar
 
 @dataclass(frozen=True, eq=False)
 class World:
+    """The nodes, devices and trace of a scenario. It draws the random parts of a run."""
+
     scenario: Scenario
     nodes: pl.DataFrame  # id, bandwidth_mhz, cpu_ghz, latency_s and price
     nodes_m: np.ndarray

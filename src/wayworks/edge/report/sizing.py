@@ -16,6 +16,7 @@ _SCALED = {"capacity": "capacity", "bandwidth": "bandwidth", "cpu": "CPU"}
 
 
 def unit(answers: Answers) -> str:
+    """What the sweep's values count."""
     return "Nodes" if answers["over"] == "nodes" else f"Times the {_SCALED[answers['over']]}"
 
 
@@ -39,6 +40,7 @@ def headlines(answers: Answers, tried: pl.DataFrame) -> list[Headline]:
 
 
 def chart(answers: Answers, tried: pl.DataFrame) -> Spec:
+    """The late share of each network tried, with its interval and the target."""
     rows = tried.select("value", "late_share", low="late_low", high="late_high", line=pl.lit("Late"))
     target = dict.fromkeys(("late_share", "low", "high"), float(answers["late_target"]))
     rows = rows.vstack(rows[[0, -1]].with_columns(**target, line=pl.lit("Target")))

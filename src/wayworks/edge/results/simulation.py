@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from wayworks.common.report import Headline, Reported
+from wayworks.common.report.result_page import Result
 from wayworks.edge.network.places import Places
 from wayworks.edge.report import simulation
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Simulation(Reported):
+class Simulation(Result):
     """One run of a network, and any sweep for the least network that meets the target."""
 
+    REPORT = simulation
     TABLES = ("tasks", "slots", "loads", "sweep")
 
     tasks: pl.DataFrame
@@ -20,12 +21,3 @@ class Simulation(Reported):
     loads: pl.DataFrame  # of each node
     sweep: pl.DataFrame  # each network that was tried
     places: Places  # of the nodes, and of the tasks in the slot that the map shows
-
-    def title(self) -> str:
-        return simulation.title(self)
-
-    def headlines(self) -> list[Headline]:
-        return simulation.headlines(self)
-
-    def report(self) -> str:
-        return simulation.page(self)

@@ -114,6 +114,7 @@ class Problem(BaseModel):
 
 
 def frame_of(rows: list[Node] | list[Task], kind: str, usual: object = None) -> pl.DataFrame:
+    """A request's nodes or tasks, as the table that the readers would give."""
     ids = [row.id or str(number) for number, row in enumerate(rows, 1)]
     if len(set(ids)) < len(ids):
         raise InputError(f"Two {kind}s have the same id. Give each its own.")
@@ -138,6 +139,7 @@ def frame_of(rows: list[Node] | list[Task], kind: str, usual: object = None) -> 
 
 
 def losses_of(tasks: list[Task], node_ids: list[str]) -> list[tuple[int, int, float]]:
+    """The task, the node and the decibels of each measured link in a request."""
     places, losses = {name: place for place, name in enumerate(node_ids)}, []
     for row, task in enumerate(tasks):
         for name, loss_db in (task.loss_db or {}).items():

@@ -7,6 +7,7 @@ from wayworks.common.report.page import render_page
 
 
 def reference_page(schema: dict[str, Any]) -> str:
+    """The schema as a page that opens offline."""
     calls = {
         f"{method.upper()} {path}": {
             "description": call["description"],

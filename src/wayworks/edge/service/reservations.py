@@ -12,6 +12,8 @@ from wayworks.edge.model import LOCAL, Allocation, Slot, outcome, unreserved
 
 
 class Reservations:
+    """The shares that earlier decisions still hold. Threads may share it."""
+
     def __init__(self, clock: Callable[[], float] = monotonic) -> None:
         self._clock, self._lock = clock, Lock()
         self._held: dict[str, np.ndarray] = {}  # rows of node, bandwidth, CPU, and when each of the two ends

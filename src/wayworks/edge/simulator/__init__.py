@@ -2,7 +2,7 @@
 
 from wayworks.edge.simulator.episode import LARGEST_FEATURE, Episode
 from wayworks.edge.simulator.events import ENERGY_PRICE
-from wayworks.edge.simulator.options import ALLOWED, FEATURES, OPTIONS, SAVING, weights_of
+from wayworks.edge.simulator.features import ALLOWED, FEATURES, OPTIONS, SAVING, weights_of
 from wayworks.edge.simulator.slots import play_slots
 
 __all__ = [

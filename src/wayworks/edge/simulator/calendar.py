@@ -18,6 +18,7 @@ def empty_calendar(timers: int) -> tuple[np.ndarray, np.ndarray]:
 
 @step
 def schedule(times: np.ndarray, soonest: np.ndarray, timer: int, time: float) -> None:
+    """Set a timer, and bring the tournament tree of the soonest ones up to date."""
     times[timer], place = time, (len(times) + timer) >> 1
     while place:
         left, right = soonest[2 * place], soonest[2 * place + 1]

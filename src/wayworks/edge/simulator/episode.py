@@ -14,7 +14,7 @@ from wayworks.edge.network.workload import Workload
 from wayworks.edge.network.world import World
 from wayworks.edge.simulator import events, records
 from wayworks.edge.simulator.calendar import empty_calendar
-from wayworks.edge.simulator.options import FEATURES, OPTIONS
+from wayworks.edge.simulator.features import FEATURES, OPTIONS
 from wayworks.edge.simulator.records import NONE, SHARINGS, State
 
 MOST_LINKS = 32  # of a task: its strongest nodes

@@ -8,9 +8,9 @@ from math import inf
 import numpy as np
 
 from wayworks.common.compiled import Record, kernel, step
-from wayworks.edge.simulator import options
+from wayworks.edge.simulator import features
 from wayworks.edge.simulator.calendar import schedule
-from wayworks.edge.simulator.options import ALLOWED, CLOUD, ON_DEVICE, OVER_ENERGY_COST, to_the_back
+from wayworks.edge.simulator.features import ALLOWED, CLOUD, ON_DEVICE, OVER_ENERGY_COST, to_the_back
 from wayworks.edge.simulator.records import (
     AN_INSTANT_S,
     ASKING,
@@ -128,7 +128,7 @@ def _chosen(state: State, device: int, decider: int, weights: np.ndarray) -> int
     option, manager.answer = manager.answer, NONE
     if option != NONE:
         return option if rows[option, ALLOWED] else ON_DEVICE
-    options.describe(state, device)
+    features.describe(state, device)
     best = -inf
     for each in range(len(rows) if decider == BY_WEIGHTS else 0):
         if rows[each, ALLOWED]:
@@ -148,7 +148,7 @@ def _take_option(state: State, job: Record, task: Record, option: int) -> None:
         link = state.links[task.link, state.offered[option]]
         task.node, task.signal = link.node, link.signal
     job.send_claim, job.run_claim = manager.send_claim, manager.run_claim
-    _charge(manager, task, options.own_cost(state, option))
+    _charge(manager, task, features.own_cost(state, option))
 
 
 @step
@@ -162,12 +162,12 @@ def _start(state: State, device: int) -> None:
     task = state.tasks[job.task]
     task.is_booked = False
     if task.node == NONE:
-        task.energy += options.local_energy(job, task)
+        task.energy += features.local_energy(job, task)
         task.bandwidth, task.cpu, task.upload = 0.0, job.local_ghz, 0.0
         _wait(state, device, TIMED, task.cycles / job.local_ghz)
         return
     node, count = state.nodes[task.node], _catch_up(state, task.node)
-    options.begin_upload(job, task, node, manager, task.signal, task.in_cloud)
+    features.begin_upload(job, task, node, manager, task.signal, task.in_cloud)
     job.share, state.members[count] = task.bandwidth / node.bandwidth, device
     _share_again(state, task.node, count + 1)
 
@@ -238,7 +238,7 @@ def _account(state: State, job: Record, node: Record) -> float:
 @step
 def _send_to_cloud(state: State, device: int, task: Record) -> None:
     manager = state.manager[0]
-    seconds = options.cloud_s(task, manager)
+    seconds = features.cloud_s(task, manager)
     manager.backhaul_free = max(manager.backhaul_free, manager.now) + task.data / manager.backhaul
     task.cpu, task.energy = manager.cloud_ghz, task.energy + manager.wait_w * seconds
     task.server_energy += manager.server_w * task.cycles / manager.cloud_ghz
@@ -314,6 +314,7 @@ def _energy_price(job: Record, manager: Record) -> float:
 
 @step
 def period_of(time: float, period: float) -> int:
+    """The number of the slot that holds this time, with room for rounding."""
     return int(time / period * (1 + 1e-15) + 1e-12)
 
 

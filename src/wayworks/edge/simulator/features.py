@@ -54,6 +54,8 @@ def weights_of(**weights: float) -> np.ndarray:
 
 
 class Projection(NamedTuple):
+    """What becomes of a node's jobs if nothing more comes or fails."""
+
     late: float
     over_energy: float
     delay: float  # from now, added up

@@ -61,6 +61,8 @@ MANAGER = _record(
 
 
 class State(NamedTuple):
+    """All that the kernels read and write in one episode."""
+
     manager: Records  # one record
     tasks: Records  # by release
     jobs: Records

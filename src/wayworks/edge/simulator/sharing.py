@@ -25,6 +25,7 @@ def mbps(bandwidth: float, signal: float) -> float:
 
 @step
 def list_members(jobs: Records, node: Record, members: np.ndarray) -> int:
+    """Write the node's jobs into `members`, and count them."""
     count, number = 0, node.first_member
     while number != NONE:
         members[count] = number
@@ -34,6 +35,7 @@ def list_members(jobs: Records, node: Record, members: np.ndarray) -> int:
 
 @step
 def elapse(job: Record, manager: Record, seconds: float) -> None:
+    """Let a job work for so long at its present share."""
     job.left = max(job.left - job.rate * seconds, _LEAST_WORK)
     job.used += job.share * seconds
     job.energy_left -= _capped_w(job, manager) * seconds

@@ -122,6 +122,7 @@ def respond_and_touch(offer: Record, market: Record, most: float) -> float:
 
 @step
 def open_market(market: Record, reach: float) -> None:
+    """Reset the steps of a node's prices, which may then move by `reach`."""
     market.level_step = market.ratio_step = 0.0
     market.level_reach = market.ratio_reach = market.most_reach = reach
 

@@ -1,7 +1,7 @@
 """The packing as a linear and as an integer programme, for HiGHS.
 
-A column is a crowd. There is a row for each task, which at most one crowd takes, and then one for each kind
-of node, which takes as many crowds as it has nodes.
+A column is a bundle. There is a row for each task, which at most one bundle takes, and then one for each kind
+of node, which takes as many bundles as it has nodes.
 """
 
 from dataclasses import replace
@@ -44,24 +44,24 @@ def branch_and_cut(packing: Packing, cost: float, timer: Timer) -> Packed:
         packing.base + packing.left_out.sum(),
         np.round(highs.getSolution().col_value).astype(int),
     )
-    crowds = np.repeat(packing.crowd, counts) if offset + found.objective_function_value < cost else None
+    bundles = np.repeat(packing.bundle, counts) if offset + found.objective_function_value < cost else None
     return Packed(
-        crowds, min(cost, max(packing.base, offset + found.mip_dual_bound)), status == _STATUS.kOptimal
+        bundles, min(cost, max(packing.base, offset + found.mip_dual_bound)), status == _STATUS.kOptimal
     )
 
 
 def _costs(packing: Packing) -> np.ndarray:
-    """Of each crowd, beside leaving its tasks out."""
+    """Of each bundle, beside leaving its tasks out."""
     return packing.regret - _over_members(packing, packing.left_out)
 
 
 def _over_members(packing: Packing, by_task: np.ndarray) -> np.ndarray:
-    """For each crowd, the sum of its tasks' values."""
+    """For each bundle, the sum of its tasks' values."""
     return np.where(packing.devices == NONE, 0, by_task[packing.devices]).sum(axis=1)
 
 
 def _solved(packing: Packing, timer: Timer, *, is_integer: bool) -> Any:
-    tasks, crowds, nodes = len(packing.left_out), len(packing.kind), packing.nodes_of_kind
+    tasks, bundles, nodes = len(packing.left_out), len(packing.kind), packing.nodes_of_kind
     rows = np.sort(np.column_stack([packing.devices, tasks + packing.kind]), axis=1)
     is_entry = rows != NONE
     starts = np.append(0, is_entry.sum(axis=1).cumsum())
@@ -74,13 +74,13 @@ def _solved(packing: Packing, timer: Timer, *, is_integer: bool) -> Any:
         "presolve": "off",
     }.items():
         highs.setOptionValue(name, value)
-    sizes = crowds, tasks + len(nodes), starts[-1]
+    sizes = bundles, tasks + len(nodes), starts[-1]
     form = int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMinimize)
-    bounds = np.zeros(crowds), np.full(crowds, nodes.max() if is_integer else np.inf)
+    bounds = np.zeros(bundles), np.full(bundles, nodes.max() if is_integer else np.inf)
     sides = np.append(np.full(tasks, -np.inf), nodes), np.append(np.ones(tasks), nodes)
     entries = starts, rows[is_entry], np.ones(starts[-1])
     highs.passModel(
-        *sizes, *form, 0.0, _costs(packing), *bounds, *sides, *entries, np.full(crowds, is_integer, np.int32)
+        *sizes, *form, 0.0, _costs(packing), *bounds, *sides, *entries, np.full(bundles, is_integer, np.int32)
     )
     highs.run()
     return highs

@@ -1,4 +1,4 @@
-"""Small parts of a large network, to solve exactly.
+"""Large neighbourhood search: small parts of a large network, to solve exactly.
 
 The last gains, and room for a task that breaks a limit, can take a longer chain of moves than the local
 search tries.
@@ -14,7 +14,7 @@ from wayworks.edge.solver.records import Problem
 _NODES = 6
 
 
-def districts(slot: Slot, problem: Problem, allocation: Allocation) -> Iterator[np.ndarray]:
+def neighbourhoods(slot: Slot, problem: Problem, allocation: Allocation) -> Iterator[np.ndarray]:
     """The best nodes of each task that breaks a limit which some node could help it keep."""
     result, seen = outcome(slot, allocation), set()
     for device in problem.devices[result.late | result.over_energy]:
@@ -27,7 +27,7 @@ def districts(slot: Slot, problem: Problem, allocation: Allocation) -> Iterator[
             yield np.array(nodes)
 
 
-def slack_districts(problem: Problem) -> Iterator[np.ndarray]:
+def slack_neighbourhoods(problem: Problem) -> Iterator[np.ndarray]:
     """Each node with those that its tasks like next, from the node that wastes most."""
     offers, nodes = problem.offers, len(problem.markets) - 2
     keen = offers[
@@ -41,7 +41,7 @@ def slack_districts(problem: Problem) -> Iterator[np.ndarray]:
         yield np.argsort(-shared, kind="stable")[:_NODES]
 
 
-def district_tasks(slot: Slot, allocation: Allocation, nodes: np.ndarray, most: int) -> np.ndarray:
+def neighbourhood_tasks(slot: Slot, allocation: Allocation, nodes: np.ndarray, most: int) -> np.ndarray:
     """The tasks on these nodes, and the local ones that would gain most there, up to `most` in all."""
     served, local = np.flatnonzero(np.isin(allocation.node, nodes)), np.flatnonzero(allocation.node == LOCAL)
     near = slot.part(local, nodes)

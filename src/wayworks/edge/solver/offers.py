@@ -16,6 +16,8 @@ _MARGIN = 1 - 1e-8  # limits are aimed at from just inside, so that rounding nev
 
 
 class Penalties(NamedTuple):
+    """What breaking each limit costs, in seconds of delay."""
+
     late: float
     over_energy: float
     most_besides_late: float  # that all the rest of a best decision can cost
@@ -33,12 +35,12 @@ def penalties(slot: Slot) -> Penalties:
     return Penalties(16 * rest, delay, rest)
 
 
-def pose(slot: Slot, only: np.ndarray | None = None, fines: Penalties | None = None) -> Problem:
+def build_problem(slot: Slot, only: np.ndarray | None = None, penalty: Penalties | None = None) -> Problem:
     """The slot as offers, with every task on its device.
 
     Given `only`, each task may use that node alone, at any cost.
     """
-    count, nodes, fines = len(slot.data_mbit), len(slot.cpu_ghz), fines or penalties(slot)
+    count, nodes, penalty = len(slot.data_mbit), len(slot.cpu_ghz), penalty or penalties(slot)
     tasks, markets = np.zeros(count, OFFER), np.zeros(nodes + 2, MARKET)
     tasks["device"], tasks["node"] = np.arange(count), nodes
     tasks["data"], tasks["cycles"] = slot.data_mbit, slot.gigacycles
@@ -46,7 +48,7 @@ def pose(slot: Slot, only: np.ndarray | None = None, fines: Penalties | None = N
     tasks["send_weight"], tasks["run_weight"] = (1 + slot.energy_price * watts for watts in slot.powers[:2])
     tasks["deadline"], tasks["energy"] = slot.deadline_s * _MARGIN, slot.energy_j * _MARGIN
     local = slot.local_s + slot.energy_price * slot.local_j
-    local += fines.late * exceeds(slot.local_s, slot.deadline_s) + fines.over_energy * exceeds(
+    local += penalty.late * exceeds(slot.local_s, slot.deadline_s) + penalty.over_energy * exceeds(
         slot.local_j, slot.energy_j
     )
     tasks["penalty"] = tasks["priced"] = local
@@ -62,11 +64,13 @@ def pose(slot: Slot, only: np.ndarray | None = None, fines: Penalties | None = N
     forced = np.empty(0, np.int64) if only is None else only.astype(np.int64)
     # What stays unwritten takes no memory.
     offers = np.empty(min(count * (4 * nodes + 1), MAX_OFFERS) + 5, OFFER)
-    written = _list_offers(tasks, signal, markets, forced, (fines.late, fines.over_energy), offers, devices)
+    written = _list_offers(
+        tasks, signal, markets, forced, (penalty.late, penalty.over_energy), offers, devices
+    )
     if written > MAX_OFFERS:
         raise InputError(
             f"There are over {MAX_OFFERS:,} useful pairs of a task and a node. Split the network into "
-            "districts."
+            "neighbourhoods."
         )
     return Problem(offers[:written], devices, markets, np.zeros(count + 1, np.int64))
 
@@ -77,7 +81,7 @@ def _list_offers(
     signal: np.ndarray,
     markets: Records,
     forced: np.ndarray,
-    fines: tuple[float, float],
+    penalty: tuple[float, float],
     offers: Records,
     devices: Records,
 ) -> int:
@@ -93,7 +97,7 @@ def _list_offers(
                 return written
             if signal[device, node] > weakest and (not len(forced) or forced[device] == node):
                 written = _add_offers(
-                    tasks[device], node, signal[device, node], markets[node], fines, worst, offers, written
+                    tasks[device], node, signal[device, node], markets[node], penalty, worst, offers, written
                 )
         devices[device].end = written
     return written
@@ -105,7 +109,7 @@ def _add_offers(
     node: int,
     signal: float,
     market: Record,
-    fines: tuple[float, float],
+    penalty: tuple[float, float],
     worst: float,
     offers: Records,
     written: int,
@@ -118,7 +122,7 @@ def _add_offers(
         for over in range(1 + (task.energy < inf)):
             offers[written] = task
             offer = offers[written]
-            offer.node, offer.signal, offer.penalty = node, signal, late * fines[0] + over * fines[1]
+            offer.node, offer.signal, offer.penalty = node, signal, late * penalty[0] + over * penalty[1]
             offer.penalty += offer.run_weight * market.latency + market.toll * task.cycles
             offer.deadline = inf if late else task.deadline - market.latency
             offer.energy = inf if over else task.energy - market.latency_j

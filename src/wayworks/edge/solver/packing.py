@@ -1,4 +1,4 @@
-"""Choosing one crowd for each node, with no task in two, for the least regret."""
+"""Choosing one bundle for each node, with no task in two, for the least regret."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
@@ -11,23 +11,23 @@ from wayworks.edge.solver.records import NONE
 
 @dataclass(frozen=True, eq=False)
 class Packing:
-    """Identical nodes are one kind, and share their crowds. That spares trying them in every order."""
+    """Identical nodes are one kind, and share their bundles. That spares trying them in every order."""
 
-    crowd: np.ndarray  # its number in the whole list
+    bundle: np.ndarray  # its number in the whole list
     kind: np.ndarray
-    devices: np.ndarray  # (crowd, member), padded with NONE
+    devices: np.ndarray  # (bundle, member), padded with NONE
     regret: np.ndarray
     nodes_of_kind: np.ndarray
-    left_out: np.ndarray  # the regret of each task that no crowd takes
+    left_out: np.ndarray  # the regret of each task that no bundle takes
     base: float  # the cost with no regret
 
     def within(self, cost: float) -> Self:
-        """Only the crowds that could beat this cost, by kind and then by regret."""
+        """Only the bundles that could beat this cost, by kind and then by regret."""
         kept = np.flatnonzero(self.base + self.regret < cost)
         kept = kept[np.lexsort((self.regret[kept], self.kind[kept]))]
         return replace(
             self,
-            crowd=self.crowd[kept],
+            bundle=self.bundle[kept],
             kind=self.kind[kept],
             devices=self.devices[kept],
             regret=self.regret[kept],
@@ -35,7 +35,9 @@ class Packing:
 
 
 class Packed(NamedTuple):
-    crowds: np.ndarray | None  # one for each node, by kind, if any beat the given cost
+    """The best packing found, a bound on any, and whether the search ran to its end."""
+
+    bundles: np.ndarray | None  # one for each node, by kind, if any beat the given cost
     bound: float
     complete: bool
 
@@ -72,7 +74,7 @@ def search(packing: Packing, cost: float, effort: int) -> Packed:
         cost - packing.base,
         effort,
     )
-    found = None if levels.best[0] == NONE else packing.crowd[levels.best]
+    found = None if levels.best[0] == NONE else packing.bundle[levels.best]
     return Packed(
         found, packing.base + (regret if complete else min(regret, spent[0] + to_come[0])), complete
     )
@@ -102,21 +104,21 @@ def _search(
 ) -> tuple[float, bool]:
     level, levels.trying[0] = 0, levels.first[0]
     for _ in range(effort):
-        crowd = levels.trying[level]
+        bundle = levels.trying[level]
         if (
-            crowd == levels.end[level]
-            or levels.spent[level] + regret[crowd] + levels.to_come[level + 1] >= least
+            bundle == levels.end[level]
+            or levels.spent[level] + regret[bundle] + levels.to_come[level + 1] >= least
         ):
             if level == 0:
                 return least, True
             level -= 1
-        elif _mark(taken, devices[crowd], 1) == 1:
-            spent = levels.spent[level] + regret[crowd]
+        elif _mark(taken, devices[bundle], 1) == 1:
+            spent = levels.spent[level] + regret[bundle]
             for device in range(len(taken)):
                 spent += left_out[device] * (last_level[device] == level and taken[device] == 0)
             if spent + levels.to_come[level + 1] < least and level + 1 < len(levels.first):
                 level += 1
-                levels.spent[level], levels.trying[level] = spent, max(levels.first[level], crowd)
+                levels.spent[level], levels.trying[level] = spent, max(levels.first[level], bundle)
                 continue
             if spent < least and level + 1 == len(levels.first):
                 least = spent
@@ -129,7 +131,7 @@ def _search(
 
 @step
 def _mark(taken: np.ndarray, devices: np.ndarray, change: int) -> int:
-    """Returns the most crowds that any of these tasks is now in, and at least 1."""
+    """Returns the most bundles that any of these tasks is now in, and at least 1."""
     most = 1
     for device in devices:
         if device != NONE:

@@ -1,6 +1,7 @@
-"""The lower bound: every task's cheapest offer at the nodes' prices, less what the nodes are worth.
+"""The Lagrangian bound: every task's cheapest offer at the nodes' prices, less what the nodes are worth.
 
-Any prices give a bound. Good ones come from letting tasks split themselves among offers, ever less evenly.
+Any prices give a bound. Good ones come from ascent on a smoothed dual, in which tasks split themselves among
+their offers, ever less evenly.
 """
 
 from math import exp, inf, sqrt
@@ -18,10 +19,14 @@ from wayworks.edge.solver.demand import (
 )
 from wayworks.edge.solver.records import Problem
 
-_FIRST_BLUR, _LAST_BLUR = 0.1, 0.002  # the share of a task's cost within which offers are alike to it
-_REACH = 3.0  # blurs that a price may move in a round. Further, and tasks would stampede between nodes.
+_FIRST_SMOOTHING, _LAST_SMOOTHING = (
+    0.1,
+    0.002,
+)  # the share of a task's cost within which offers are alike to it
+# How far a price may move in a round, in smoothings. Further, and tasks would stampede between nodes.
+_REACH = 3.0
 _FIRST_REACH = 1.2  # in the first rounds, since a large node starts far too cheap
-_NEGLIGIBLE = 12.0  # blurs
+_NEGLIGIBLE = 12.0  # smoothings
 _REFRESH = 6  # rounds between looks at the offers that were out of the running
 
 
@@ -40,20 +45,20 @@ def open_markets(problem: Problem) -> None:
 
 
 @kernel
-def trade(problem: Problem, first_round: int, last_round: int, rounds: int) -> None:
-    """Some of the rounds in which the prices settle."""
+def ascend(problem: Problem, first_round: int, last_round: int, rounds: int) -> None:
+    """Some of the rounds of dual ascent."""
     nodes = problem.markets[:-2]
     for now in range(first_round, last_round):
-        blur = _FIRST_BLUR * (_LAST_BLUR / _FIRST_BLUR) ** min(1.15 * now / rounds, 1.0)
+        smoothing = _FIRST_SMOOTHING * (_LAST_SMOOTHING / _FIRST_SMOOTHING) ** min(1.15 * now / rounds, 1.0)
         for market in nodes:
             clear_demand(market)
-            market.most_reach = _FIRST_REACH if now < _REFRESH else _REACH * blur
+            market.most_reach = _FIRST_REACH if now < _REFRESH else _REACH * smoothing
         for device in problem.devices:
             _bid(
                 device,
                 problem.offers[device.first : device.end],
                 nodes,
-                blur,
+                smoothing,
                 now % _REFRESH == 0 or now < _REFRESH,
             )
         for market in nodes:
@@ -62,15 +67,15 @@ def trade(problem: Problem, first_round: int, last_round: int, rounds: int) -> N
 
 
 @step
-def _bid(device: Record, offers: Records, nodes: Records, blur: float, afresh: bool) -> None:
-    hopeless, device.cheapest = (1 + 0.15 + _NEGLIGIBLE * blur) * device.cheapest, inf
+def _bid(device: Record, offers: Records, nodes: Records, smoothing: float, afresh: bool) -> None:
+    hopeless, device.cheapest = (1 + 0.15 + _NEGLIGIBLE * smoothing) * device.cheapest, inf
     for offer in offers:
         if offer.node < len(nodes) and (afresh or offer.priced < hopeless):
             if afresh or not respond(offer, nodes[offer.node], 1.0):
                 respond_and_touch(offer, nodes[offer.node], 1.0)
             offer.priced = offer.penalty + own_cost(offer) + paid(offer, nodes[offer.node])
         device.cheapest = min(device.cheapest, offer.priced)
-    width, total = blur * device.cheapest, 0.0
+    width, total = smoothing * device.cheapest, 0.0
     for offer in offers:
         distance = (offer.priced - device.cheapest) / width
         offer.regret = exp(-distance) if distance < _NEGLIGIBLE else 0.0  # for now, its weight
@@ -82,7 +87,7 @@ def _bid(device: Record, offers: Records, nodes: Records, blur: float, afresh: b
 
 
 @kernel
-def settle(problem: Problem) -> float:
+def dual_bound(problem: Problem) -> float:
     """Price every offer exactly, and return the bound."""
     nodes, bound = problem.markets[:-2], 0.0
     for device in problem.devices:

@@ -3,6 +3,9 @@
 An offer is one way to run one task: on its device, or on a node with some of its limits kept and the rest
 waived at a penalty. The penalties are so large that the least cost has the fewest late tasks, then the fewest
 over their energy cap, then the least delay.
+
+A market is a node with its prices, the Lagrange multipliers of its bandwidth and CPU. A regret is a reduced
+cost at those prices. A bundle is a set of offers on one node.
 """
 
 from typing import NamedTuple
@@ -43,11 +46,13 @@ MARKET = _record(
     "cost slack",  # of its members, and how far that is above what the prices promise
 )
 DEVICE = _record("first end choice next_member", "cheapest")  # its offers are first to end
-# Its parent, and one offer more.
-CROWD = _record("parent offer node siblings_end", "cost offers_regret regret")
+# A bundle is its parent, and one offer more.
+BUNDLE = _record("parent offer node siblings_end", "cost offers_regret regret")
 
 
 class Problem(NamedTuple):
+    """One slot, as the kernels see it."""
+
     offers: Records
     devices: Records
     markets: Records  # one for each node, then one for the devices themselves, and one to work in

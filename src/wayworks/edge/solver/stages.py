@@ -9,17 +9,17 @@ import numpy as np
 
 from wayworks.edge.model import LOCAL, Allocation, Slot, rank, within_capacity
 from wayworks.edge.solver import moves, prices, proof
-from wayworks.edge.solver.districts import district_tasks, districts, slack_districts
 from wayworks.edge.solver.exhaustive import best_of_all
-from wayworks.edge.solver.offers import Penalties, penalties, pose
+from wayworks.edge.solver.neighbourhoods import neighbourhood_tasks, neighbourhoods, slack_neighbourhoods
+from wayworks.edge.solver.offers import Penalties, build_problem, penalties
 from wayworks.edge.solver.records import NONE, Problem
 from wayworks.edge.solver.timer import Timer
 
 _ROUNDS, _ROUNDS_WITH_LIMITS = 60, 120
 _WIDTH, _MOST_SWEEPS = 10, 30
 _OFFERS_A_LOOK, _TASKS_A_LOOK = 300_000, 50  # between looks at the clock
-_DISTRICT_TASKS, _FEW_DISTRICTS = 36, 20
-_GOOD_GAP, _SLACK_DISTRICTS = 0.003, 85
+_NEIGHBOURHOOD_TASKS, _FEW_NEIGHBOURHOODS = 36, 20
+_GOOD_GAP, _SLACK_NEIGHBOURHOODS = 0.003, 85
 _LATE_PRICES, _FAIR_GAP = (2, 0, 6), 0.02  # in mean delays, tried until the gap is fair
 _MOST_REFUSALS = 30
 _TOLERANCE = 1e-7  # of the delay
@@ -42,10 +42,10 @@ def solve(slot: Slot, timer: Timer | None = None, *, thorough: bool = True) -> S
     Unless `thorough`, it spends a small, fixed effort, so that with no time limit it always repeats itself.
     However short the time, the decision is no worse than the greedy one.
     """
-    timer, fines, problem = timer or Timer(), penalties(slot), pose(slot)
+    timer, penalty, problem = timer or Timer(), penalties(slot), build_problem(slot)
     alone = float(np.minimum.reduceat(problem.offers["priced"], problem.devices["first"]).sum())
     bound = _bound(problem, _ROUNDS_WITH_LIMITS if slot.has_limits() else _ROUNDS, timer.halved())
-    cost = _search_nearby(problem, fines, timer)
+    cost = _search_nearby(problem, penalty, timer)
     slop = (
         _TOLERANCE * float(problem.markets["cost"].sum() + len(slot.local_s) * slot.local_s.min())
         + 1e-14 * cost
@@ -55,21 +55,23 @@ def solve(slot: Slot, timer: Timer | None = None, *, thorough: bool = True) -> S
     bound, allocation = max(bound, alone), _allocation(slot, problem)
     if timer.is_up and not timer.abandoned.is_set():
         allocation = min(allocation, solve_greedily(slot), key=lambda each: rank(slot, each))
-    if len(slot.local_s) > _DISTRICT_TASKS and cost - bound > min(_GOOD_GAP * cost, fines.over_energy / 2):
-        needy = islice(districts(slot, problem, allocation), None if thorough else _FEW_DISTRICTS)
-        for nodes in chain(needy, islice(slack_districts(problem), _SLACK_DISTRICTS * thorough)):
+    if len(slot.local_s) > _NEIGHBOURHOOD_TASKS and cost - bound > min(
+        _GOOD_GAP * cost, penalty.over_energy / 2
+    ):
+        needy = islice(neighbourhoods(slot, problem, allocation), None if thorough else _FEW_NEIGHBOURHOODS)
+        for nodes in chain(needy, islice(slack_neighbourhoods(problem), _SLACK_NEIGHBOURHOODS * thorough)):
             if timer.is_up:
                 break
-            _mend(slot, allocation, nodes)
+            _solve_neighbourhood(slot, allocation, nodes)
 
     late, over_energy, delay = rank(slot, allocation)
-    gap = max(delay + fines.late * late + fines.over_energy * over_energy - bound, 0)
+    gap = max(delay + penalty.late * late + penalty.over_energy * over_energy - bound, 0)
     optimal = gap <= slop or bound >= cost
     fastest_ghz = np.maximum(slot.local_ghz, slot.cpu_ghz.max(initial=0))
     least_delay = delay if optimal else max(delay - gap, float((slot.gigacycles / fastest_ghz).sum()))
     if not optimal and slot.has_limits() and gap > 0.002 * delay and not timer.abandoned.is_set():
         least_delay = max(least_delay, _bound_given_late(slot, late, delay, timer))
-    least_late = min(max(0, ceil((bound - fines.most_besides_late) / fines.late)), late)
+    least_late = min(max(0, ceil((bound - penalty.most_besides_late) / penalty.late)), late)
     return Solution(
         allocation,
         least_delay / len(slot.local_s),
@@ -81,7 +83,7 @@ def solve(slot: Slot, timer: Timer | None = None, *, thorough: bool = True) -> S
 
 def solve_greedily(slot: Slot) -> Allocation:
     """Each task in turn goes where it looks to add least, if that beats its device. None moves again."""
-    problem = pose(slot)
+    problem = build_problem(slot)
     offers, count = problem.offers, len(problem.devices)
     cheapest = np.minimum.reduceat(offers["priced"], problem.devices["first"])
     offers["regret"] = offers["priced"] - cheapest[offers["device"]]
@@ -91,7 +93,7 @@ def solve_greedily(slot: Slot) -> Allocation:
 
 def solve_exhaustively(slot: Slot) -> Allocation:
     """By trying everything or, past some eight devices, by the solver."""
-    problem = pose(slot)
+    problem = build_problem(slot)
     if (choices := best_of_all(problem)) is None:
         return solve(slot, thorough=False).allocation
     moves.adopt(problem, choices)
@@ -100,7 +102,7 @@ def solve_exhaustively(slot: Slot) -> Allocation:
 
 def allocate(slot: Slot, node: np.ndarray) -> Allocation:
     """The best shares for a given assignment. Where limits conflict, those of the lightest tasks are kept."""
-    problem = pose(slot, only=node)
+    problem = build_problem(slot, only=node)
     offers, devices = problem.offers, problem.devices
     # With every limit kept.
     if moves.adopt(problem, np.minimum(devices["first"] + 1, devices["end"] - 1)) < inf:
@@ -117,10 +119,10 @@ def allocate(slot: Slot, node: np.ndarray) -> Allocation:
     return _allocation(slot, problem)
 
 
-def _mend(slot: Slot, allocation: Allocation, nodes: np.ndarray) -> None:
+def _solve_neighbourhood(slot: Slot, allocation: Allocation, nodes: np.ndarray) -> None:
     """Solve a few nodes afresh, with their tasks and the neediest local ones, and keep any gain."""
-    tasks = district_tasks(slot, allocation, nodes, _DISTRICT_TASKS)
-    if len(tasks) > _DISTRICT_TASKS:
+    tasks = neighbourhood_tasks(slot, allocation, nodes, _NEIGHBOURHOOD_TASKS)
+    if len(tasks) > _NEIGHBOURHOOD_TASKS:
         return
     part, place_of = slot.part(tasks, nodes), np.full(len(slot.cpu_ghz) + 1, LOCAL)
     place_of[nodes] = np.arange(len(nodes))
@@ -143,7 +145,7 @@ def _bound_given_late(slot: Slot, late: int, delay: float, timer: Timer) -> floa
     uncapped = replace(slot, energy_j=np.full_like(slot.energy_j, inf))
     for multiple in _LATE_PRICES if has_deadlines and not timer.is_up else (0,):
         price = multiple * delay / len(slot.local_s)
-        problem = pose(uncapped, fines=Penalties(price, 0.0, 0.0))
+        problem = build_problem(uncapped, penalty=Penalties(price, 0.0, 0.0))
         bound = _bound(problem, _ROUNDS_WITH_LIMITS if price else _ROUNDS, timer) - price * late
         best = max(best, bound)
         if delay < best * (1 + _FAIR_GAP) or timer.is_up:
@@ -155,19 +157,19 @@ def _bound(problem: Problem, rounds: int, timer: Timer) -> float:
     prices.open_markets(problem)
     stride = _OFFERS_A_LOOK // len(problem.offers) + 1
     for start in range(0, rounds, stride):
-        prices.trade(problem, start, min(start + stride, rounds), rounds)
+        prices.ascend(problem, start, min(start + stride, rounds), rounds)
         if timer.is_up:
             break
-    return prices.settle(problem)
+    return prices.dual_bound(problem)
 
 
-def _search_nearby(problem: Problem, fines: Penalties, timer: Timer) -> float:
+def _search_nearby(problem: Problem, penalty: Penalties, timer: Timer) -> float:
     """Tasks that would be late on their devices settle first, then those over their cap, then all."""
     regret, first = problem.offers["regret"], problem.devices["first"]
     ranked = np.lexsort((regret, problem.offers["device"]))
     keenest = np.argsort(-regret[first], kind="stable")
     at_stake = problem.offers["penalty"][first[keenest]]
-    for count in sorted({(at_stake >= least).sum() for least in (fines.late, fines.over_energy, 0)}):
+    for count in sorted({(at_stake >= least).sum() for least in (penalty.late, penalty.over_energy, 0)}):
         _sweep(problem, ranked, keenest[np.sort(np.argsort(-at_stake)[:count])], timer)
     return moves.adopt(problem, problem.devices["choice"].copy())
 

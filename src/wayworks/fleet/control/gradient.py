@@ -10,6 +10,8 @@ _CAUTION = 0.01
 
 
 class GradientTuner:
+    """It keeps its gain and its estimate of the curvature from one sample time to the next."""
+
     def __init__(
         self, prediction: Prediction, start: np.ndarray, rng: np.random.Generator | None = None
     ) -> None:

@@ -9,6 +9,8 @@ NEURONS = 10
 
 @dataclass(frozen=True)
 class Shape:
+    """How a network's layers are joined."""
+
     hidden_layers: int
     cascade: bool = False  # the input feeds every layer
     recurrent: bool = False  # Elman's: the hidden layer also sees its own last output

@@ -24,6 +24,8 @@ def kron(laplacians: np.ndarray, block: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Prediction:
+    """The whole fleet's errors as one Markov jump linear system. Its matrices have a leading mode."""
+
     laplacians: np.ndarray
     transitions: np.ndarray
     drift: np.ndarray  # I ⊗ A, of one step

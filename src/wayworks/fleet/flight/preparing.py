@@ -18,6 +18,7 @@ _EVENT_FLOOR = 0.02  # of the tolerance: with none, a fleet at rest would broadc
 
 
 def fleet_of(mission: Mission, controller: Controller) -> Fleet:
+    """What every run of this mission and controller has in common."""
     dynamics, links, scenario, setups = mission.dynamics, mission.links, mission.scenario, np.zeros(1, SETUP)
     size = (
         1

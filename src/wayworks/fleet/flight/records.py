@@ -43,6 +43,8 @@ class Fleet(NamedTuple):
 
 
 class Run(NamedTuple):
+    """All that changes during one run."""
+
     states: np.ndarray  # (agent, state)
     sensed: np.ndarray
     commands: np.ndarray

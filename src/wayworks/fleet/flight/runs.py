@@ -21,6 +21,8 @@ _VEHICLE_STEPS_A_CALL = 500_000
 
 @dataclass(frozen=True, eq=False)
 class Flight:
+    """What is kept of one run."""
+
     figures: dict[str, Any]
     mse: np.ndarray  # (2, follower, state): against the leader, and against each signal's own last value
     modes: np.ndarray

@@ -14,6 +14,8 @@ _MOST_SMOOTHED = 5_000_000
 
 @dataclass(frozen=True, eq=False)
 class LeaderPath:
+    """Where the leader is at any time."""
+
     curve: Any  # SciPy's piecewise polynomial, from time 0
     duration_s: float
     remarks: tuple[str, ...] = ()  # on how its file was read

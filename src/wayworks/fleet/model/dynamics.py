@@ -21,6 +21,8 @@ _CRAZYFLIE_LAG_S, _CRAZYFLIE_BOUND = (
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Dynamics:
+    """A vehicle's model, bounds, noise and costs, which all followers share."""
+
     a: np.ndarray
     b: np.ndarray
     step_s: float

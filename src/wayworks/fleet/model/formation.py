@@ -14,6 +14,8 @@ from wayworks.fleet.settings import MAX_FOLLOWERS, Matrix, Scenario
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Formation:
+    """Where each vehicle starts, and its place relative to the leader."""
+
     legs: dict[int, np.ndarray]  # from each of these steps, the first being 0: the offsets as (agent, state)
     start: np.ndarray  # (agent, state), the leader's first
     headings: np.ndarray  # of unicycles, at the start

@@ -18,6 +18,8 @@ MOST_DELAY_STEPS = 1000
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Links:
+    """Who hears whom in each mode, how the modes switch, and what befalls a message."""
+
     followers: int
     graphs: tuple[np.ndarray, ...]  # for each mode, a row for each link: from, to and weight
     transitions: np.ndarray

@@ -17,6 +17,8 @@ from wayworks.fleet.settings import Scenario
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Mission:
+    """A scenario, checked and turned into arrays."""
+
     scenario: Scenario
     dynamics: Dynamics
     links: Links

@@ -17,6 +17,8 @@ _LEAST_HELD = 0.2  # of the flight, or a formation that only comes together at t
 
 @dataclass(frozen=True, kw_only=True)
 class Requirements:
+    """What a run must meet, and how surely, with the defaults filled in."""
+
     tolerance: float
     peak_error: float
     in_formation: float

@@ -22,6 +22,8 @@ _UNFILTERED = (
 
 
 class Separation(NamedTuple):
+    """How far apart the safety filter keeps vehicles, and how far they see."""
+
     distance_m: float
     sensing_m: float
     aimed_m: float  # with the margin
@@ -29,6 +31,8 @@ class Separation(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Limits:
+    """Where vehicles may fly, and how fast."""
+
     fence: np.ndarray  # (2, axis): the lowest and the highest corner, with the floor. Either may be endless.
     obstacles: np.ndarray  # a row for each: a box's centre and half sizes in three axes, and a radius
     margin_m: float
@@ -99,6 +103,7 @@ def lowest_m(scenario: Scenario, dynamics: Dynamics, formation: Formation, leade
 def separation_of(
     scenario: Scenario, dynamics: Dynamics, formation: Formation, leader: np.ndarray
 ) -> Separation | None:
+    """With the defaults filled in. None if the scenario asks for none."""
     if (given := scenario.separation) is None:
         return None
     if not dynamics.order:

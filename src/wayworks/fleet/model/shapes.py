@@ -8,6 +8,7 @@ from wayworks.common.errors import InputError, counted
 
 
 def matrix(given: Sequence[Sequence[float]], rows: int, columns: int, name: str, why: str) -> np.ndarray:
+    """The rows as an array, or an error that says `why` it needs this shape."""
     if len(given) != rows:
         raise InputError(f"{name} has {counted(len(given), 'row')}, and needs {rows:,}: {why}.")
     for number, row in enumerate(given, 1):

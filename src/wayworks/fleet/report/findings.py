@@ -19,6 +19,7 @@ def _percent(share: float) -> str:
 
 
 def verdict(mission: Mission, summary: Summary) -> Headline:
+    """The verdict, with its confidence or its reasons."""
     required, runs = mission.requirements, counted(summary["runs"], "run")
     if summary["verdict"] == "fails":
         return Headline("Verdict", f"Fails: {listed(summary['reasons'])}.", "bad")
@@ -46,6 +47,7 @@ def on_scenario(summary: Summary) -> list[Headline]:
 
 
 def margins(summary: Summary) -> list[Headline]:
+    """The most delay and loss that the flight bears, if they were sought."""
     if not (found := summary["margins"]):
         return []
     delay, loss = (", the most that was tried" * found[f"{name}_is_limit"] for name in ("delay", "loss"))
@@ -57,6 +59,7 @@ def margins(summary: Summary) -> list[Headline]:
 
 
 def string(summary: Summary) -> list[Headline]:
+    """Whether a platoon is string stable."""
     if not (found := summary["string"]):
         return []
     least = found["least_headway_s"]
@@ -71,6 +74,7 @@ def string(summary: Summary) -> list[Headline]:
 
 
 def proof(summary: Summary) -> Headline:
+    """What is proven of the linear loop, and what that leaves out."""
     finding = summary["linear_loop"]
     if finding == "unstable":
         return Headline("Proof", "The linear loop is unstable. Change the gains, or shorten step_s.", "bad")

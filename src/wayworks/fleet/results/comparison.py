@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from wayworks.common.report import Headline, Reported
+from wayworks.common.report.result_page import Result
 from wayworks.fleet.model import Mission
 from wayworks.fleet.report import comparison
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Comparison(Reported):
+class Comparison(Result):
     """Every controller on the same sequences of links. Each table has a `method` column."""
 
+    REPORT = comparison
     TABLES = ("methods", "runs", "errors", "states")
 
     methods: pl.DataFrame  # each controller's figures over all its runs
@@ -20,12 +21,3 @@ class Comparison(Reported):
     errors: pl.DataFrame
     states: pl.DataFrame  # of each controller's first run
     mission: Mission
-
-    def title(self) -> str:
-        return comparison.title(self)
-
-    def headlines(self) -> list[Headline]:
-        return comparison.headlines(self)
-
-    def report(self) -> str:
-        return comparison.page(self)

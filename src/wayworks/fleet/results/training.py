@@ -5,30 +5,22 @@ from typing import Any
 
 import polars as pl
 
-from wayworks.common.report import Headline, Reported
+from wayworks.common.report.result_page import Result
 from wayworks.fleet.onboard import Policy
 from wayworks.fleet.report import training
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Training(Reported):
+class Training(Result):
     """A trained `policy`, beside LQR. Saving it also writes `policy.safetensors`."""
 
+    REPORT = training
     TABLES = ("methods", "rounds")
     FILES = ("policy.safetensors",)
 
     policy: Policy
     methods: pl.DataFrame  # the policy and LQR, on the scenario's links and on worse ones
     rounds: pl.DataFrame  # the learning curve
-
-    def title(self) -> str:
-        return training.title(self)
-
-    def headlines(self) -> list[Headline]:
-        return training.headlines(self)
-
-    def report(self) -> str:
-        return training.page(self)
 
     def _files(self) -> dict[str, Any]:
         return super()._files() | {"policy.safetensors": self.policy.to_bytes()}

@@ -78,7 +78,7 @@ def fit_model(
     folds = split_into_folds(examples.labels, examples.groups, np.random.default_rng(seed))
     surroundings = None
     if survey is not None and "contrast" in METHODS[method].members:
-        examples, surroundings = surrounded(examples, survey, frame, rows)
+        examples, surroundings = with_contrasts(examples, survey, frame, rows)
     kinds = {
         kind: count for kind, count in METHODS[method].members.items() if surroundings or kind != "contrast"
     }
@@ -130,7 +130,7 @@ def prepare_training_set(
     )
 
 
-def surrounded(
+def with_contrasts(
     examples: TrainingSet, survey: Survey, frame: Frame, rows: np.ndarray
 ) -> tuple[TrainingSet, Surroundings]:
     """The training set with its contrasts. `rows` counts among the survey's labelled points."""

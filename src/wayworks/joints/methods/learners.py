@@ -43,6 +43,7 @@ class TrainingSet:
 
 
 def learn_network(name: str, examples: TrainingSet) -> dict[str, np.ndarray]:
+    """The trained weights of the architecture of this name."""
     from wayworks.joints.networks.training import train_network  # `spectrum` has no need of JAX
 
     rng = np.random.default_rng(examples.seed)

@@ -36,6 +36,7 @@ class Member:
 
 
 def spectrum_features(traces: np.ndarray, top: float) -> np.ndarray:
+    """The log spectrum, up to `top` times the sampling rate."""
     return log_spectra(traces, top=top, bands=_BANDS).astype(np.float64)
 
 

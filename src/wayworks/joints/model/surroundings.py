@@ -14,6 +14,8 @@ _MOST_SD = 6.0
 
 @dataclass(frozen=True, eq=False)
 class Surroundings:
+    """What the rest of a survey says about each point."""
+
     contrasts: np.ndarray  # how each point differs from its group's baseline, and its signs of a defect
     score: np.ndarray  # of screening
     group: np.ndarray  # -1 for a dead point, or one with too few others to compare with

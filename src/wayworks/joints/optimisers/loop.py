@@ -8,8 +8,8 @@ from itertools import chain, count
 import numpy as np
 
 from wayworks.common.errors import InputError, chosen
-from wayworks.joints.optimisers.birds import seagull, sparrow
 from wayworks.joints.optimisers.leader import hybrid_leader, sinusoidal_start
+from wayworks.joints.optimisers.seagull_sparrow import seagull, sparrow
 from wayworks.joints.optimisers.swarm import Move, Moves, Swarm
 
 
@@ -24,6 +24,8 @@ def _anywhere(swarm: Swarm, rng: np.random.Generator) -> Moves:
 
 @dataclass(frozen=True)
 class Optimiser:
+    """Where its members start, and how they move in a round."""
+
     round_of_moves: Callable[[Swarm, np.random.Generator], Moves]
     start: Callable[[np.random.Generator, tuple[int, int]], np.ndarray] = _uniform_start
 

@@ -23,6 +23,8 @@ class Swarm:
 
 
 class Move(NamedTuple):
+    """A position that an optimiser proposes for one member."""
+
     member: int | None  # None only asks for the fitness there
     position: np.ndarray
     only_if_better: bool = True

@@ -18,6 +18,8 @@ _CUT_OFF = 1.5
 
 
 class Echoes(NamedTuple):
+    """Each trace's echo, if it has one."""
+
     hertz: np.ndarray  # NaN where no echo is clear
     clarity: np.ndarray
     is_strongest: np.ndarray  # of the trace's peaks

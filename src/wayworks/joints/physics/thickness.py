@@ -75,6 +75,7 @@ class Readings:
 
 
 def is_near(ratios: np.ndarray, most: float = NEAR_USUAL) -> np.ndarray:
+    """Whether each ratio is within a factor of `most` of 1."""
     return (ratios < most) & (ratios > 1 / most)
 
 

@@ -16,6 +16,8 @@ from wayworks.joints.readers.columns import MANIFEST_COLUMNS, described
 
 @dataclass(frozen=True, eq=False)
 class Manifest:
+    """A table of labels, groups and positions, for points that it names by file or id."""
+
     table: Table
     folder: Path  # that its file names start from
 

@@ -12,6 +12,7 @@ _COMMENTS = """\
 
 
 def starter_table(survey: Survey) -> bytes:
+    """A survey as a CSV file with a trace on each row."""
     (recording,) = survey.recordings
     samples = pl.DataFrame(
         recording.samples, schema=[f"s{i + 1}" for i in range(recording.length)], orient="row"

@@ -42,7 +42,7 @@ def read_survey(traces: Traces, options: TraceReadOptions) -> Survey:
     manifest = options.manifest
     check_names(options.reading.columns, (*ARRAY_COLUMNS, *MANIFEST_COLUMNS))
     with (nullcontext if manifest is None else shared_by_tables)(options.reading) as reading:
-        survey = _Gathering(options, reading)
+        survey = _SurveyBuilder(options, reading)
         if manifest is not None:
             own = replace(reading, sheet=None, usual_sheet=options.sheet and options.sheet.lower())
             survey.manifests.append(Manifest.read(manifest, own))
@@ -52,7 +52,7 @@ def read_survey(traces: Traces, options: TraceReadOptions) -> Survey:
     return survey.finished()
 
 
-class _Gathering:
+class _SurveyBuilder:
     def __init__(self, options: TraceReadOptions, reading: Reading) -> None:
         self.options, self.reading = options, reading
         self.points: dict[str, list[Any]] = {name: [] for name in _SCHEMA}

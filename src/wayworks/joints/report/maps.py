@@ -18,6 +18,8 @@ _STRIP_WIDTH = 40
 
 
 class Look(NamedTuple):
+    """How a map colours its points, and what it says of one."""
+
     colour: Spec
     shown: Sequence[str]  # the columns of the tooltip
     marks_cores: bool = True
@@ -30,6 +32,7 @@ def shades(field: str, title: str, domain: Sequence[float], colours: Sequence[st
 
 
 def echo_look(points: pl.DataFrame) -> Look:
+    """By the frequency of the echo."""
     low, high = np.quantile(points["echo_khz"].drop_nulls().to_numpy(), [0.02, 0.98])
     domain = np.geomspace(0.95 * low, 1.05 * high, 4).tolist()
     colour = shades("echo_khz", "Echo, kHz", domain, ["#414487", "#2a9d8f", "#e9c46a", "#c0362c"])

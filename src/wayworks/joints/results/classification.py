@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from wayworks.common.report import Headline
 from wayworks.joints.report import classification
 from wayworks.joints.results.survey import SurveyResult
 
@@ -11,11 +10,4 @@ from wayworks.joints.results.survey import SurveyResult
 class Classification(SurveyResult):
     """The `points` with their classes, the `regions` of defects, and the `cores` to take next."""
 
-    def title(self) -> str:
-        return classification.title(self)
-
-    def headlines(self) -> list[Headline]:
-        return classification.headlines(self)
-
-    def report(self) -> str:
-        return classification.page(self)
+    REPORT = classification

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from wayworks.common.report import Reported
+from wayworks.common.report.result_page import Result
 from wayworks.joints.physics.signs import Signs
 from wayworks.joints.traces import Survey
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class SurveyResult(Reported):
+class SurveyResult(Result):
     """The findings at each point of a survey."""
 
     TABLES = ("points", "regions", "cores")

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from wayworks.common.report import Headline
 from wayworks.joints.report import thickness
 from wayworks.joints.results.survey import SurveyResult
 
@@ -11,11 +10,4 @@ from wayworks.joints.results.survey import SurveyResult
 class Thickness(SurveyResult):
     """The `points` with their thickness, the `regions` that are thin, and the `cores` that would prove it."""
 
-    def title(self) -> str:
-        return thickness.title(self)
-
-    def headlines(self) -> list[Headline]:
-        return thickness.headlines(self)
-
-    def report(self) -> str:
-        return thickness.page(self)
+    REPORT = thickness

@@ -5,15 +5,16 @@ from typing import Any
 
 import polars as pl
 
-from wayworks.common.report import Headline, Reported
+from wayworks.common.report.result_page import Result
 from wayworks.joints.model import Model
 from wayworks.joints.report import training
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Training(Reported):
+class Training(Result):
     """A trained `model`, and its scores on held-out traces. Saving it also writes `model.safetensors`."""
 
+    REPORT = training
     TABLES = ("classes", "confusion", "calibration", "folds", "points")
     FILES = ("model.safetensors",)
 
@@ -23,15 +24,6 @@ class Training(Reported):
     calibration: pl.DataFrame  # how often a call is right, by its confidence
     folds: pl.DataFrame  # each one's groups and scores
     points: pl.DataFrame  # each labelled trace's call while it was held out
-
-    def title(self) -> str:
-        return training.title(self)
-
-    def headlines(self) -> list[Headline]:
-        return training.headlines(self)
-
-    def report(self) -> str:
-        return training.page(self)
 
     def _files(self) -> dict[str, Any]:
         return super()._files() | {"model.safetensors": self.model.to_bytes()}

@@ -19,6 +19,8 @@ _MOST_MISSING = 0.1
 
 
 class Conformed(NamedTuple):
+    """Traces in a model's frame."""
+
     traces: np.ndarray
     is_short: np.ndarray  # whether over a tenth of a trace's end had to be made up
 

@@ -29,10 +29,12 @@ FIGURES = {
 
 
 def figures_of(episode: Episode) -> dict[str, Any]:
+    """The `FIGURES` of all its tasks together."""
     return task_table(episode).select(**FIGURES).row(0, named=True)
 
 
 def task_table(episode: Episode) -> pl.DataFrame:
+    """A row for each task, as in `tasks.csv`."""
     world, work, tasks = episode.world, episode.work, episode.state.tasks
     rows, cloud, in_cloud = pl.Series(work.devices.rows), world.scenario.cloud, tasks["in_cloud"].copy()
     ids = "D" + (rows + 1).cast(pl.String) if world.devices is None else world.devices["id"].gather(rows)

@@ -30,6 +30,7 @@ _TRAINING = (
 
 
 def train_on_simulator(world: World, options: TrainOptions) -> Training:
+    """A policy that decides each task as it comes, scored beside the solver and the rules."""
     method, first = options.method or "cem", options.seed
     watched = draw_workload(world, first + _SCORED_SEEDS)
     if len(watched.device) > _MOST_TASKS:

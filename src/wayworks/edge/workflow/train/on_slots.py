@@ -24,6 +24,7 @@ _UNLEARNED = (
 
 
 def train_on_slots(world: World, options: TrainOptions) -> Training:
+    """A policy that decides a whole slot, scored against the optimum."""
     method = options.method or "edrl-device"
     if method == "cem":
         raise InputError(

@@ -38,6 +38,8 @@ def delay_margin(mission: Mission, controller: Controller, options: RunOptions) 
 
 
 def loss_margin(mission: Mission, controller: Controller, options: RunOptions) -> dict[str, Any]:
+    """By bisection, to a whole percent."""
+
     def holds(percent: int) -> bool:
         return _holds(mission, controller, options, loss=percent / 100)
 

@@ -13,8 +13,8 @@ from wayworks.joints.methods.fitting import (
     METHODS,
     held_out_probabilities,
     prepare_training_set,
-    surrounded,
     train_members,
+    with_contrasts,
 )
 from wayworks.joints.methods.folds import split_into_folds
 from wayworks.joints.methods.learners import LEARNERS, PAPER_SVM, TrainingSet, paper_features
@@ -38,7 +38,7 @@ def run_comparison(survey: Survey, options: CompareOptions) -> Comparison:
     frame, classes, rows, examples = prepare_training_set(
         known.recordings, names, groups, epochs=options.epochs, seed=0
     )
-    examples, surroundings = surrounded(examples, survey, frame, rows)
+    examples, surroundings = with_contrasts(examples, survey, frame, rows)
     training_sets = [
         replace(examples, tuner="ihlbo", seed=options.seed + each) for each in range(options.seeds)
     ]

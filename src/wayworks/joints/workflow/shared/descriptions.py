@@ -4,6 +4,7 @@ from wayworks.joints.model import Model
 
 
 def describe_frame(model: Model) -> str:
+    """What the model reads of a trace."""
     frame = model.frame
     return (
         f"The model reads {frame.length:,} samples at {frame.rate_hz:,.0f} Hz, with the onset near sample "
@@ -13,6 +14,7 @@ def describe_frame(model: Model) -> str:
 
 
 def describe_model(model: Model) -> list[str]:
+    """Its method, what it draws on, and its harmless class."""
     svms = [
         f"C = {each.svm['settings'][0]:.3g} and gamma = {each.svm['settings'][1]:.3g}"
         for each in model.members

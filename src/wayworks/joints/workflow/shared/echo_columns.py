@@ -25,12 +25,15 @@ _LEAST_SOUND_SHARE = 0.05
 
 @dataclass(frozen=True, eq=False)
 class EchoColumns:
+    """What the echoes add to `points.csv`, to the summary and to the assumptions."""
+
     columns: list[pl.Series]
     summary: dict[str, Any] | None  # None without a speed
     assumptions: list[str]
 
 
 def measure_echoes(points: pl.DataFrame, signs: Signs, options: SurveyOptions) -> EchoColumns:
+    """Each point's echo and, if the options give a speed, its thickness and depth."""
     groups = [rows for rows, _ in peer_groups(points, ~np.isnan(signs.arrival_s))]
     speed, design_m = _speed(points, signs, groups, options), options.design_m
     readings = Readings.of(signs, groups, speed.echo_hz(design_m) if speed and design_m else 0.0)

@@ -14,6 +14,7 @@ def confusion_matrix(labels: np.ndarray, called: np.ndarray, classes: int) -> np
 
 
 def accuracies(labels: np.ndarray, called: np.ndarray) -> dict[str, float]:
+    """The mean of the classes' recalls, and the share of calls that are right."""
     recalls = [np.mean(called[labels == label] == label) for label in np.unique(labels)]
     return {"balanced_accuracy": float(np.mean(recalls)), "accuracy": float(np.mean(called == labels))}
 

@@ -39,6 +39,7 @@ def survey_summary(
     echoes: EchoColumns,
     options: SurveyOptions,
 ) -> dict[str, Any]:
+    """The keys that the summaries of `classify`, `screen` and `thickness` share."""
     flagged = {name: int(each.sum()) for name, each in faults.items()}
     return {
         "points": len(survey),
