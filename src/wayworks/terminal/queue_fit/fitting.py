@@ -50,9 +50,11 @@ def fit_queue(periods: Periods, prior: Queue, *, seed: int) -> Fit:
     search.try_without("load")
     search.drop_unsupported()
     search.refit()
-    is_vague = search.service_is_vague()
-    is_bound = is_vague and not search.try_without("service", "service_by_class", "load")
-    if is_propped := not is_vague and search.halving() < LEAST_HALVED:
+    is_bound = is_propped = False
+    if search.service_is_vague():
+        search.drop("service_by_class", "load", "lag")
+        is_bound = not search.try_without("service")
+    elif is_propped := search.halving() < LEAST_HALVED:
         search.prop_up_servers()
     search.fit_spreads()
     told = frozenset({*search.groups, *search.spreads})
@@ -111,9 +113,12 @@ class _Search:
             queue = fit_hour_spreads(self.wide_replay, queue)
         self.base = self.base.changed(**{key: getattr(queue.fitted, key) for key in SPREADS})
 
-    def try_without(self, *names: str) -> bool:
-        """Leave some groups as the prior has them, unless that fits clearly worse."""
-        simpler = self._without(*names)
+    def drop(self, *names: str) -> None:
+        self._accept(self._without(*names))
+
+    def try_without(self, name: str) -> bool:
+        """Leave a group as the prior has it, unless that fits clearly worse."""
+        simpler = self._without(name)
         if is_enough := simpler.misfit < self.posterior.misfit + _CLEAR_GAIN:
             self._accept(simpler)
         return is_enough
@@ -140,8 +145,9 @@ class _Search:
 
     def service_is_vague(self) -> bool:
         """Where no queue ever stands out from the errors, any quicker service would fit as well."""
-        queueing_min = self.replay.queueing_min(self.posterior.queue).mean(axis=0)
-        stands_out = (queueing_min > np.maximum(self.errors_min, 0.5))[self.periods.measured].any()
+        queueing_min = self.replay.queueing_min(self.posterior.queue).mean(axis=0)[self.periods.measured]
+        rises_min = queueing_min - queueing_min.min()  # a queue that never changes is as good as a delay
+        stands_out = (rises_min > np.maximum(self.errors_min[self.periods.measured], 0.5)).any()
         return not stands_out or self.posterior.covariance("service").item() > _VAGUE_SERVICE**2
 
     def _without(self, *names: str) -> Posterior:

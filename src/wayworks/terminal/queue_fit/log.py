@@ -28,7 +28,9 @@ MOST_ROWS, MOST_PLACES, MOST_YEARS = 1_000_000, 50, 15
 _KEYS = ("process", "place", "time")
 _MOST_PASSENGERS, _MOST_SERVERS, _MOST_FLIGHTS = 100_000, 10_000, 200
 _HOUR = dt.timedelta(hours=1)
-_WHOLE_HOUR = "^(?:{})$".format("|".join(f"{n:02}:?00 ?- ?(?:{n + 1:02}|00):?00" for n in range(24)))
+_WHOLE_HOUR = "^(?:{})$".format(
+    "|".join(f"{n:02}:?00 ?- ?(?:{n + 1:02}|{(n + 1) % 24:02}):?00" for n in range(24))
+)
 
 
 @dataclass(frozen=True)
@@ -153,15 +155,15 @@ def _passengers(table: Table, known: Sequence[str], notes: list[str]) -> pl.Data
 def _times(table: Table, rows: pl.DataFrame, labels: str | None, timezone: str | None) -> pl.DataFrame:
     """Hours with no flight have no row, so such a log's commonest step may be long."""
     at_end = (labels or label_of(table, "log")) == "end"
+    column = time_column(table, "log")
+    if names_hours := table[column].str.contains(_WHOLE_HOUR).fill_null(False).all():
+        table, at_end = table.with_texts(column, table[column].str.head(2) + ":00"), False
     times = read_times(table, "log", is_settled=at_end or labels is not None, timezone=timezone)
     years = times.dt.year()
     is_far = (years - years.median()).abs() > MOST_YEARS
-    table.refuse(
-        time_column(table, "log"), is_far, f"is over {MOST_YEARS} years from the others. Correct it."
-    )
-    names_hours = table[time_column(table, "log")].str.contains(_WHOLE_HOUR).all()
-    has_hourly_steps = (times.sort().diff() == _HOUR).any()
-    if (times.dt.minute() == 0).all() and "flights" in table and (names_hours or has_hourly_steps):
+    table.refuse(column, is_far, f"is over {MOST_YEARS} years from the others. Correct it.")
+    is_hourly = (times.dt.minute() == 0).all() and (times.sort().diff() == _HOUR).any()
+    if names_hours or (is_hourly and "flights" in table):
         starts = times - _HOUR * at_end
         return pl.DataFrame({"time": times, "start": starts, "end": starts + _HOUR})
     numbered = rows.with_row_index("number")

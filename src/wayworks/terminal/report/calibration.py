@@ -135,7 +135,6 @@ def calibration_page(result: Calibration) -> str:
         name=pl.concat_str(
             pl.col("key").replace(_KEYS), "class", separator=": ", ignore_nulls=True
         ).map_elements(capitalised, pl.String),
-        range=pl.format("{} to {}", "p10", "p90"),
     )
     scores = result.scores.with_columns(pl.col("method").map_elements(capitalised, pl.String))
     places = {
@@ -176,7 +175,9 @@ def _charts(result: Calibration, name: str) -> dict[str, Spec]:
         step=pl.col("step").dt.epoch("ms"), label=pl.col("step").dt.strftime("%a %-d %b %Y")
     )
     if days.height > 2:
-        caption = "Each day's mean wait, with the final fit. Where the two part, the queue has changed."
+        caption = (
+            "Each day's mean wait, with the final fit. Where the two part for weeks, the queue has changed."
+        )
         charts[caption] = line_chart(
             days, date_axis(), [Line("wait_mean_min", "Fitted"), _MEASURED], "Minutes", 200
         )
