@@ -10,10 +10,6 @@ from wayworks.terminal.studio.project.roles import ROLES
 
 _UNITS = {"s": "seconds", "min": "minutes", "h": "hours", "m": "metres", "m2": "m²", "m_s": "m/s"}
 _LABELS = {
-    **{role.option: role.title for role in ROLES.values()},
-    "lanes": "Lanes",
-    "servers": "Servers",
-    "staff": "Staff",
     "date": "Day",
     "as_of": "Latest count",
     "scenario": "What-if",
@@ -47,6 +43,10 @@ _REWORDINGS = (
     (r"Give a --date", "Choose a day"),
     (r"Give --days", "Make “Days”"),
     (r"(?:,? or)? (?:give an earlier |another --date or )--as-of", ""),
+    (
+        r"Give the terminal.toml beside this report.*",
+        "Write the values into the terminal, with the button above.",
+    ),
     (r"Give lanes to --lanes.*", "Give it a column of servers."),
 )
 
@@ -64,9 +64,12 @@ def reworded(text: str) -> str:
     """A sentence that was written for the command line."""
     for pattern, words in _REWORDINGS:
         text = re.sub(pattern, words, text)
-    return re.sub(
-        rf"(?<![\w-])--({_FLAG})(?![\w-])", lambda found: f"“{label(found[1].replace('-', '_'))}”", text
-    )
+    return re.sub(rf"(?<![\w-])--({_FLAG})(?![\w-])", lambda found: f"“{_control(found[1])}”", text)
+
+
+def _control(flag: str) -> str:
+    option = flag.replace("-", "_")
+    return next((role.title for role in ROLES.values() if role.option == option), label(option))
 
 
 @dataclass(frozen=True)

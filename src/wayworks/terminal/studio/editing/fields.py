@@ -35,11 +35,11 @@ class Field:
     numeric: bool = False  # also of a list's or a map's values
     choices: tuple[str, ...] = ()
     children: tuple["Field", ...] = ()
-    required: bool = False
     default: str = ""
     help: str = ""
     synonym: str = ""  # another key that a file may have in its place
     is_synonym: bool = False
+    is_rare: bool = False
 
     @property
     def label(self) -> str:
@@ -71,14 +71,6 @@ class Field:
 
     def key_in(self, table: Mapping[str, Any]) -> str:
         return self.synonym if self.synonym in table else self.key
-
-    def rare_in(self, table: Mapping[str, Any]) -> list["Field"]:
-        """The children that few need, and this table does not have."""
-        return [
-            each
-            for each in self.children
-            if each.key in appearance.RARE and not each.required and each.key not in table
-        ]
 
     def rows(self, value: Any) -> list[Mapping[str, Any]]:
         return [self.table(each) for each in value] if isinstance(value, list) else []
@@ -169,7 +161,12 @@ def _from_model(key: str, info: FieldInfo) -> Field:
     if field.kind == "time" and isinstance(default, int):
         default = clock_of(default)
     shown = "" if default == UNLIMITED else "Daily" if key == "days" else field.text(default)
-    return replace(field, required=info.is_required(), default=shown, help=appearance.HELP.get(key, ""))
+    return replace(
+        field,
+        is_rare=key in appearance.RARE and not info.is_required(),
+        default=shown,
+        help=appearance.HELP.get(key, ""),
+    )
 
 
 def _typed(key: str, annotation: Any) -> Field:

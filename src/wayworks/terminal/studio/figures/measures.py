@@ -3,6 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 from dataclasses import dataclass
+from math import floor
 from typing import Any
 
 import polars as pl
@@ -101,10 +102,19 @@ def process_measures(result: Forecast) -> list[Measure]:
 def plan_measures(result: Plan) -> list[Measure]:
     measures = []
     for name, own in result.summary["processes"].items():
-        within = f"{own['share']:.1%} wait at most {own['wait_min']:g} min"
+        within = f"{floor(1000 * own['share'] + 1e-6) / 10:g}% within {own['wait_min']:g} min"
         measures.append(_hours(name, own["hours"], own["servers"].removesuffix("s"), within))
     if result.summary.get("paid_hours") is not None:
-        measures.append(Measure("paid", "Staff", result.summary["paid_hours"], 0, "paid hours"))
+        measures.append(
+            Measure(
+                "paid",
+                "Staff",
+                result.summary["paid_hours"],
+                0,
+                "paid hours",
+                f"Costing {result.summary['cost']:,.0f}",
+            )
+        )
     return measures
 
 

@@ -13,6 +13,7 @@ from wayworks.terminal.studio.figures.outline import outline_of
 from wayworks.terminal.studio.project import ROLES, ROSTERS, SHIFTS, WHAT_IFS, Project
 
 USUAL = "usual"  # in an address, for the usual roster where a kept one would be taken
+QUICK_RUNS = 30
 AMEND = "amend"  # its part, for what published shifts lack
 
 Calls = Callable[[Project, Address], tuple[Call, ...]]
@@ -83,9 +84,15 @@ def _of_project(command: str) -> Calls:
     return lambda project, _: (Call.of(project, command),)
 
 
+def _quick_call(project: Project, address: Address) -> Call:
+    """Fewer runs serve to try things out, since a what-if and its baseline share their luck."""
+    call = day_call(project, address)
+    return call.changed(runs=min(call.options.get("runs", QUICK_RUNS), QUICK_RUNS))
+
+
 def _each_what_if(project: Project, address: Address) -> tuple[Call, ...]:
     return tuple(
-        day_call(project, address.changed(what_if=name)) for name in ("", *project.shelved(WHAT_IFS))
+        _quick_call(project, address.changed(what_if=name)) for name in ("", *project.shelved(WHAT_IFS))
     )
 
 
@@ -102,6 +109,7 @@ PANELS = {
     "today": Panel(_of_today("forecast"), "forecast"),
     "advice": Panel(_of_today("plan"), "advice"),
     "forecast": Panel(_of_days("forecast"), "forecast"),
+    "what-if": Panel(lambda *asked: (_quick_call(*asked),), "forecast"),
     "plan": Panel(_of_days("plan"), "plan"),
     "shifts": Panel(_of_days("plan", staffed=True), "plan"),
     "roster": Panel(_beside_usual_roster, "roster"),

@@ -40,7 +40,7 @@ def inner_report(result: Reported) -> Report:
         if not (text := found[1]):
             return found[0]
         text = reworded(text) if "--" in text else text
-        return re.sub(rf"(?:(?<=See )|(?<=in )|(?<=and ))(?:{files})(?!:)", button, text)
+        return re.sub(rf"(?:(?<=[Ss]ee )|(?<=in )|(?<=and ))(?:{files})(?!:)", button, text)
 
     findings, end, sections = (
         _TEXT_BETWEEN_TAGS.sub(for_page, main).partition("</noscript>")[2].partition("</dl>")

@@ -94,7 +94,7 @@ export class FileForm extends HTMLElement {
     if (answer.saved || (!sent && !isBehind)) draft.base = answer.base;
     this.#store();
     if (isLatest && !isBehind) {
-      if (!answer.conflict || !this.fields.hasChildNodes()) morphChildren(this.fields, parsed(answer.html));
+      if (!(answer.conflict || this.#typed) || !this.fields.hasChildNodes()) morphChildren(this.fields, parsed(answer.html));
       drawCharts(this.fields);  // for its cue on tables that scroll
       this.#report(answer, sent);
     }

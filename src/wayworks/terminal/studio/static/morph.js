@@ -10,7 +10,7 @@ export function morph(old, fresh) {
   if (old.nodeName !== fresh.nodeName || old.type !== fresh.type || old.shows?.(fresh) === false) return old.replaceWith(fresh);
   if (old.nodeType !== Node.ELEMENT_NODE) return old.nodeValue === fresh.nodeValue || (old.nodeValue = fresh.nodeValue);
   if (old.shows) return Object.assign(old.dataset, fresh.dataset);  // our own elements fill themselves
-  const isOpened = name => name === "open" && old.firstElementChild?.textContent === fresh.firstElementChild?.textContent;
+  const isOpened = name => name === "open" && old.className === fresh.className;
   for (const {name} of [...old.attributes]) if (!fresh.hasAttribute(name) && !isOpened(name)) old.removeAttribute(name);
   for (const {name, value} of fresh.attributes) if (old.getAttribute(name) !== value && !isOpened(name)) old.setAttribute(name, value);
   const value = fresh.value;
