@@ -66,6 +66,7 @@ def add_example(folder):
 def run_typed(command, folder, out):
     """A command as the page shows it, in the project's folder."""
     with chdir(folder):
-        done = CliRunner().invoke(app, [*shlex.split(command)[1:], "--out", str(out)], catch_exceptions=False)
-    assert done.exit_code == 0, done.output
+        for each in f"{command} --out {shlex.quote(str(out))}".split(" && "):
+            done = CliRunner().invoke(app, shlex.split(each)[1:], catch_exceptions=False)
+            assert done.exit_code == 0, done.output
     return out

@@ -332,13 +332,13 @@ def test_today_follows_counts_from_the_disk_and_from_a_call(tab, empty, server):
     small_airport(empty, counted_hours=14 * 24 + 7)
     page = tab("/today")
     says(page, "Monday 15 March 2021", ".freshness")
-    says(page, "07:00", ".freshness .live")
+    says(page, "07:00", "#latest")
     before = figure(page, "passengers")
     with (empty / "counts.csv").open("a") as file:
         file.write("2021-03-15 07:00,95\n")
-    says(page, "08:00", ".freshness .live")
+    says(page, "08:00", "#latest")
     httpx.post(f"{server.address}/api/inputs/counts/rows", content="time,passengers\n2021-03-15 08:00,99\n")
-    says(page, "09:00", ".freshness .live")
+    says(page, "09:00", "#latest")
     says(page, "09:00 to", "#advice")
     same = terminal.forecast(
         empty / "schedule.csv", counts=empty / "counts.csv", as_of="2021-03-15 09:00", runs=5
@@ -347,6 +347,62 @@ def test_today_follows_counts_from_the_disk_and_from_a_call(tab, empty, server):
     press(page, "Follow this plan")
     press(page, "Today", "link")
     expect(page.get_by_label("Roster", exact=True)).to_have_value("rosters/Plan 2021-03-15 0900.csv")
+
+
+def test_shifts_are_published_edited_at_their_own_times_and_amended_today(tab, empty, tmp_path):
+    small_airport(empty, counted_hours=14 * 24 + 7)
+    page = tab("/shifts?date=2021-03-15")
+    press(page, "Start from full and part shifts")
+    enter(page, "Staff per server", "2")
+    press(page, "Shifts", "link")
+    enter(page, "Day", "2021-03-15")
+    paid = figure(page, "paid")
+    press(page, "Publish and edit")
+    assert figure(page, "paid") == paid
+
+    published = pl.read_csv(path := empty / "shifts/Shifts 2021-03-15.csv", try_parse_dates=True)
+    later = published["end"][0] + dt.timedelta(minutes=45)
+    enter(page, "Shift 1: To", f"{later:%H%M}")
+    assert pl.read_csv(path, try_parse_dates=True)["end"].to_list() == [later, *published["end"][1:]]
+    out = run_typed(page.locator(".command pre").text_content(), empty, tmp_path / "out")
+    assert paid < figure(page, "paid") == round(json.loads((out / "summary.json").read_text())["paid_hours"])
+
+    published.filter(pl.col("start") < dt.datetime(2021, 3, 15, 9)).write_csv(path, datetime_format="%F %R")
+    press(page, "Today", "link")
+    says(page, "Call in", "#advice")
+
+
+def test_today_follows_measured_waits_and_the_other_views_once_they_are_taken(tab, folder, server, tmp_path):
+    def log(wait_min):
+        times = pl.datetime_range(dt.date(2027, 6, 1), dt.date(2027, 6, 8), "1h", eager=True)
+        rows = {
+            "time": times,
+            "place": "West",
+            "passengers": 500 + 20 * times.dt.hour().cast(int),
+            "lanes": 8,
+        }
+        return pl.DataFrame(rows).with_columns(wait=wait_min).write_csv(datetime_format="%F %R")
+
+    page = tab("/today")
+    assumed = figure(page, "wait")
+    httpx.put(f"{server.address}/api/inputs/waits", content=log(30)).raise_for_status()
+    says(page, "waits.csv changed", ".freshness")
+    fitted = figure(page, "wait")
+    out = run_typed(page.locator(".command pre").last.text_content(), folder, tmp_path / "out")
+    assert (
+        assumed
+        < fitted
+        == round(json.loads((out / "summary.json").read_text())["worst_wait"]["wait_p95_min"], 1)
+    )
+    press(page, "Measured waits", "link")
+    press(page, "Write them into the terminal")
+    press(page, "Forecast", "link")
+    assert figure(page, "wait") == fitted
+    assert (folder / "terminal.toml").read_text().count("# capacity is people at one time") == 1
+
+
+def test_with_no_token_only_this_machines_names_are_answered(server):
+    assert httpx.get(f"{server.address}/files", headers={"Host": "elsewhere.example"}).status_code == 403
 
 
 def test_a_floor_plan_is_imported_and_a_zone_is_typed(tab, folder, write):
@@ -402,6 +458,7 @@ def test_names_that_hold_html_or_formulas_stay_text(tab, empty, tmp_path):
 
 
 def test_every_view_of_the_hub_fits_a_phone_in_the_dark_and_works_by_keyboard(tab, empty):
+    (empty / "wayworks.toml").write_text("inputs = { runs = 2 }")
     page = tab("/")
     page.get_by_role("button", name="Start from the example hub").focus()
     page.keyboard.press("Enter")

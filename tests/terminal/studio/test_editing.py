@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from wayworks import InputError, terminal
 from wayworks.common.files import Upload
 from wayworks.terminal import example
-from wayworks.terminal.studio.editing import rosters
+from wayworks.terminal.studio.editing import rosters, shifts
 from wayworks.terminal.studio.editing.documents import SCENARIO, TERMINAL, TERMINAL_PARTS
 from wayworks.terminal.studio.editing.edits import Edit
 from wayworks.terminal.studio.editing.starters import terminal_bytes
@@ -119,11 +119,11 @@ def test_a_terminal_that_is_written_anew_is_the_same_terminal(file):
         unique=True,
     )
 )
-def test_a_rosters_steps_open_what_its_shifts_do_and_outlast_saving(shifts):
+def test_a_rosters_steps_open_what_its_shifts_do_and_outlast_saving(spells):
     def at(minute):
         return f"{dt.datetime(2027, 3, 9) + dt.timedelta(minutes=minute):%Y-%m-%d %H:%M}"
 
-    rows = [f"{at(start)},{at(start + length)},security,West,{count}" for start, length, count in shifts]
+    rows = [f"{at(start)},{at(start + length)},security,West,{count}" for start, length, count in spells]
     roster = rosters.read(Upload("a.csv", "\n".join(["start,end,process,place,servers", *rows]).encode()))
     for minute in range(0, 2880, 23):
         steps = [
@@ -132,7 +132,7 @@ def test_a_rosters_steps_open_what_its_shifts_do_and_outlast_saving(shifts):
             for start, end, step in day.shifts()
             if f"{start:%Y-%m-%d %H:%M}" <= at(minute) < f"{end:%Y-%m-%d %H:%M}"
         ]
-        assert sum(steps) == sum(count for start, length, count in shifts if start <= minute < start + length)
+        assert sum(steps) == sum(count for start, length, count in spells if start <= minute < start + length)
     assert set(rosters.read(Upload("b.csv", rosters.written(roster)))) == set(roster)
 
 
@@ -146,6 +146,18 @@ def test_a_slip_in_a_roster_is_refused(key, text, problem):
     )
     with pytest.raises(InputError, match=problem):
         rosters.written(rosters.with_edits(roster, [put(0, 1, key, text=text)]))
+
+
+def test_a_shift_that_is_moved_keeps_its_day_and_the_users_own_column():
+    header = "start,end,place,staff,break_start,who\n"
+    file = Upload(
+        "a.csv", f"{header}2027-03-09 14:00,2027-03-09 22:00,West,4,2027-03-09 18:00,Team B\n".encode()
+    )
+    edits = [put(0, "end", text="5.10"), put(0, "start", text="2110"), put(0, "break_start", text="01:00")]
+    moved = shifts.written(shifts.with_edits(shifts.read(file), edits)).decode()
+    assert moved == f"{header}2027-03-09 21:10,2027-03-10 05:10,West,4,2027-03-10 01:00,Team B\n"
+    with pytest.raises(InputError, match='"25" is not a time'):
+        shifts.written(shifts.with_edits(shifts.read(file), [put(0, "end", text="25")]))
 
 
 def test_no_sentence_of_the_terminals_reaches_the_page_with_an_option():

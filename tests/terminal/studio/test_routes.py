@@ -45,13 +45,12 @@ def figures(client, panel):
     return answer["html"]
 
 
-def measure(page, key):
-    return re.search(rf'data-measure="{key}">.*?<b>(.*?)</b>', page, re.DOTALL)[1]
-
-
-@pytest.mark.parametrize(("panel", "query"), [("forecast", "what_if=scenario.toml"), ("plan", "")])
+@pytest.mark.parametrize(
+    ("panel", "query"), [("what-if", "what_if=scenario.toml&roster=rosters/Copy.csv"), ("plan", "")]
+)
 def test_the_download_is_what_the_command_writes_and_the_page_shows(client, server, tmp_path, panel, query):
     client.post("/api/answer", json={"section": "inputs", "option": "seed", "value": "3"}).raise_for_status()
+    client.post("/api/rosters", json={"title": "Copy"}).raise_for_status()
     page = html.unescape(figures(client, f"{panel}?{query}"))
     out = run_typed(re.search("<pre>(.*)</pre>", page)[1], server.folder, tmp_path)
     packed = zipfile.ZipFile(

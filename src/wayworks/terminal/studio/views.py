@@ -4,10 +4,11 @@ import datetime as dt
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 
 from wayworks.common.errors import InputError
+from wayworks.terminal import example
 from wayworks.terminal.layout import Scenario
 from wayworks.terminal.studio.address import Address
 from wayworks.terminal.studio.editing import documents, kept
@@ -114,7 +115,7 @@ class Frame:
             file = self.project.file(name)
         except InputError as error:
             return FileFacts(name, digest_of(None), problem=Problem.of(error).text)
-        is_example = file.data.startswith((b"# Synthetic ", b"# A synthetic "))
+        is_example = file.data in _examples() or file.data.startswith(b"# Synthetic ")
         return FileFacts(
             name, digest_of(file), len(file.data), self.project.folder.changed_at(name), is_example
         )
@@ -129,6 +130,12 @@ class Frame:
     def is_first_format(self, name: str) -> bool:
         text = _tried(lambda: documents.TERMINAL.text(self.project.file(name), []))
         return documents.is_first_format(documents.values_of(text or "") or {"format": 0})
+
+
+@cache
+def _examples() -> set[bytes]:
+    files = (example.SCHEDULE, example.TERMINAL, example.STAFF, example.HUB, example.HUB_STAFF)
+    return {each.read_bytes() for each in files}
 
 
 def _tried(work: Callable[[], T]) -> T | None:

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from wayworks.common.errors import InputError
@@ -50,10 +50,17 @@ class Document:
         """With the fields of one part, which is a table's key or a part of the terminal, or else with all."""
         fields = self.fields(values)
         keys = _terminal_keys(part, fields) if self is TERMINAL else part.split()
-        by_key = {each.key: each for each in fields}
+        by_key = {each.key: _without(each, part) for each in fields}
         return Field(
             "", "table", children=tuple(by_key[key] for key in keys if key in by_key) if part else fields
         )
+
+
+def _without(table: Field, part: str) -> Field:
+    """A part like `plan -gap` leaves a key out."""
+    return replace(
+        table, children=tuple(each for each in table.children if f"-{each.key}" not in part.split())
+    )
 
 
 def _terminal_keys(part: str, fields: Sequence[Field]) -> Sequence[str]:

@@ -59,6 +59,16 @@ def _value(value: Any, field: Field) -> Any:
 
 
 def _one_a_line(rows: list[Any]) -> Any:
-    array = tomlkit.array().multiline(True)
-    array.extend(rows)
-    return array
+    return tomlkit.value("[\n" + "".join(f"  {_inline(row)},\n" for row in rows) + "]")
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        return (
+            "{ "
+            + ", ".join(f"{tomlkit.key(key).as_string()} = {_inline(each)}" for key, each in value.items())
+            + " }"
+        )
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_inline, value))}]"
+    return tomlkit.item(int(value) if isinstance(value, float) and value.is_integer() else value).as_string()

@@ -20,6 +20,7 @@ from wayworks.terminal.studio.project.roles import MODELS
 from wayworks.terminal.workflow.forecast.run import run_forecast
 from wayworks.terminal.workflow.forecast.summary import beside_baseline
 from wayworks.terminal.workflow.shared.preparation import open_study
+from wayworks.terminal.workflow.shared.rosters import with_rosters
 from wayworks.terminal.workflow.shared.scenarios import with_scenario
 from wayworks.terminal.workflow.shared.study import Study
 
@@ -142,5 +143,7 @@ def fitted_terminal(call: Call) -> Upload:
 
 @lru_cache(maxsize=4)
 def study_of(call: Call) -> Study:
-    """Of a forecast with no what-if."""
+    """Of a forecast with no what-if. Rosters share the rest, so that an edit needs no new fit of demand."""
+    if roster := call.options.get("servers"):
+        return with_rosters(study_of(call.changed(servers=None)), servers=roster)
     return open_study(ForecastOptions.given(**call.options))

@@ -38,19 +38,19 @@ class Outline:
         if self.counted_until:
             day = (self.counted_until - dt.timedelta(minutes=1)).date() + DAY
             return min(max(day, self.first_flight_day or day), self.last_day or day)
-        today = self._today()
+        today = self.today()
         return today if self.covers(today) else self.first_flight_day or self.last_day or today
 
     def latest(self) -> tuple[dt.date, dt.datetime | None]:
         """The day that is under way, and the time to which it is counted, if it has been at all."""
-        until, today = self.counted_until, self._today()
+        until, today = self.counted_until, self.today()
         if self.covers(today) and (until is None or today - 7 * DAY <= until.date() <= today):
             day = today
         else:
             day = until.date() if until and self.covers(until.date()) else self.usual_day()
         return day, until if until and midnight(day) < until <= midnight(day + DAY) else None
 
-    def _today(self) -> dt.date:
+    def today(self) -> dt.date:
         zone = self.terminal.timezone
         return dt.datetime.now(ZoneInfo(zone) if zone else None).date()
 

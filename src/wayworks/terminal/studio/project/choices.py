@@ -23,11 +23,14 @@ COMMANDS: dict[str, type[Declared]] = {
 }
 
 _OF_THE_MACHINE = ("threads", "cluster")
+_LAST = ("seed", "runs", "gap")  # in a form
 _OF_THE_VIEW = ("date", "days", "as_of", "amend", "queues")
 
 
 def _plain(declared: type[Declared]) -> list[str]:
-    names = (each.name for each in fields(declared) if each.name not in _OF_THE_MACHINE)
+    names = sorted(
+        (each.name for each in fields(declared) if each.name not in _OF_THE_MACHINE), key=_LAST.__contains__
+    )
     return [name for name in names if not isinstance(declared.option(name), InputFile)]
 
 

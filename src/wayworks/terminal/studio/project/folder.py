@@ -95,7 +95,8 @@ class Folder:
             if old:
                 self._keep(old, role)
             if data is None:
-                path.unlink(missing_ok=True)
+                own = PurePosixPath(name)  # of a link, only the link goes
+                (self.path(str(own.parent)) / own.name).unlink(missing_ok=True)
                 return
             mode = old and path.stat().st_mode
             path.parent.mkdir(exist_ok=True)

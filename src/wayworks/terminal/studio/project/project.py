@@ -1,6 +1,7 @@
 """A project as it stands for one request, and the changes to which file is which."""
 
 import hashlib
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -78,7 +79,7 @@ class Project:
         raise InputError(f"The project has no file {quoted(name)}.")
 
     def stamp(self) -> str:
-        """It changes whenever any file does."""
+        """It changes whenever any file does, and each quarter of an hour, in which a new day may begin."""
         names, states = [], []
         with suppress(InputError):
             names += self._listed()
@@ -87,7 +88,7 @@ class Project:
             with suppress(OSError, InputError):
                 state = self.folder.path(name).stat()
                 states.append((name, state.st_mtime_ns, state.st_ctime_ns, state.st_size))
-        return hashlib.sha256(repr((self.folder.root, states)).encode()).hexdigest()[:16]
+        return hashlib.sha256(repr((self.folder.root, states, time.time() // 900)).encode()).hexdigest()[:16]
 
     def digest(self, role: Role) -> str:
         """Of all that plays a role. For one file, it is that file's."""

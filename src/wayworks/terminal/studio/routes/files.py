@@ -114,6 +114,9 @@ def new_terminal(
         data = fitted_terminal(Call.of(project, "calibrate")).data
     elif start == "assumed":
         terminal = study_of(day_call(project, address)).model.terminal
+        terminal = terminal.model_copy(
+            update={"name": "Assumed layout"}
+        )  # in every title, until it is renamed
         data = starters.terminal_bytes(
             terminal, "This began as an assumed layout. Change it to describe yours."
         )
