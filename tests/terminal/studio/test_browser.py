@@ -181,7 +181,8 @@ def test_a_real_airport_opens_on_a_day_that_it_has_and_its_plan_downloads_with_l
 
 def test_counts_to_the_schedules_end_open_on_its_last_day_and_are_scored(tab, empty):
     small_airport(empty, counted_hours=21 * 24)
-    page = tab("/")
+    page = tab("/files?date=2027-06-15&days=7")
+    press(page, "Forecast", "link")
     says(page, "Sunday 21 March 2021")
     press(page, "Accuracy", "link")
     says(page, "off on average")
@@ -264,6 +265,7 @@ def test_work_outlasts_reload_and_back_even_if_it_cannot_yet_be_saved(tab, folde
     page.go_back()
     expect(page.get_by_label("Share", exact=True)).to_have_value("0.9")
     press(page, "History", "link")
+    says(page, "lanes = 13", "ins")
     page.locator("details", has_text="terminal.toml").get_by_role("button", name="Restore").last.click()
     says(page, "2 earlier versions")
     assert (folder / "terminal.toml").read_bytes() == example.TERMINAL.read_bytes()

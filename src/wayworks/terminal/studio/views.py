@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TypeVar
 
+from wayworks.common.days import DAY
 from wayworks.common.errors import InputError
 from wayworks.terminal import example
 from wayworks.terminal.layout import Scenario
@@ -15,6 +16,7 @@ from wayworks.terminal.studio.editing import documents, kept
 from wayworks.terminal.studio.figures import panels
 from wayworks.terminal.studio.figures.outline import Outline, outline_of
 from wayworks.terminal.studio.project import ROLES, WHAT_IFS, Project, Shelf, digest_of
+from wayworks.terminal.studio.project.history import Change, history_of
 from wayworks.terminal.studio.project.preview import Sheet, preview
 from wayworks.terminal.studio.wording import Problem
 
@@ -103,6 +105,17 @@ class Frame:
             name: each.name if each and "name" in each.model_fields_set else name
             for name, each in found.items()
         }
+
+    def link(self, view: str) -> str:
+        """To the same days, if the schedule has them."""
+        date, outline = self.address.date, self.outline
+        first = date or (outline and outline.usual_day())
+        if first and outline and not all(map(outline.covers, (first, first + (self.address.days - 1) * DAY))):
+            return Address(date=date if outline.covers(first) else None).link(view)
+        return self.address.link(view)
+
+    def history(self) -> dict[str, list[Change]]:
+        return history_of(self.project.folder)
 
     def kept_for(self, first: dt.date | None, days: int, *shelves: Shelf) -> list[str]:
         return kept.kept_for(self.project, first, days, *shelves) if first else []

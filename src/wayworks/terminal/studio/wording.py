@@ -38,8 +38,8 @@ _FLAGS = {name for each in COMMANDS.values() for name in each.__dataclass_fields
 _FLAG = "|".join(sorted((name.replace("_", "-") for name in _FLAGS), key=len, reverse=True))
 _REWORDINGS = (
     (rf" \(--(?:{_FLAG})\)|, like --(?:{_FLAG}) \S*[^\s.]|; `wayworks [^`]*` writes[^.]*", ""),
-    (r"--column (\w+)=HEADER", r"the header for \1 in “Columns”"),
-    (r"--column (\w+)=", r"“\1 =” in “Columns”"),
+    (r"--column (\w+)=HEADER", r"“\1 = its header” in --column"),
+    (r"--column (\w+)=", r"“\1 =” in --column"),
     (r"Give a --date", "Choose a day"),
     (r"Give --days", "Make “Days”"),
     (r"(?:,? or)? (?:give an earlier |another --date or )--as-of", ""),
@@ -60,16 +60,18 @@ def label(key: str) -> str:
     return name.replace("_", " ").replace("checkin", "check-in").capitalize() + (unit and f", {_UNITS[unit]}")
 
 
-def reworded(text: str) -> str:
-    """A sentence that was written for the command line."""
+def reworded(text: str, link: str = "{}") -> str:
+    """A sentence that was written for the command line. `link` frames the name of a saved option."""
     for pattern, words in _REWORDINGS:
         text = re.sub(pattern, words, text)
-    return re.sub(rf"(?<![\w-])--({_FLAG})(?![\w-])", lambda found: f"“{_control(found[1])}”", text)
+    return re.sub(rf"(?<![\w-])--({_FLAG})(?![\w-])", lambda found: _control(found[1], link), text)
 
 
-def _control(flag: str) -> str:
+def _control(flag: str, link: str) -> str:
     option = flag.replace("-", "_")
-    return next((role.title for role in ROLES.values() if role.option == option), label(option))
+    title = next((role.title for role in ROLES.values() if role.option == option), label(option))
+    is_saved = option != "days" and any(section_for(command, option) for command in ("plan", "backtest"))
+    return f"“{link.format(title) if is_saved else title}”"
 
 
 @dataclass(frozen=True)

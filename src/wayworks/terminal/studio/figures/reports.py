@@ -39,7 +39,7 @@ def inner_report(result: Reported) -> Report:
     def for_page(found: re.Match[str]) -> str:
         if not (text := found[1]):
             return found[0]
-        text = reworded(text) if "--" in text else text
+        text = reworded(text, '<a href="/settings">{}</a>') if "--" in text else text
         return re.sub(rf"(?:(?<=[Ss]ee )|(?<=in )|(?<=and ))(?:{files})(?!:)", button, text)
 
     findings, end, sections = (
