@@ -242,3 +242,15 @@ def test_the_busiest_day_is_chosen_unless_one_is_named():
 def test_threads_do_not_change_the_sizes():
     one, two = (terminal.size(flights(*MORNING), runs=6, threads=threads).sizes for threads in (1, 2))
     assert one.equals(two)
+
+
+def test_a_sample_of_the_runs_leads_to_the_same_servers_as_all_of_them(monkeypatch):
+    def sizing():
+        return terminal.size(flights(*MORNING[:3], seats=180), terminal=small_terminal(), runs=24)
+
+    monkeypatch.setattr("wayworks.terminal.workflow.size.limits._HEAVIEST_DAY", 1)
+    whole = sizing()
+    monkeypatch.setattr("wayworks.terminal.workflow.size.trials._QUICK_PASSENGERS", 1)
+    sampled = sizing()
+    assert part(sampled, "Main")["needs"] == part(whole, "Main")["needs"]
+    assert sampled.outcome.failures.is_empty()

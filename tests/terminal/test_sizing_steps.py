@@ -146,9 +146,11 @@ def test_a_floor_that_would_jam_a_queue_is_kept_larger_and_no_other():
         return Verdict(strain, strain > 1, np.array([0, 9 if sizes[1] < 150 else 1, 1]))
 
     roomy, is_floor = np.array([4.0, 900, 900]), np.arange(3) > 0
-    floors = Floors(is_floor=is_floor, is_queue=~is_floor, roomy=roomy, walkways=np.ones((3, 3)))
-    servers, jamming, other = fit_floors(trial, roomy, floors)
-    assert (servers, 150 <= jamming < 185, 100 <= other < 110) == (4, True, True)
+    floors = Floors(
+        is_floor=is_floor, is_queue=~is_floor, roomy=roomy, walkways=np.ones((3, 3)), is_kept=roomy < 0
+    )
+    servers, jamming, other = fit_floors(trial, roomy, floors)[0]
+    assert (servers, 150 <= jamming < 220, 100 <= other < 110) == (4, True, True)
 
 
 def test_a_part_that_fails_first_does_not_shield_the_next():

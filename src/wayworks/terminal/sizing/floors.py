@@ -4,17 +4,16 @@ A floor that only just holds its mean crowd can jam in a busy run, and then lets
 fails a queue, more servers would be the wrong cure, and the floor is kept larger.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wayworks.terminal.sizing.search import Trial, Verdict
 
 _AIM, _LEAST_STRAIN = 0.98, 0.94
-_FAR_OVER = 1.2  # waits tell nothing while a floor is this crowded
 _JAMMED_PER_M2 = 3
-_WIDER = 1.1
-_SHRINKING_ROUNDS = 5
+_BADLY = 1.15  # a queue's strain, beyond what luck explains
+_SHRINKING_ROUNDS = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,35 +24,40 @@ class Floors:
     is_queue: np.ndarray  # the parts that must not fail
     roomy: np.ndarray  # sizes with which none of those does
     walkways: np.ndarray  # [part, part]: how many lie on the way to the first from the second
+    is_kept: np.ndarray  # the floors that have been made larger for a queue's sake
 
 
-def fit_floors(trial: Trial, sizes: np.ndarray, floors: Floors, *, rounds: float = np.inf) -> np.ndarray:
+def fit_floors(
+    trial: Trial, sizes: np.ndarray, floors: Floors, *, rounds: float = np.inf
+) -> tuple[np.ndarray, Floors]:
     """Fit each floor to its crowd, which itself depends on the floor, until a trial asks for no change."""
-    too_small, times_blamed, done = np.zeros(len(sizes)), np.zeros(len(sizes)), 0
+    too_small, done = np.zeros(len(sizes)), 0
     while done < rounds:
         verdict, done = trial(sizes), done + 1
-        strain = verdict.strain * floors.is_floor
-        is_blamed = _blame(verdict, sizes, floors) & (strain < _FAR_OVER)
-        times_blamed += is_blamed
-        too_small = np.where((strain > 1) | is_blamed, sizes, too_small)
+        is_blamed, strain = _blame(verdict, sizes, floors), verdict.strain * floors.is_floor
+        floors = replace(floors, is_kept=floors.is_kept | is_blamed)
+        too_small = np.where(strain > 1, sizes, too_small)
         fitted = np.ceil(sizes * strain / _AIM).clip(1)
         fitted = np.where(fitted > too_small, fitted, np.ceil(np.sqrt(sizes * too_small)))
-        is_spare = (strain < _LEAST_STRAIN) & (sizes > 1.05 * too_small + 1) & (times_blamed == 0)
+        is_spare = (strain < _LEAST_STRAIN) & (sizes > 1.05 * too_small + 1) & ~floors.is_kept
         refit = floors.is_floor & ((strain > 1) | (is_spare & (done <= _SHRINKING_ROUNDS)))
-        wider = np.minimum(np.ceil(sizes * _WIDER ** np.ceil(times_blamed / 2)), floors.roomy)
-        changed = np.where(is_blamed, wider, np.where(refit, fitted, sizes))
+        changed = np.where(is_blamed, np.minimum(2 * sizes, floors.roomy), np.where(refit, fitted, sizes))
         if (changed == sizes).all():
             break
         sizes = changed
-    return sizes
+    return sizes, floors
 
 
 def _blame(verdict: Verdict, sizes: np.ndarray, floors: Floors) -> np.ndarray:
-    """For each queue that fails, the jam just before it that holds most people."""
-    is_blamed = np.zeros(len(sizes), bool)
-    jams = np.flatnonzero((verdict.densest > _JAMMED_PER_M2) & (sizes < floors.roomy))
-    for queue in np.flatnonzero(verdict.certain & floors.is_queue):
-        if len(near := jams[floors.walkways[queue, jams] <= 2]):
-            held = (verdict.densest * sizes)[near] / floors.walkways[queue, near].clip(1) ** 2
-            is_blamed[near[held.argmax()]] = True
+    """For each queue that fails badly after a jam, its own floor and the nearest jams before it.
+
+    A floor that fails by its own crowd is mended first.
+    """
+    is_blamed, can_grow = np.zeros(len(sizes), bool), floors.is_floor & (sizes < floors.roomy)
+    is_jammed = can_grow & (verdict.densest > _JAMMED_PER_M2)
+    for queue in np.flatnonzero(verdict.certain & floors.is_queue & (verdict.strain > _BADLY)):
+        away = floors.walkways[queue]
+        if (nearest := max(away[is_jammed].min(initial=np.inf), 1)) <= 2:
+            jams = is_jammed & (away <= nearest)
+            is_blamed |= (jams | (can_grow & (away == 0))) & (verdict.strain[jams].max() < _BADLY)
     return is_blamed

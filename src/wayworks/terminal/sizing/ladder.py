@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 _RELIEF = 1.05
+_CHOKED = 3  # a queue's strain at which the others' tell nothing, so that the rung is tried again
 
 
 def rungs(lowest: float, highest: float, ratio: float, *also: float) -> list[float]:
@@ -26,13 +27,23 @@ def first_failures(
     """
     fails_at, before = np.full(len(is_linear), np.inf), None
     for growth in growths:
-        has_failed = np.isfinite(fails_at)
-        strain = strain_at(growth, np.where(has_failed, _RELIEF * growth / fails_at, 1)).clip(1e-3)
-        crossing = growth / strain  # as if it rose in proportion
-        if before:
-            share = np.log(before[1]) / np.minimum(np.log(before[1] / strain), -1e-9)
-            crossing = before[0] + share * (growth - before[0])
-        fails_at, before = np.where(~has_failed & (strain > 1), crossing, fails_at), (growth, strain)
+        while True:
+            holds = np.isinf(fails_at)
+            strain = strain_at(growth, np.where(holds, 1, _RELIEF * growth / fails_at)).clip(1e-3)
+            is_choked = holds & ~is_linear & (strain > _CHOKED)
+            fails = is_choked if is_choked.any() else holds & (strain > 1)
+            fails_at = np.where(fails, _crossing(before, growth, strain), fails_at)
+            if not is_choked.any():
+                break
+        before = growth, strain
         if (np.isfinite(fails_at) | is_linear).all():
             return np.where(np.isfinite(fails_at), fails_at, growth / strain)
     return fails_at
+
+
+def _crossing(before: tuple[float, np.ndarray] | None, growth: float, strain: np.ndarray) -> np.ndarray:
+    """Where the strain passed 1. On the first rung, it is taken to rise in proportion."""
+    if before is None:
+        return growth / strain
+    share = np.log(before[1]) / np.minimum(np.log(before[1] / strain), -1e-9)
+    return before[0] + share * (growth - before[0])

@@ -51,7 +51,7 @@ def list_parts(terminal: Terminal) -> list[Part]:
 def list_gate_areas(terminal: Terminal) -> list[Part]:
     """Each zone that has gates."""
     return [
-        Part(kind=GATES, place=f"{zone} gates", unit=GATES, has=gates, zone=zone)
+        Part(kind=GATES, place=_named(zone, GATES), unit=GATES, has=gates, zone=zone)
         for zone, gates in Counter(gate.zone for gate in terminal.gates).items()
     ]
 
@@ -62,13 +62,18 @@ def _belts(process: Process) -> Iterator[Part]:
         groups[_group(belt)].append(belt)
     in_zone = Counter(zone for zone, _ in groups)
     for (zone, _), belts in groups.items():
-        name = f"{zone} belts" + f" like {belts[0].name}" * (in_zone[zone] > 1)
+        name = _named(zone, BELTS) + f" like {belts[0].name}" * (in_zone[zone] > 1)
         yield _part(process, name, BELTS, len(belts), belts)
         yield _part(process, f"{name}, speed", SPEED, min(belt.bags_per_min for belt in belts), belts)
 
 
 def _part(process: Process, place: str, unit: str, has: float, own: list[ServicePoint]) -> Part:
     return Part(kind=process.name, place=place, unit=unit, has=has, zone=own[0].zone, facilities=tuple(own))
+
+
+def _named(zone: str, things: str) -> str:
+    """`Pier A gates`, or `Gates in West gates`, which is not taken for the zone's floor."""
+    return f"{things.capitalize()} in {zone}" if things[:-1] in zone.lower() else f"{zone} {things}"
 
 
 def _group(belt: ServicePoint) -> tuple[str, frozenset[str]]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from wayworks.common.console import with_progress
+from wayworks.terminal.layout.facilities import UNLIMITED
 from wayworks.terminal.options.size import MOST_GROWTH
 from wayworks.terminal.sizing.gates import Stands
 from wayworks.terminal.sizing.ladder import first_failures, rungs
@@ -29,13 +30,13 @@ def find_limits(trials: Trials) -> np.ndarray:
     is_speed = units == SPEED
 
     def strain_at(growth: float, larger: np.ndarray) -> np.ndarray:
-        sizes = np.where(larger > 1, np.ceil(has * larger), has)
+        sizes = np.where(larger > 1, np.ceil(has * larger).clip(max=UNLIMITED), has)
         sizes = np.where(units == BELTS, np.minimum(sizes, np.maximum(has, MOST_BELTS)), sizes)
         return trials.quick(np.where(is_speed, has, sizes), growth).strain
 
     growths = rungs(min(LIGHTEST, trials.growth), horizon(trials), 1.12, trials.growth)
     climb = with_progress(growths, total=len(growths), label="Growing")
-    return first_failures(strain_at, climb, units == AREA)
+    return first_failures(strain_at, climb, units == AREA).clip(growths[0])
 
 
 def stands_at(trials: Trials, growth: float, turn: int | None) -> Stands:

@@ -66,11 +66,13 @@ def _stages(trials: Trials, units: np.ndarray, bounds: Bounds) -> Iterator[np.nd
         is_queue=~is_floor & (full(sizes).strain <= 1),
         roomy=roomy,
         walkways=_walkways(trials.study.model.terminal, trials.parts),
+        is_kept=np.zeros_like(is_floor),
     )
-    yield (sizes := fit_floors(_unbiased(trials, sizes), sizes, floors, rounds=5))
+    sizes, floors = fit_floors(_unbiased(trials, sizes), sizes, floors, rounds=5)
+    yield sizes
     settled = np.zeros(0)
     while not np.array_equal(sizes, settled):  # a queue that only just passed may need one more server now
-        settled = fit_floors(full, sizes, floors)
+        settled, floors = fit_floors(full, sizes, floors)
         sizes = settle(full, settled, _fixed(sparing, is_floor, settled))
     yield sizes
 
