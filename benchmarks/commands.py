@@ -1,13 +1,15 @@
 """Every verb as a command, cold and warm, and from Python; on a usual input and on one ten times as large.
 
 Cold is with an empty cache. Name parts to time only those. `compare` has no size, so it is left out.
+With --against, each command also runs from another version's `src` folder, in turns.
 """
 
-import sys
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from subprocess import CalledProcessError
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -18,7 +20,10 @@ from benchmarks.measuring import DATA, command, seconds
 from benchmarks.terminal.scaling import enlarged
 from wayworks import joints, terminal
 
-Cases = Iterator[tuple[str, list[Path], dict[str, Any]]]  # a verb, its arguments, and its options
+Case = tuple[str, list[Path], dict[str, Any]]  # a verb and any remark, its arguments, and its options
+Cases = Iterator[Case]
+
+_REPEATED_BELOW_S = 2.5
 
 
 def terminal_cases(folder: Path, scale: int) -> Cases:
@@ -26,6 +31,17 @@ def terminal_cases(folder: Path, scale: int) -> Cases:
     schedule, layout = enlarged(folder, flights=scale, capacity=scale)
     yield "forecast", [schedule], {"terminal": layout, "date": "2027-06-15"}
     yield "plan", [schedule], {"terminal": layout, "date": "2027-06-15"}
+    yield "plan with staff", [schedule], {"terminal": layout, "staff": folder / "example" / "staff.toml"}
+    yield "size", [schedule], {"terminal": layout}
+    log = pl.read_csv(DATA / "border" / "BOS.csv", infer_schema=False)
+    log.head(log.height * scale // 10).write_csv(folder / "log.csv")
+    yield "calibrate", [folder / "log.csv"], {}
+    if scale == 1:
+        (folder / "one.csv").write_text("date,departure,seats\n2027-06-15,09:00,180\n")
+        yield "forecast of one flight", [folder / "one.csv"], {"runs": 1}
+        hub, hub_layout, *_ = terminal.init(folder / "hub", hub=True)
+        yield "forecast of the hub", [hub], {"terminal": hub_layout}
+        yield "plan of the hub", [hub], {"terminal": hub_layout}
     occupancy = pl.read_csv(folder / "example" / "occupancy.csv", comment_prefix="#")
     occupancy.with_columns(pl.selectors.numeric() * scale).write_csv(folder / "occupancy.csv")
     days = pl.read_csv(folder / "example" / "schedule.csv", comment_prefix="#").drop("flight")
@@ -74,34 +90,44 @@ def fleet_cases(folder: Path, scale: int) -> Cases:
 CASES = {"terminal": terminal_cases, "joints": joints_cases, "edge": edge_cases, "fleet": fleet_cases}
 
 
-def time_case(
-    part: str, verb: str, arguments: list[Path], options: dict[str, Any], folder: Path, *, cold: bool
-) -> str:
-    line = [
-        part,
-        verb,
-        *arguments,
-        *(each for name, value in options.items() for each in (f"--{name}", value)),
-        "--out",
-        folder / verb,
-    ]
-    first = f"cold {command(*line, XDG_CACHE_HOME=mkdtemp(dir=folder))[0]:.1f} s, " if cold else ""
-    call = getattr(import_module(f"wayworks.{part}"), verb)
-    in_python = min(seconds(call, *arguments, **options) for _ in range(1 + cold))
-    return "{}warm {:.1f} s and {:.0f} MB, from Python {:.2f} s".format(first, *command(*line), in_python)
+def time_command(line: list[object], *, cold: bool, **environment: str) -> str:
+    try:
+        first = f"cold {command(*line, **environment)[0]:.1f} s, " if cold else ""
+        took, megabytes = command(*line, **environment)
+        if took < _REPEATED_BELOW_S:
+            took = min(took, *(command(*line, **environment)[0] for _ in range(2)))
+    except CalledProcessError:
+        return "fails"
+    return f"{first}warm {took:.2f} s and {megabytes:.0f} MB"
+
+
+def time_case(part: str, case: Case, scratch: Path, scale: int, against: str | None) -> str:
+    """A case keeps its cache from the usual input to the large one."""
+    name, arguments, options = case
+    verb, cold = name.split()[0], scale == 1
+    flags = (each for option, value in options.items() for each in (f"--{option}", value))
+    line = [part, verb, *arguments, *flags, "--out", scratch / name]
+    said = time_command(line, cold=cold, XDG_CACHE_HOME=str(scratch / f"cache {name}"))
+    if cold:
+        call = getattr(import_module(f"wayworks.{part}"), verb)
+        said += f", from Python {min(seconds(call, *arguments, **options) for _ in range(2)):.2f} s"
+    if against:
+        cache = str(scratch / f"other cache {name}")
+        said += f"; against {time_command(line, cold=cold, XDG_CACHE_HOME=cache, PYTHONPATH=against)}"
+    return f"{part} {name} x{scale}: {said}"
 
 
 def main() -> None:
-    for part in sys.argv[1:] or CASES:
-        for scale in (1, 10):
-            with TemporaryDirectory() as scratch:
-                cases = [*[("demo", [], {})] * (scale == 1), *CASES[part](Path(scratch), scale)]
-                for case in cases:
-                    print(
-                        f"{part} {case[0]} x{scale}: "
-                        f"{time_case(part, *case, Path(scratch), cold=scale == 1)}",
-                        flush=True,
-                    )
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(CASES))
+    parser.add_argument("--against", metavar="SRC")
+    given = parser.parse_args()
+    for part in given.parts:
+        with TemporaryDirectory() as scratch:
+            for scale in (1, 10):
+                (inputs := Path(scratch, str(scale))).mkdir()
+                for case in [*[("demo", [], {})] * (scale == 1), *CASES[part](inputs, scale)]:
+                    print(time_case(part, case, Path(scratch), scale, given.against), flush=True)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ def main() -> None:
     events_per_s = median(events / took for took, events in peer)
     print(f"One SimPy run: {peer_s:.2f} s, {events_per_s:,.0f} events a second")
     print(f"One engine run: {1000 * engine_s:.1f} ms, {peer_s / engine_s:.0f} times faster")
-    print(f"The demo command: {demo_s:.2f} s, or {demo_s / peer_s:.2f} SimPy runs")
+    print(f"The demo command: {demo_s:.2f} s")
     print(f"The first demo, which compiles: {first_s:.1f} s")
     print(f"wayworks --help: {median(command('--help')[0] for _ in range(ROUNDS)):.2f} s")
 
