@@ -86,6 +86,7 @@ def test_runs_origins_folds_sweeps_and_flights_give_the_very_same_files(address,
     verbs = {
         "runs": lambda **where: terminal.demo(runs=12, **where),
         "origins": lambda **where: terminal.backtest(made.flights, counts=made.counts(), history=21, **where),
+        "sizes": lambda **where: terminal.size(made.flights, runs=6, **where),
         "folds": lambda **where: joints.train(
             joints.synthesise(count=30, **where).survey, tuner="none", epochs=20, **where
         ),

@@ -13,13 +13,14 @@ from numba.core import event
 
 from wayworks.common.console import warn
 from wayworks.common.kernel_cache import KernelCache
+from wayworks.common.step_compiler import StepCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # one element of a structured array, whose fields Numba reads as attributes
 Records = Any  # such an array
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
+_INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True, "pipeline_class": StepCompiler}
 _kernels: set[object] = set()
 
 
