@@ -11,9 +11,10 @@ from wayworks import InputError, terminal
 from wayworks.common.parallel import ALL_CORES
 from wayworks.terminal import Behaviour
 from wayworks.terminal.learning import METHODS, train
-from wayworks.terminal.learning.experiment import Experiment, predict
+from wayworks.terminal.learning.experiment import Experiment
 from wayworks.terminal.learning.groups import elbow
 from wayworks.terminal.learning.populations import population
+from wayworks.terminal.learning.prediction import predict
 from wayworks.terminal.learning.scores import apfd
 
 AMENITIES = {
@@ -48,6 +49,7 @@ def test_the_elbow_is_where_the_curve_bends():
     assert elbow([100, 60, 22, 20, 18, 17]) == 2
 
 
+@pytest.mark.slow
 def test_at_the_papers_size_matching_beats_sharing_which_beats_learning_alone():
     experiment = Experiment.of(2)
     behaviours = {
@@ -133,6 +135,7 @@ def test_wide_tables_and_densities_teach_the_same():
         assert other["observed"].to_list() == pytest.approx(plain["observed"].to_list(), abs=0.11)
 
 
+@pytest.mark.slow
 def test_matching_finds_a_zone_that_people_favour():
     experiment = Experiment.of(1)
     zones = tuple(zone.name for zone in experiment.model.terminal.zones)
@@ -172,3 +175,15 @@ def test_matching_finds_a_zone_that_people_favour():
 def test_bad_input_is_refused_with_the_remedy(options, message):
     with pytest.raises(InputError, match=re.escape(message)):
         learn(**options)
+
+
+def test_the_hard_truth_differs_in_what_no_learner_is_told():
+    easy, hard = Experiment.of(0), Experiment.of(0, difficulty="hard")
+    assert np.array_equal(easy.training.parties(0)["enters_s"], hard.training.parties(0)["enters_s"])
+    assert np.array_equal(easy.model.stations, hard.model.stations)
+    assert np.array_equal(easy.hidden.stations, easy.model.stations)
+    knows_all, knows_the_population = (
+        hard.score(forecasts)["apfd"]
+        for forecasts in (hard.forecasts(hard.truth, 2), easy.forecasts(easy.truth, 2))
+    )
+    assert easy.score(easy.forecasts(easy.truth, 2))["apfd"] - 0.05 > knows_all > knows_the_population + 0.02

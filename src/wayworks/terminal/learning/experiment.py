@@ -10,11 +10,13 @@ import polars as pl
 from wayworks.terminal import example
 from wayworks.terminal.behaviour import Behaviour
 from wayworks.terminal.demand import Draw, expect_passengers, with_journeys
-from wayworks.terminal.engine import Model, assign_gates, build_model, prepare_day, prepare_traffic, simulate
+from wayworks.terminal.engine import Model, assign_gates, build_model, prepare_day, prepare_traffic
 from wayworks.terminal.layout import Terminal
 from wayworks.terminal.learning.observed_days import ObservedDay
 from wayworks.terminal.learning.populations import POPULATIONS, population
+from wayworks.terminal.learning.prediction import Prediction, predict
 from wayworks.terminal.learning.scores import apfd, flow_errors
+from wayworks.terminal.learning.truths import TRUTHS
 from wayworks.terminal.schedule import read_schedule
 
 BUILT_IN, FLOOR = "built-in", "noise floor"  # the untrained models that the methods are set beside
@@ -24,55 +26,36 @@ _RUNS = 10
 
 
 @dataclass(frozen=True)
-class Prediction:
-    """The mean of some runs."""
-
-    people: np.ndarray  # [interval, zone]
-    screened: np.ndarray  # [interval]
-    wait_min: float  # at security
-
-
-def predict(model: Model, observed_day: ObservedDay, *, runs: int, seed: int) -> Prediction:
-    """An observed day, with fresh passengers in each run."""
-    seeds, lanes = (
-        np.random.SeedSequence(seed).generate_state(runs, np.uint64),
-        model.places_of(model.terminal.security),
-    )
-    outcomes = [simulate(model, observed_day.day, observed_day.parties(each)) for each in seeds]
-    people, served, waited_s, arrived = (
-        np.mean([getattr(each, name) for each in outcomes], axis=0)
-        for name in ("people", "served", "waited_s", "arrived")
-    )
-    return Prediction(
-        people, served[:, lanes].sum(axis=1), waited_s[:, lanes].sum() / max(arrived[:, lanes].sum(), 1) / 60
-    )
-
-
-@dataclass(frozen=True)
 class Experiment:
     """One seed's hidden population, the morning that it was watched, and the mornings to forecast."""
 
     seed: int
-    model: Model
+    model: Model  # as the learners know it
+    hidden: Model
     truth: Behaviour
     training: ObservedDay
     new: list[tuple[ObservedDay, Prediction]]
 
     @classmethod
-    def of(cls, seed: int, *, demand: float = 1) -> Self:
+    def of(cls, seed: int, *, demand: float = 1, difficulty: str = "easy") -> Self:
         """Seeds take the populations in turn. `demand` multiplies the passengers of the new mornings."""
         truth = population(list(POPULATIONS)[seed % len(POPULATIONS)])
         model, random = build_model(study_terminal(), truth), np.random.default_rng(seed)
+        differences, secrets = TRUTHS[difficulty], np.random.default_rng([seed, 1])
+        hidden = differences.terminal(model, secrets)
         date = dt.date.fromisoformat(example.DATE)
         flights = read_schedule(example.SCHEDULE).departures(date, date)
-        mornings = [
-            _observe(model, _retimed(flights, random), level, random)
-            for level in (1, *[demand] * _NEW_MORNINGS)
-        ]
-        return cls(seed, model, truth, mornings[0][0], mornings[1:])
+        mornings = []
+        for level in (1, *[demand] * _NEW_MORNINGS):
+            planned = _planned(model, _retimed(flights, random))
+            real = _morning(hidden, differences.flown(planned, secrets), level)
+            actual = predict(hidden, real, runs=1, seed=int(random.integers(2**32, 2**63)))
+            mornings.append((replace(_morning(model, planned, level), occupancy=actual.people), actual))
+        return cls(seed, model, hidden, truth, mornings[0][0], mornings[1:])
 
     def forecasts(self, behaviour: Behaviour, runs: int = _RUNS) -> list[Prediction]:
-        model = self.model.with_behaviour(behaviour)
+        """The truth's own are made in the hidden terminal, but know nothing of the noise in demand."""
+        model = self.hidden if behaviour is self.truth else self.model.with_behaviour(behaviour)
         return [predict(model, observed_day, runs=runs, seed=self.seed) for observed_day, _ in self.new]
 
     def score(self, forecasts: list[Prediction]) -> dict[str, float]:
@@ -109,18 +92,11 @@ def _retimed(flights: pl.DataFrame, random: np.random.Generator) -> pl.DataFrame
     )
 
 
-def _observe(
-    model: Model, flights: pl.DataFrame, level: float, random: np.random.Generator
-) -> tuple[ObservedDay, Prediction]:
-    habits = model.terminal.passengers
-    day = prepare_day(
-        model,
-        assign_gates(model, with_journeys(expect_passengers(flights, habits), model.terminal)),
-        flights["departure"][0].date(),
-        interval_min=10,
-    )
-    observed_day = ObservedDay(
-        day, prepare_traffic(model, day), Draw(np.uint64(0), known_level=level), np.empty(0)
-    )
-    actual = predict(model, observed_day, runs=1, seed=int(random.integers(2**32, 2**63)))
-    return replace(observed_day, occupancy=actual.people), actual
+def _planned(model: Model, flights: pl.DataFrame) -> pl.DataFrame:
+    terminal = model.terminal
+    return assign_gates(model, with_journeys(expect_passengers(flights, terminal.passengers), terminal))
+
+
+def _morning(model: Model, flights: pl.DataFrame, level: float) -> ObservedDay:
+    day = prepare_day(model, flights, flights["departure"][0].date(), interval_min=10)
+    return ObservedDay(day, prepare_traffic(model, day), Draw(np.uint64(0), known_level=level), np.empty(0))

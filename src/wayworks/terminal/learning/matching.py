@@ -13,6 +13,7 @@ from wayworks.common.parallel import Workers, parallel_map
 from wayworks.terminal.engine import Model, simulate
 from wayworks.terminal.learning.observed_days import Learned, ObservedDay
 from wayworks.terminal.learning.scores import apfd
+from wayworks.terminal.learning.sensors import Sensors, smoothed
 from wayworks.terminal.learning.traits import Traits
 
 _PAIRS = 24  # of antithetic perturbations in a round
@@ -22,6 +23,7 @@ _DAMPING = 2
 _LONGEST_STEP = 1.2
 _FEW_PEOPLE = 20  # differences count in proportion only well above this
 _SMOOTHING_S = 900
+_DEVICE_DOUBT = 2  # what fitted sensors leave is mostly others' devices, which stay for an hour or so
 _CORRELATED_CELLS = 4  # after smoothing, this many say as much as one
 
 
@@ -30,6 +32,7 @@ class _Likelihood:
     """One day's runs so far, and what they say of the traits: a precision, and that times the mean."""
 
     observed_day: ObservedDay
+    doubt: float  # how many times each zone's misfit counts as noise
     traits: list[np.ndarray] = field(default_factory=list)  # [round][run, trait]
     people: list[np.ndarray] = field(default_factory=list)  # [round][run, interval, zone], as `_scaled`
     precision: np.ndarray | float = 0.0
@@ -44,16 +47,20 @@ class _Likelihood:
         line = np.linalg.solve(weighted @ inputs + ridge, weighted @ outputs)
 
         chance = (outputs - inputs @ line)[-len(traits) :].reshape(people.shape).var(axis=0)
-        variance = _smoothed(chance, 3) + self._sensor_variance() + 0.02**2
-        seen = ~np.isnan(self.observed_day.occupancy)
+        variance = smoothed(chance, 3) + self._sensor_variance() + 0.02**2
+        seen, observed = ~np.isnan(self.observed_day.occupancy), self._scaled(self.observed_day.occupancy)
+        misfit = ((self.people[-1].mean(axis=0) - observed) ** 2 * seen).sum(axis=0) / seen.sum(axis=0).clip(
+            1
+        )
+        variance += self.doubt * misfit
         slopes = line[1:] * (seen / variance / _CORRELATED_CELLS).ravel()
         self.precision = slopes @ line[1:].T
-        self.information = slopes @ (self._scaled(self.observed_day.occupancy).ravel() - line[0])
+        self.information = slopes @ (observed.ravel() - line[0])
 
     def _scaled(self, people: np.ndarray) -> np.ndarray:
         """The logarithm of the observed cells, smoothed over time."""
         seen, width = ~np.isnan(self.observed_day.occupancy), _SMOOTHING_S / self.observed_day.day.interval_s
-        sums, weights = (_smoothed(each, width) for each in (np.where(seen, people, 0), 1.0 * seen))
+        sums, weights = (smoothed(each, width) for each in (np.where(seen, people, 0), 1.0 * seen))
         return np.log(sums / np.maximum(weights, 1e-9) + _FEW_PEOPLE)
 
     def _sensor_variance(self) -> np.ndarray:
@@ -66,23 +73,22 @@ class _Likelihood:
         return jaggedness / max(3.5 * _SMOOTHING_S / self.observed_day.day.interval_s, 1)
 
 
-def _smoothed(cells: np.ndarray, intervals: float) -> np.ndarray:
-    """[..., interval, zone], under a Gaussian window."""
-    steps = np.arange(cells.shape[-2])
-    window = np.exp(-0.5 * ((steps[:, None] - steps) / intervals) ** 2)
-    return np.where(window > 1e-4, window, 0) / window.sum(axis=1, keepdims=True) @ cells
-
-
 def match_counts(
-    model: Model, observed_days: Sequence[ObservedDay], turns: Iterable[int], seed: int, workers: Workers
+    model: Model,
+    observed_days: Sequence[ObservedDay],
+    turns: Iterable[int],
+    seed: int,
+    workers: Workers,
+    sensors: Sensors | None,
 ) -> Learned:
     """Each round takes a day in turn, and steps towards what all days say so far.
 
-    Whatever the observations do not constrain keeps its prior, the built-in behaviour.
+    Whatever the observations do not constrain keeps its prior, the built-in behaviour. With `sensors`,
+    each run is read by those that suit it best, so that nothing which they could explain is learned.
     """
     random, traits = np.random.default_rng(seed), Traits.of(model, observed_days)
     days, values, scores = (
-        [_Likelihood(observed_day) for observed_day in observed_days],
+        [_Likelihood(observed_day, _DEVICE_DOUBT if sensors else 0) for observed_day in observed_days],
         [np.zeros(len(traits))],
         [],
     )
@@ -92,7 +98,10 @@ def match_counts(
             _PERTURBATION * random.standard_normal((_PAIRS, len(traits))),
         )
         tried = values[-1] + np.vstack([perturbations, -perturbations])
-        trials = [Trial(model, traits, each, day.observed_day, int(random.integers(2**63))) for each in tried]
+        trials = [
+            Trial(model, traits, each, day.observed_day, int(random.integers(2**63)), sensors)
+            for each in tried
+        ]
         people = np.array(list(parallel_map(run_trial, trials, workers)))
         day.add(tried, people)
         scores.append(apfd(people.mean(axis=0), day.observed_day.occupancy))
@@ -113,9 +122,15 @@ class Trial:
     values: np.ndarray
     observed_day: ObservedDay
     seed: int
+    sensors: Sensors | None
 
 
 def run_trial(trial: Trial) -> np.ndarray:
-    """[interval, zone]: people."""
+    """[interval, zone]: people, or devices."""
     model = trial.model.with_behaviour(trial.traits.behaviour(trial.values))
-    return simulate(model, trial.observed_day.day, trial.observed_day.parties(trial.seed)).people
+    observed_day = trial.observed_day
+    people = simulate(model, observed_day.day, observed_day.parties(trial.seed)).people
+    if trial.sensors is None:
+        return people
+    sensors = Sensors.fit([observed_day], [people], trial.sensors.blur_min)
+    return np.nan_to_num(sensors.count(people, observed_day.day))

@@ -1,4 +1,4 @@
-"""Hidden, rule-based populations to learn from, since no real occupancy data is public.
+"""Hidden, rule-based populations to learn from, so that the truth is known.
 
 They are richer than any learner: each mixes types of passenger, who remember what they did, balk at queues,
 and change with the hour.

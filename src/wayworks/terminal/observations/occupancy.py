@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -15,6 +16,7 @@ from wayworks.terminal.observations.places import Layout
 from wayworks.terminal.observations.series import read_series
 
 _PEOPLE = "people|persons|pax|passengers?|occupancy|occupants|headcount|count|personen|人数"
+_DEVICES = re.compile(r"device|wi.?fi|wlan|bluetooth|clients|gerate|设备")
 _DENSITY = re.compile(r"density|dichte|densite|密度|(?:/|per|per_) ?(?:m2|m\^2|sq)")
 _LAYOUT = Layout(
     prefix="occupancy",
@@ -24,6 +26,9 @@ _LAYOUT = Layout(
             any_order(_PEOPLE, also="total|mean|average|avg|number|no|of|observed|present"),
             any_order(
                 "density|dichte|densite|密度|(?:per)?(?:m2|sqm)", also=f"{_PEOPLE}|mean|average|crowd|p"
+            ),
+            any_order(
+                "devices|device(?=count)|clients|wifi|wlan", also=f"{_PEOPLE}|connected|total|mean|number|of"
             ),
             "value|total",
         ),
@@ -38,11 +43,12 @@ _MOST_PER_M2 = 10
 
 @dataclass(frozen=True)
 class Occupancy:
-    """Rows of `start`, `end`, `zone` (its number in the terminal) and mean `people`."""
+    """Rows of `start`, `end`, `zone` (its number in the terminal) and mean `people`, or devices."""
 
     name: str
     rows: pl.DataFrame
     zones: int
+    in_devices: bool
     note: str
 
     @property
@@ -75,7 +81,7 @@ def read_occupancy(
     labels: str | None,
     timezone: str | None,
 ) -> Occupancy:
-    """Read people, or people per square metre, for some of the zones in `floors_m2`."""
+    """Read people, people per square metre or devices, for some of the zones in `floors_m2`."""
     found = read_series(source, _LAYOUT, reading=reading, labels=labels, timezone=timezone, airport=None)
     if found.rows["place"].has_nulls():
         raise InputError(f"{found.name}: no column names the zones. Name it with --column zone=HEADER.")
@@ -97,6 +103,7 @@ def read_occupancy(
         found.name,
         rows,
         len(floors_m2),
+        unit == "devices",
         " ".join([found.note, *found.cautions, f"Values are taken as {unit}."]),
     )
 
@@ -113,6 +120,10 @@ def _zone_number(file: str, name: str, zones: list[str]) -> int:
 def _stated_unit(file: str, headers: list[str], values: pl.Series) -> str:
     if all(_DENSITY.search(folded(header)) for header in headers):
         return "density"
+    if all(_DEVICES.search(folded(header)) for header in headers):
+        return "devices"
+    if _DEVICES.search(folded(Path(file).name)):
+        raise InputError(f"{file}: by its name, it may count devices. Add --unit devices, or --unit people.")
     if (values <= _MOST_PER_M2).all():
         raise InputError(
             f"{file}: its values are small enough to be densities. Add --unit density, or --unit people."

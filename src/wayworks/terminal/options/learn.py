@@ -27,14 +27,20 @@ class LearnOptions(InputOptions):
     terminal: Annotated[
         "File | Terminal | None", InputFile("Your terminal file, whose zones were observed.")
     ] = field()
-    occupancy: Annotated["Source", InputFile("People, or density, by time and zone. It may have gaps.")]
+    occupancy: Annotated[
+        "Source", InputFile("People, density or devices, by time and zone. It may have gaps.")
+    ]
     method: Annotated[str, Option("matching, gq-mfi, gq-mf, gq, mfq or q.", "NAME", check=check_method)] = (
         "matching"
     )
     rounds: Rounds = None
     discount: Annotated[Literal["decision", "duration"], Option("How Q-learning discounts.")] = "decision"
     unit: Annotated[
-        Literal["people", "density"] | None, Option("Of the occupancy.", unless_given="as headed")
+        Literal["people", "density", "devices"] | None,
+        Option(
+            "Of the occupancy. Devices are a share of the people, plus a background.",
+            unless_given="as headed",
+        ),
     ] = None
     occupancy_sheet: Annotated[str | None, Option("The occupancy's worksheet.", panel=READING)] = None
 
@@ -44,4 +50,8 @@ class CompareOptions(RunOptions):
     """Those of `compare`."""
 
     seeds: Annotated[int, Option("How many times to run the experiment.", "N", ge=1, le=100)] = 6
+    truth: Annotated[
+        Literal["easy", "hard"],
+        Option("A hard one has other stays, another choice of places, and noisy demand."),
+    ] = "easy"
     rounds: Rounds = None

@@ -10,7 +10,7 @@ import polars as pl
 from wayworks.common.errors import counted, listed
 from wayworks.common.report import Headline, render_page
 from wayworks.common.report.lines import Line, Spec, line_chart, number_axis
-from wayworks.common.report.theme import INK, MUTED, PALETTE
+from wayworks.common.report.theme import INK, MUTED, ORANGE, PALETTE
 from wayworks.terminal.learning import METHODS
 from wayworks.terminal.learning.experiment import BUILT_IN, FLOOR
 from wayworks.terminal.report.timeline import Timeline
@@ -51,6 +51,11 @@ def learning_headlines(result: Learning) -> list[Headline]:
     headlines = [
         Headline("Match", match if better else f"{match} Keep the built-in one.", "good" if better else "bad")
     ]
+    if (yesterday := summary["apfd_yesterday"]) is not None:
+        wins = yesterday > summary["apfd"]
+        verdict = ", so for a day like the last it is the better forecast." if wins else "."
+        text = f"Repeating yesterday matches {yesterday:.0%}{verdict}"
+        headlines.append(Headline("Yesterday", text, "caution" if wins else "good"))
     if summary["held_out"]:
         headlines.append(
             Headline(
@@ -74,6 +79,9 @@ def learning_headlines(result: Learning) -> list[Headline]:
         headlines.append(Headline("Zones", text, "caution"))
     else:
         headlines.append(Headline("Zones", "The data constrains every zone."))
+    if summary["unit"] == "devices":
+        text = "Devices show when a zone fills, but not how many people are in it, so that stays unchecked."
+        headlines.append(Headline("Devices", text, "caution"))
     return [*headlines, Headline("Next", "To forecast with it, give behaviour.safetensors to --behaviour.")]
 
 
@@ -86,9 +94,11 @@ def learning_page(result: Learning) -> str:
         .filter(pl.col("observed") > 0)
     )
     shown = totals.filter(pl.col("observed").rank("ordinal", descending=True) <= _MOST_ZONES)["zone"]
+    unit = result.summary["unit"].capitalize()
     lines = [
         Line("learned", "Learned"),
         Line("built_in", "Built-in", MUTED, dashed=True),
+        *[Line("yesterday", "Yesterday", ORANGE, thin=True)] * (result.summary["apfd_yesterday"] is not None),
         Line("observed", "Observed", INK, thin=True),
     ]
     return render_page(
@@ -97,9 +107,13 @@ def learning_page(result: Learning) -> str:
         title=learning_title(result),
         headlines=learning_headlines(result),
         assumptions=result.summary["assumptions"],
+        unit=unit,
+        sensors=result.sensors.filter(pl.col("hour").is_between(5, 19))
+        .group_by("zone", maintain_order=True)
+        .agg(pl.mean("share", "background")),
         zones={
             zone: line_chart(
-                timeline.select(result.zones.filter(zone=zone)), timeline.encoding(), lines, "People", 130
+                timeline.select(result.zones.filter(zone=zone)), timeline.encoding(), lines, unit, 130
             )
             for zone in shown
         },
@@ -131,7 +145,8 @@ def comparison_headlines(result: Comparison) -> list[Headline]:
         ),
         Headline(
             "Synthetic",
-            f"These are means of {counted(result.summary['seeds'], 'seed')} on simulated truth, "
+            f"These are means of {counted(result.summary['seeds'], 'seed')} "
+            f"on the {result.summary['truth']} simulated truth, "
             "and not real data.",
             "caution",
         ),

@@ -14,12 +14,13 @@ from wayworks.terminal.report import learning as pages
 class Learning(Reported):
     """A learned `behaviour`, and how well it matches. Saving it also writes `behaviour.safetensors`."""
 
-    TABLES = ("zones", "rounds")
+    TABLES = ("zones", "rounds", "sensors")
     FILES = ("behaviour.safetensors",)
 
     behaviour: Behaviour
     zones: pl.DataFrame
     rounds: pl.DataFrame
+    sensors: pl.DataFrame  # empty unless they count devices
 
     def title(self) -> str:
         return pages.learning_title(self)

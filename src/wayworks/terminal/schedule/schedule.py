@@ -129,10 +129,16 @@ def read_schedule(
     date: dt.date | None = None,
     timezone: str | None = None,
     reading: Reading | None = None,
+    as_flown: bool = False,
 ) -> Schedule:
-    """Read tables, weekly extracts and SSIM files as one schedule. `date` is for rows with a time alone."""
+    """Read tables, weekly extracts and SSIM files as one schedule. `date` is for rows with a time alone.
+
+    `as_flown`, departures are as late as their actual times say.
+    """
     airport = as_iata(pl.Series([airport_code(airport.strip())], dtype=pl.String))[0] if airport else None
-    files = tuple(_read_file(source, date, airport, reading or Reading()) for source in as_list(sources))
+    files = tuple(
+        _read_file(source, date, airport, reading or Reading(), as_flown) for source in as_list(sources)
+    )
     if not files:
         raise InputError("No schedule was given.", remedy="Name at least one file.")
     legs = with_ends(pl.concat(file.legs for file in files), arriving=False)
@@ -168,12 +174,14 @@ def as_list(sources: Source | Sequence[Source]) -> list[Source]:
     return list(sources) if isinstance(sources, Sequence) and not isinstance(sources, str) else [sources]
 
 
-def _read_file(source: Source, date: dt.date | None, airport: str | None, reading: Reading) -> LegFile:
+def _read_file(
+    source: Source, date: dt.date | None, airport: str | None, reading: Reading, as_flown: bool
+) -> LegFile:
     if isinstance(source, str | os.PathLike | Upload):
         data = read_bytes(source)
         if is_ssim(data[:20_000].replace(b"\0", b"").decode("ascii", "ignore")):
             return read_ssim(decode(data, name=str(source), encoding=reading.encoding), str(source))
-    return read_tabular(source, date=date, airport=airport, reading=reading)
+    return read_tabular(source, date=date, airport=airport, reading=reading, as_flown=as_flown)
 
 
 def _zone_questions(legs: pl.DataFrame, timezone: str | None, names: str) -> list[InputError]:

@@ -34,17 +34,20 @@ class _Request:
     date: dt.date | None
     airport: str | None
     reading: Reading
+    as_flown: bool
 
     def movements(self, table: Table) -> Movements:
         return find_movements(with_roles(table), self.airport)
 
 
-def read_tabular(source: Source, *, date: dt.date | None, airport: str | None, reading: Reading) -> LegFile:
+def read_tabular(
+    source: Source, *, date: dt.date | None, airport: str | None, reading: Reading, as_flown: bool = False
+) -> LegFile:
     """The legs in a CSV file, a workbook, a Parquet file or a data frame."""
     keys = (*TIMES, *DATES, *ARRIVAL_TIMES)
     table = with_halves(read_table(source, COLUMNS, keys=keys, reading=reading, keep_ties=True))
     refuse_counts(table, reading)
-    request = _Request(date, airport, reading)
+    request = _Request(date, airport, reading, as_flown)
     questions = open_ties(table, lambda each: _answer(_departures(request.movements(each), request)))
     movements = request.movements(table)
     questions += unread_columns(movements.table, reading)
@@ -113,7 +116,12 @@ def _legs(table: Table, request: _Request, *, arriving: bool, skipped: pl.Series
     traffic["left_out"] = pl.select(pl.coalesce(reasons)).to_series()
     flown = traffic["left_out"].is_null() & ~traffic["cancelled"]
     timing = read_timing(
-        table, needed=flown, date=request.date or _ANY_DAY, reading=request.reading, arriving=arriving
+        table,
+        needed=flown,
+        date=request.date or _ANY_DAY,
+        reading=request.reading,
+        arriving=arriving,
+        as_flown=request.as_flown,
     )
     loads = {
         column: read_numbers(table, column, most=MAX_PER_FLIGHT, units="pax|passengers?")

@@ -15,13 +15,17 @@ from wayworks.terminal.schedule.columns import DATES, TIMES
 
 _OPEN_END = r"(?i)^(?:00xxx00|open|ufn|-+)$|9999|2999"
 _UTC_NOTE = re.compile(r"^(?!.*local).*\btimes\b\D{0,25}\b(?:utc|gmt|zulu)\b(?! ?[+-])", re.IGNORECASE)
+_MARKED = re.compile(r"utc|gmt|zulu|local|(?<![a-z])(?:lt|z)\b", re.IGNORECASE)
 _MOST_EARLY_MIN = 3 * 60  # an estimate further ahead of the schedule than this is on the next day
 
 
 def read_timing(
-    table: Table, *, needed: pl.Series, date: dt.date, reading: Reading, arriving: bool
+    table: Table, *, needed: pl.Series, date: dt.date, reading: Reading, arriving: bool, as_flown: bool
 ) -> dict[str, pl.Series]:
-    """The timing fields of each leg. Rows that are not `needed` may lack a time. `date` dates bare times."""
+    """The timing fields of each leg. Rows that are not `needed` may lack a time. `date` dates bare times.
+
+    A departure's actual time is hindsight, so it is read only `as_flown`.
+    """
     column = time_column(table)
     if column is None:
         return {}
@@ -37,10 +41,10 @@ def read_timing(
     else:
         days = _dates(table, column, moments["date"], needed) or _undated(table, needed, date, reading)
     delays = _delays(table, column, moments, "estimated")
-    if arriving:
-        delays = _delays(table, column, moments, "actual").fill_null(delays).clip(-DAY_MIN, DAY_MIN)
-    else:  # an actual departure is hindsight, and nobody boards early
-        delays = delays.fill_null(0).clip(0, DAY_MIN)
+    if arriving or as_flown:
+        delays = _delays(table, column, moments, "actual").fill_null(delays)
+    earliest = -DAY_MIN if arriving else 0  # nobody boards early
+    delays = (delays if arriving else delays.fill_null(0)).clip(earliest, DAY_MIN)
     return {"minute": moments["minute"], "delay_min": delays, **clock, **days}
 
 
@@ -154,8 +158,13 @@ def _undated(table: Table, needed: pl.Series, date: dt.date, reading: Reading) -
 
 
 def _delays(table: Table, time: str, scheduled: pl.DataFrame, kind: str) -> pl.Series:
-    """How much later than scheduled each `estimated` or `actual` time is. Words give none."""
+    """How much later than scheduled each `estimated` or `actual` time is. Words give none.
+
+    Where the scheduled times are UTC though their header does not say so, unmarked ones beside them are too.
+    """
     column = f"{kind}_utc" if time.endswith("_utc") else kind
+    if column not in table and not _MARKED.search(table.headers[time] + " " + table.headers.get(kind, "")):
+        column = kind
     if column == time or column not in table:
         return pl.Series(dtype=pl.Int64).clear(len(table))
     timed = pl.when(pl.col(column).str.contains(r"\d")).then(column)

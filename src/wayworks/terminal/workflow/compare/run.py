@@ -12,6 +12,7 @@ from wayworks.terminal.behaviour import Behaviour
 from wayworks.terminal.learning import METHODS, Learned, train
 from wayworks.terminal.learning.experiment import BUILT_IN, FLOOR, Experiment
 from wayworks.terminal.learning.scores import busiest_hours
+from wayworks.terminal.learning.truths import TRUTHS
 from wayworks.terminal.options import CompareOptions
 from wayworks.terminal.results import Comparison
 
@@ -20,7 +21,7 @@ _SETTLED = 0.02
 
 def run_comparison(options: CompareOptions) -> Comparison:
     """Means and standard deviations are over the seeds."""
-    jobs = [(options.seed + number, options.rounds) for number in range(options.seeds)]
+    jobs = [(options.seed + number, options.rounds, options.truth) for number in range(options.seeds)]
     with threadpool_limits(1):
         done = list(
             with_progress(
@@ -35,11 +36,13 @@ def run_comparison(options: CompareOptions) -> Comparison:
     summary = {
         "seeds": options.seeds,
         "seed": options.seed,
+        "truth": options.truth,
         "methods": means.rows_by_key("method", named=True, unique=True),
         "assumptions": {
             "Experiment": [
                 "The truth is synthetic: one of three hidden, rule-based populations, "
                 "in the example terminal with every lane open.",
+                TRUTHS[options.truth].description,
                 "Each seed trains on one morning of 130 flights and 25,051 passengers, "
                 "and is scored on three others with new times.",
                 "A forecast is the mean of 10 runs, and the truth one run. "
@@ -64,10 +67,10 @@ def run_comparison(options: CompareOptions) -> Comparison:
     )
 
 
-def try_methods(job: tuple[int, int | None]) -> tuple[pl.DataFrame, ...]:
+def try_methods(job: tuple[int, int | None, str]) -> tuple[pl.DataFrame, ...]:
     """One seed's scores, learning curves, flow through security on a new morning, and elbow curve."""
-    seed, rounds = job
-    experiment = Experiment.of(seed)
+    seed, rounds, difficulty = job
+    experiment = Experiment.of(seed, difficulty=difficulty)
     (observed_day, actual), untrained = (
         experiment.new[0],
         {BUILT_IN: Behaviour.built_in(), FLOOR: experiment.truth},

@@ -1,6 +1,7 @@
 """From the user's occupancy and flights to days that a method can learn from."""
 
-from dataclasses import replace
+import datetime as dt
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -11,15 +12,33 @@ from wayworks.terminal.behaviour import Behaviour
 from wayworks.terminal.demand import Draw
 from wayworks.terminal.engine import Model
 from wayworks.terminal.learning import ObservedDay
-from wayworks.terminal.learning.experiment import predict
+from wayworks.terminal.learning.prediction import mean_people, predict
+from wayworks.terminal.learning.sensors import Sensors
 from wayworks.terminal.observations import OCCUPANCY_COLUMNS, Occupancy, read_occupancy
 from wayworks.terminal.options import INTERVALS_MIN, ForecastOptions, LearnOptions
 from wayworks.terminal.workflow.shared.days import ready_days
 from wayworks.terminal.workflow.shared.inputs import Inputs, reading_of
 from wayworks.terminal.workflow.shared.preparation import prepare_study
+from wayworks.terminal.workflow.shared.study import Study, moves_on
 
 MOST_DAYS = 29
 _ENOUGH_SEEN = 0.6  # the share of all people that must be in observed zones, to tell the day's level
+_TAXI_MIN = (0, 10, 20, 30)  # an actual time may be that of leaving the gate, or of taking off
+_TAXI_DAYS = 2
+
+
+@dataclass(frozen=True)
+class Observations:
+    """The terminal, and its observed days as they were flown."""
+
+    model: Model
+    days: list[ObservedDay]
+    taxi_min: int | None  # what is taken off each delay; None if the schedule has none
+
+    @property
+    def training(self) -> list[ObservedDay]:
+        """With two days or more, the last is held out."""
+        return self.days[:-1] or self.days
 
 
 def open_occupancy(inputs: Inputs, options: LearnOptions) -> Occupancy:
@@ -45,16 +64,14 @@ def open_occupancy(inputs: Inputs, options: LearnOptions) -> Occupancy:
     )
 
 
-def prepare_days(
-    inputs: Inputs, occupancy: Occupancy, options: LearnOptions
-) -> tuple[Model, list[ObservedDay]]:
+def prepare_days(inputs: Inputs, occupancy: Occupancy, options: LearnOptions) -> Observations:
     """The latest days that have both flights and people. Any counts are replayed."""
     inputs = replace(
         inputs,
         terminal=inputs.terminal.model_copy(update={"passengers": inputs.terminal.passengers.steady()}),
     )
     observed = occupancy.dates
-    schedule = inputs.schedule(observed[0])
+    schedule = inputs.schedule(observed[0], as_flown=True)
     flown = schedule.departures(max(observed[0], observed[-1] - 799 * DAY), observed[-1]).filter(
         pl.col("left_out").is_null()
     )
@@ -77,15 +94,39 @@ def prepare_days(
         runs=1,
     )
     study = prepare_study(inputs, Behaviour.built_in(), span, schedule)
-    draw = Draw(np.uint64(0), hourly=study.fitted.factors[0]) if study.fitted else Draw(np.uint64(0))
-    observed_days = [
-        ObservedDay(ready.day, ready.traffic, draw, occupancy.people(ready.day.times, interval))
-        for ready in ready_days(study, dates)
-    ]
-    observed_days = [observed_day for observed_day in observed_days if len(observed_day.parties(0))]
-    if not observed_days:
+    found = Observations(study.model, _as_observed(study, occupancy, dates, 0), None)
+    if not found.days:
         raise InputError("The schedule has no passengers on the observed days. Check its passengers column.")
-    return study.model, [_at_observed_level(study.model, observed_day) for observed_day in observed_days]
+    if moves_on(study.flights, dates)["delay_min"].sum():
+        taxi_min = _best_taxi_min(study, occupancy, found.training[-_TAXI_DAYS:], options)
+        found = Observations(study.model, _as_observed(study, occupancy, dates, taxi_min), taxi_min)
+    if occupancy.in_devices:  # their share takes up any error in the level
+        return found
+    return replace(found, days=[_at_observed_level(study.model, each) for each in found.days])
+
+
+def _as_observed(
+    study: Study, occupancy: Occupancy, dates: list[dt.date], taxi_min: int
+) -> list[ObservedDay]:
+    study = replace(study, flights=study.flights.with_columns((pl.col("delay_min") - taxi_min).clip(0)))
+    draw = Draw(np.uint64(0), hourly=study.fitted.factors[0]) if study.fitted else Draw(np.uint64(0))
+    observed_days = (
+        ObservedDay(ready.day, ready.traffic, draw, occupancy.people(ready.day.times, study.options.interval))
+        for ready in ready_days(study, dates)
+    )
+    return [observed_day for observed_day in observed_days if len(observed_day.parties(0))]
+
+
+def _best_taxi_min(
+    study: Study, occupancy: Occupancy, training: list[ObservedDay], options: LearnOptions
+) -> int:
+    """The one with which the zones empty when they were seen to. Fitted sensors keep levels out of it."""
+
+    def misfit(taxi_min: int) -> float:
+        days = _as_observed(study, occupancy, [each.day.date for each in training], taxi_min)
+        return Sensors.best(days, mean_people(study.model, days, options.seed, options.workers)).misfit
+
+    return min(_TAXI_MIN, key=misfit)
 
 
 def _at_observed_level(model: Model, observed_day: ObservedDay) -> ObservedDay:

@@ -40,7 +40,7 @@ class Inputs:
     special_days: Mapping[dt.date, str]
     options: InputOptions
 
-    def schedule(self, date: dt.date | None = None) -> Schedule:
+    def schedule(self, date: dt.date | None = None, *, as_flown: bool = False) -> Schedule:
         """It is refused if the counts contradict it."""
         terminal, reading = self.terminal, reading_of(COLUMNS, self.options)
         schedule = read_schedule(
@@ -50,6 +50,7 @@ class Inputs:
             date=date,
             timezone=terminal.timezone,
             reading=reading,
+            as_flown=as_flown,
         )
         if self.counts:
             _check_agreement(self.counts, schedule, date)
