@@ -11,7 +11,7 @@ from scipy.special import ndtri
 
 from wayworks.common.errors import InputError
 from wayworks.terminal.calibration.calendar import Calendar
-from wayworks.terminal.calibration.curve import USUAL_CURVE, Curve, fit_curve
+from wayworks.terminal.calibration.curve import USUAL_CURVE, USUAL_PRIOR, Curve, ShowUpPrior, fit_curve
 from wayworks.terminal.calibration.departures import Departures
 from wayworks.terminal.calibration.effects import Design, design
 from wayworks.terminal.calibration.history import History, align_history
@@ -57,6 +57,7 @@ def fit_counts(
     as_of: dt.datetime,
     since: dt.date,
     until: dt.date,
+    prior: ShowUpPrior = USUAL_PRIOR,
 ) -> Fit:
     """Fit the counts that were complete at `as_of`, for the days from `since` to `until`.
 
@@ -75,7 +76,7 @@ def fit_counts(
     latest = np.flatnonzero(np.nansum(hours, axis=1))[-1] + 1
     usual, recent = loads @ USUAL_CURVE.kernel(), slice(max(latest - _FINE_DAYS, 0), latest)
     fine = FineCounts.of(history.slots[recent], loads[recent], usual[recent], history.counts.interval_min)
-    curve = fit_curve(loads, hours[:latest], from_fine_counts(from_scans(history.scans), fine))
+    curve = fit_curve(loads, hours[:latest], from_fine_counts(from_scans(prior, history.scans), fine))
     volatility = _volatility(hours[recent], usual[recent])
     terms = design(departures, curve, calendar, volatility)
     counted = _by_day(history, curve.flow(loads, HOUR_SLOTS)[: len(history.slots)])

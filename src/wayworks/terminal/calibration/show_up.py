@@ -10,7 +10,6 @@ from scipy.special import ndtr
 from wayworks.terminal.calibration.curve import (
     SHOW_UP_HOURS,
     USUAL_HABIT,
-    USUAL_PRIOR,
     ShowUpPrior,
     robust_residuals,
     usual_curve_but,
@@ -24,7 +23,7 @@ _CORRELATED_STEPS = 2  # this many neighbours say as much as one
 _FULL_DAYS = 7  # a schedule repeats, so more days than this say little more
 
 
-def from_scans(scans: pl.DataFrame) -> ShowUpPrior:
+def from_scans(prior: ShowUpPrior, scans: pl.DataFrame) -> ShowUpPrior:
     """`scans` has each passenger's `time`, and the `departure` of their flight.
 
     Quantiles are matched for each hour of departure, so that a few who wait for a delayed flight do no harm.
@@ -43,7 +42,7 @@ def from_scans(scans: pl.DataFrame) -> ShowUpPrior:
         .sort("hour")
     )
     if hours.is_empty():
-        return USUAL_PRIOR
+        return prior
     hour, median, spread, number = (hours[name].to_numpy() for name in ("hour", "median", "spread", "scans"))
     chance = np.sqrt(_SCANS_AS_ONE / number)
 
@@ -57,7 +56,7 @@ def from_scans(scans: pl.DataFrame) -> ShowUpPrior:
             np.log(spreads / spread) / np.hypot(chance, _SCAN_ERROR),
         )
 
-    return _updated(USUAL_PRIOR, misfits)
+    return _updated(prior, misfits)
 
 
 def from_fine_counts(prior: ShowUpPrior, counts: FineCounts) -> ShowUpPrior:

@@ -72,6 +72,7 @@ def allocate(
         originating=originating,
         connecting=pl.col("connecting").clip(0, (pl.col("seats") - originating).clip(0)),
         known=True,
+        counted=0,  # security's counts have the last word
     )
     needed = flights.filter(pl.col("listed") | (pl.col("originating") > 0.02))
     shares = per_claim * reach[:, None]

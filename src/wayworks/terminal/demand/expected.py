@@ -62,12 +62,14 @@ def _with_traits(flights: pl.DataFrame, habits: Passengers) -> pl.DataFrame:
     """Add a `key`, its groups for classes and shares, and that each flight is `listed` in the schedule.
 
     A scenario sets `growth`, which multiplies the passengers still to come, and `extra_delay_min`.
+    `counted` numbers, from 1, the process other than security whose counts have set its passengers.
     """
     return flights.with_columns(
         key=_keys(flights),
         class_group=pl.Series(_groups(flights, habits, "classes")),
         share_group=pl.Series(_groups(flights, habits, "shares")),
         listed=True,
+        counted=0,
         growth=1.0,
         extra_delay_min=0,
     )

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from wayworks.common.compiled import Record, step
 from wayworks.common.streams import branch, first_above, fraction
@@ -40,6 +41,19 @@ def list_itineraries(terminal: Terminal) -> Itineraries:
             if terminal.process(each.process).kind == "belt":
                 belt_steps[number], belt_processes[number] = 1 << position, processes.index(each.process)
     return Itineraries(classes / classes[:, -1:], shares, lengths, belt_steps, belt_processes)
+
+
+def share_passing(flights: pl.DataFrame, terminal: Terminal, process: str) -> pl.Series:
+    """The share of each flight's passengers who take a process's step."""
+    itineraries = list_itineraries(terminal)
+    at_process = np.zeros((len(itineraries.lengths), itineraries.shares.shape[3]))
+    for own, journey in zip(at_process, terminal.all_journeys, strict=True):
+        own[: len(journey.steps)] = [each.process == process for each in journey.steps]
+    mixes = np.diff(itineraries.classes, axis=1, prepend=0)
+    shares = np.einsum("ac,gjcs,js->agj", mixes, itineraries.shares, at_process)
+    return pl.Series(
+        shares[tuple(flights[name].to_numpy() for name in ("class_group", "share_group", "journey"))]
+    )
 
 
 @step

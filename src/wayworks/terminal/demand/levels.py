@@ -33,6 +33,15 @@ class Draw:
     known_level: float = 1.0  # multiplies those that the user gave
     hourly: np.ndarray = field(default_factory=lambda: np.ones(1, np.float32))  # multiplies a fitted flow
     bursts: Bursts | None = None
+    by_process: np.ndarray | None = None  # [process, hour]: multiplies the flights that its counts have set
+    first_hour: int = 0  # of those, since 1970
+
+    def flight_factors(self, counted: np.ndarray, hours: np.ndarray) -> np.ndarray:
+        """What multiplies each flight's passengers. Counted ones have their fit's errors, not the level's."""
+        if self.by_process is None:
+            return np.ones(len(counted))
+        own = self.by_process[counted - 1, (hours - self.first_hour).clip(0, self.by_process.shape[1] - 1)]
+        return np.where(counted > 0, own / self.known_level, 1)
 
     def factors(self, slots: np.ndarray) -> np.ndarray:
         """What multiplies a fitted flow in some of its slots."""

@@ -51,6 +51,7 @@ LOAD = np.dtype(
         ("journey", "u1"),
         ("class_group", "u1"),
         ("share_group", "u1"),
+        ("counted", "i1"),
         ("known", "?"),
     ],
     align=True,
@@ -142,6 +143,9 @@ def draw_departing(demand: Demand, draw: Draw) -> np.ndarray:
 def count_passengers(demand: Demand, draw: Draw) -> np.ndarray:
     """[flight, whether connecting, whether with its growth]: passengers, rounded up or down by chance."""
     counts = np.empty((len(demand.loads), 2, 2), np.int64)
+    if demand.loads["counted"].any():
+        demand = demand._replace(loads=demand.loads.copy())
+        demand.loads["originating"] *= draw.flight_factors(demand.loads["counted"], demand.loads["hour"])
     _count_passengers(
         demand, np.uint64(draw.seed), float(draw.guessed_level), float(draw.known_level), counts
     )

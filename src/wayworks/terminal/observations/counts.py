@@ -1,10 +1,11 @@
 """Passengers counted at the checkpoints, on a grid of five minutes."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -24,7 +25,7 @@ from wayworks.terminal.observations.grid import Grid
 from wayworks.terminal.observations.outages import Outages, find_outages
 from wayworks.terminal.observations.places import Layout, without_totals
 from wayworks.terminal.observations.scans import SCANS
-from wayworks.terminal.observations.series import read_series
+from wayworks.terminal.observations.series import Measurements, read_series
 
 SLOT_MIN = 5
 HOUR_SLOTS = 60 // SLOT_MIN
@@ -53,7 +54,9 @@ _LAYOUT = Layout(
             "(?:security)?(?:checkpoint|chkpt|cp)(?:id|code)",
             "security|location|point|site|area|zone|kontrollstelle",
             Hint(".*checkpoint.*", mostly(r"(?!closed).*[^\W\d]{2}.*")),
+            "facility|place",
             "terminal",
+            "process",
         ),
     ),
     units="pax|passengers?",
@@ -163,20 +166,34 @@ def by_hour(slots: np.ndarray) -> np.ndarray:
     return slots.reshape(*slots.shape[:-1], -1, HOUR_SLOTS).sum(axis=-1)
 
 
-def read_counts(
+def read_counts(source: Source, **options: Any) -> Counts:
+    """Read passengers screened, for any interval up to an hour, by checkpoint or in total."""
+    return read_process_counts(source, lambda _place, _process: WHOLE, **options)[WHOLE]
+
+
+def read_process_counts(
     source: Source,
+    process_of: Callable[[str | None, str | None], str],
     *,
     reading: Reading | None = None,
     labels: str | None = None,
     timezone: str | None = None,
     airport: str | None = None,
-) -> Counts:
-    """Read passengers screened, for any interval up to an hour, by checkpoint or in total."""
+) -> dict[str, Counts]:
+    """Each process's counts. `process_of` tells it from a place's name and any process written beside it."""
     found = read_series(
         source, _LAYOUT, reading=reading or Reading(), labels=labels, timezone=timezone, airport=airport
     )
-    rows = found.rows.with_columns(pl.col("place").fill_null(WHOLE))
     refuse_blank_checkpoints(found.name, found.blank)
+    places = defaultdict(list)
+    for place in found.rows["place"].unique(maintain_order=True):
+        places[process_of(place, found.processes.get(place))].append(place)
+    return {process: _counts_at(found, own) for process, own in places.items()}
+
+
+def _counts_at(found: Measurements, places: list[str | None]) -> Counts:
+    is_own = pl.col("place").is_in(pl.Series(places, dtype=pl.String).implode(), nulls_equal=True)
+    rows = found.rows.filter(is_own).with_columns(pl.col("place").fill_null(WHOLE))
     left_out = list(found.cautions)
     if names := found.left_out + found.blank:
         left_out.append(f"Left out of the counts, as no checkpoint's: {listed(map(quoted, names), 12)}.")
@@ -194,7 +211,7 @@ def read_counts(
         left_out.append(
             f"The zeros from {pending:%Y-%m-%d %H:%M} on are taken as counts that are not yet in."
         )
-    counts = Counts(found.name, rows, found.note, tuple(left_out), scans=found.scans)
+    counts = Counts(found.name, rows, found.note, tuple(left_out), scans=found.scans.filter(is_own))
     if (counts.last_day - counts.first_day).days > _MOST_DAYS:
         raise InputError(
             f"{counts.name}: the counts run from {counts.first_day} to {counts.last_day}, over the limit of "

@@ -13,7 +13,7 @@ from wayworks.common.tables.table import ROW
 from wayworks.terminal.observations.places import Layout, holds_numbers, read_values, words_of
 
 INTERVAL_MIN = 5
-SCANS = {"time": pl.Datetime("us"), "flight": pl.String, "departure": pl.Datetime("us")}
+SCANS = {"time": pl.Datetime("us"), "place": pl.String, "flight": pl.String, "departure": pl.Datetime("us")}
 
 _SECONDS = r"(\d:\d\d):(\d\d)(?:[.,]\d+)?"
 _OF_A_PASSENGER = re.compile(r"scan|bcbp|barcode|pnr|boarding ?pass|(?:passenger|pax) ?(?:id|name|ref)|seq")
@@ -82,7 +82,7 @@ def counted_by_interval(table: Table, layout: Layout, times: pl.Series, places: 
     )
 
 
-def named_flights(table: Table, times: pl.Series) -> pl.DataFrame:
+def named_flights(table: Table, times: pl.Series, places: pl.Series) -> pl.DataFrame:
     """The rows that name a flight, as `SCANS`. Any column of airlines comes first in it, before a tab."""
     others = {name: squashed(text) for name, text in table.headers.items() if name.startswith(OTHER)}
     airlines, flights = (
@@ -93,6 +93,7 @@ def named_flights(table: Table, times: pl.Series) -> pl.DataFrame:
         return pl.DataFrame(schema=SCANS)
     return pl.select(
         time=times + dt.timedelta(seconds=30),  # its seconds were cut
+        place=places,
         flight=pl.concat_str(*(each.fill_null("") for each in airlines), *flights, separator="\t"),
         departure=pl.lit(None, SCANS["departure"]),
     ).drop_nulls(["time", "flight"])

@@ -8,6 +8,7 @@ import polars as pl
 from wayworks.common.errors import Choice, InputError, counted, listed, quoted
 from wayworks.common.tables import Reading, Source, Table, read_table
 from wayworks.common.tables.header_row import with_samples
+from wayworks.common.tables.headers import squashed
 from wayworks.common.tables.reader import OTHER
 from wayworks.common.tables.table import ROW
 from wayworks.terminal.observations.places import (
@@ -55,6 +56,7 @@ class Measurements:
     blank: list[str]  # the places, or columns, without a single value
     cautions: tuple[str, ...]  # on rows that were left out or hidden
     scans: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=SCANS))
+    processes: dict[str | None, str] = field(default_factory=dict)  # by place, if a column names them
 
 
 def read_series(
@@ -107,7 +109,16 @@ def read_series(
     blank += [table.headers[column] for column in unused if wide and table[column].is_null().all()]
     value_header = "" if wide else table.headers[layout.value.name]
     rows = _without_repeats(table, layout, rows)
-    return Measurements(table.name, rows, value_header, note, left_out, blank, table.cautions)
+    return Measurements(
+        table.name,
+        rows,
+        value_header,
+        note,
+        left_out,
+        blank,
+        table.cautions,
+        processes=_processes(table, layout),
+    )
 
 
 def _read_log(table: Table, layout: Layout, timezone: str | None) -> Measurements:
@@ -117,7 +128,33 @@ def _read_log(table: Table, layout: Layout, timezone: str | None) -> Measurement
     _check_places(table, layout, places)
     rows = counted_by_interval(table, layout, times, places)
     note = f"{Path(table.name).name}: {counted(len(table), 'row')}, counted every {INTERVAL_MIN} minutes."
-    return Measurements(table.name, rows, "", note, [], [], table.cautions, named_flights(table, times))
+    return Measurements(
+        table.name,
+        rows,
+        "",
+        note,
+        [],
+        [],
+        table.cautions,
+        named_flights(table, times, places),
+        _processes(table, layout),
+    )
+
+
+def _processes(table: Table, layout: Layout) -> dict[str | None, str]:
+    columns = [name for name, header in table.headers.items() if squashed(header) == "process"]
+    if not (layout.may_be_log and columns):
+        return {}
+    pairs = pl.DataFrame({"place": _place_names(table, layout.place.name), "process": table[columns[0]]})
+    pairs = (
+        pairs.drop_nulls("process")
+        .unique(maintain_order=True)
+        .unique(["place", pl.col("process").str.to_lowercase()], keep="first", maintain_order=True)
+    )
+    for place in pairs.filter(pl.col("place").is_duplicated())["place"][:1]:
+        problem = f"{quoted(str(place))} is a place of several processes."
+        raise InputError(problem, place=table.name, remedy="Give each its own name.")
+    return dict(pairs.rows())
 
 
 def _check_places(table: Table, layout: Layout, places: pl.Series) -> None:

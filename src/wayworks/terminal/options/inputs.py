@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from wayworks.terminal.layout import Terminal
 
 MOST_DAYS = 800
-COUNTS = InputFile("Past passengers at security, by hour or less, to which demand is fitted.")
+COUNTS = InputFile(
+    "Past passengers at security or other processes, by hour or less, to which demand is fitted."
+)
 
 SpecialDays = Annotated["Source | None", InputFile("Dates, and perhaps names, of unusual days.")]
 
@@ -29,6 +31,10 @@ class InputOptions(RunOptions):
         "File | Terminal | None", InputFile("Your terminal file; init writes one.", unless_given="assumed")
     ] = None
     counts: Annotated["Source | None", COUNTS] = None
+    counts_at: Annotated[
+        str | None,
+        Option("The process of the counts whose place does not tell it.", "PROCESS", unless_given="security"),
+    ] = None
     airport: Annotated[str | None, Option("Yours, if the schedule has several origins.", "IATA")] = None
     terminal_code: Annotated[
         str | None, Option("Only the flights of this terminal in the schedule.", "CODE")

@@ -46,10 +46,11 @@ def backtest_headlines(result: Backtest) -> list[Headline]:
         .item()
     )
     ahead, lean = counted(summary["days"], "day"), "high" if ours["bias"] > 0 else "low"
+    place = f" at {summary['process']}" if summary["process"] else ""
     headlines = [
         Headline(
             "Accuracy",
-            f"Up to {ahead} ahead, an hour was {ours['wape']:.1f}% off on average, "
+            f"Up to {ahead} ahead, an hour{place} was {ours['wape']:.1f}% off on average, "
             f"and a day's total {daily:.1f}%.",
         ),
         Headline(
@@ -123,7 +124,8 @@ def backtest_page(result: Backtest) -> str:
             result, pl.col("time").dt.hour(), [f"{hour:02}:00" for hour in range(24)], every=3
         ),
         by_weekday=_error_chart(result, pl.col("time").dt.weekday() - 1, _WEEKDAYS, every=1),
-        curves=_curve_chart(result.curve),
+        process=result.summary["process"] or "security",
+        curves=_curve_chart(result.curve) if result.summary["direction"] == "departure" else None,
     )
 
 

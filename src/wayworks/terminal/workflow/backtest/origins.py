@@ -18,6 +18,7 @@ from wayworks.terminal.calibration import (
     look_hours_ahead,
 )
 from wayworks.terminal.calibration.baselines import BASELINES, Known, by_interval
+from wayworks.terminal.calibration.curve import ShowUpPrior
 from wayworks.terminal.calibration.profile import by_step
 from wayworks.terminal.metrics.scores import OURS, SAME_DAY
 from wayworks.terminal.observations import Counts
@@ -35,6 +36,7 @@ class Origin:
     calendar: Calendar
     later: np.ndarray  # [day, slot]: the counts of the days to forecast
     steps: int  # the latest counts' intervals in an hour
+    prior: ShowUpPrior
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ def forecast_from(origin: Origin) -> Forecasts:
         as_of=midnight(date),
         since=date,
         until=date + (days - 1) * DAY,
+        prior=origin.prior,
     )
 
     def known(steps: int) -> Known:

@@ -8,8 +8,9 @@ from threadpoolctl import threadpool_limits
 
 from wayworks.common.console import with_progress
 from wayworks.common.days import DAY, midnight
-from wayworks.common.errors import InputError, counted
+from wayworks.common.errors import InputError, counted, listed
 from wayworks.common.parallel import parallel_map
+from wayworks.terminal.calibration.curve import USUAL_PRIOR
 from wayworks.terminal.calibration.history import beside_flights
 from wayworks.terminal.calibration.profile import steps_in_hour
 from wayworks.terminal.metrics.scores import score
@@ -19,6 +20,7 @@ from wayworks.terminal.results import Backtest
 from wayworks.terminal.workflow.backtest.origins import Origin, forecast_from
 from wayworks.terminal.workflow.shared.demand_fit import calendar_for, describe_calendar, flights_to_fit
 from wayworks.terminal.workflow.shared.inputs import open_inputs
+from wayworks.terminal.workflow.shared.process_flights import Passage
 from wayworks.terminal.workflow.shared.scanned_flights import with_departures
 
 _USUAL_HISTORY_DAYS = 56
@@ -28,11 +30,13 @@ _ORIGINS_PER_PROCESS = 3  # fewer would not repay its start
 def run_backtest(options: BacktestOptions) -> Backtest:
     """Score the total of all checkpoints, by the hour and at the counts' own interval."""
     inputs = open_inputs(options, options.special_days)
-    if (counts := inputs.counts) is None:
+    if (counts := inputs.any_counts) is None:
         raise InputError("A backtest needs counts to score against. Add them with --counts.")
     schedule = inputs.schedule(counts.first_day)
-    counts = with_departures(counts, schedule)
-    flights = flights_to_fit(schedule, inputs.terminal, counts.first_day, counts.last_day)
+    passage = None if inputs.counts else Passage.of(inputs.terminal, next(iter(inputs.other_counts)))
+    counts, prior = with_departures(counts, schedule, passage), passage.prior if passage else USUAL_PRIOR
+    flights = flights_to_fit(schedule, inputs.terminal, counts.first_day, counts.last_day, passage)
+    unscored = [name for name in inputs.other_counts if not passage or name != passage.process]
     calendar, whole = calendar_for(inputs, counts, schedule), beside_flights(counts, flights)
     actual, steps = whole.slots.copy(), steps_in_hour(counts.interval_min)
     scheduled = set(flights["departure"].dt.date().unique())
@@ -52,7 +56,7 @@ def run_backtest(options: BacktestOptions) -> Backtest:
         past = counts.between(midnight(date - history * DAY), midnight(date))
         if past.readings["value"].sum() and np.nansum(actual[day : day + days]):
             known = _as_known(flights, date, history, days)
-            origins.append(Origin(date, known, past, calendar, actual[day : day + days], steps))
+            origins.append(Origin(date, known, past, calendar, actual[day : day + days], steps, prior))
     if not origins:
         raise InputError(
             f"{counts.name} runs from {counts.first_day} to {counts.last_day}. "
@@ -78,7 +82,12 @@ def run_backtest(options: BacktestOptions) -> Backtest:
         "interval_min": 60 // steps,
         "interval_scores": interval_scores.rows_by_key("method", named=True, unique=True),
         "country": calendar.country,
-        "notes": describe_counts(whole),
+        "process": passage.process if passage else None,
+        "direction": passage.direction if passage else "departure",
+        "notes": describe_counts(whole)
+        + [f"Not scored: {listed(unscored)}. Give each a file of its own."] * bool(unscored)
+        + ["Arrivals' delays count as known, as far as the schedule gives them."]
+        * bool(passage and passage.direction == "arrival"),
         "seed": options.seed,
         "assumptions": {
             "Protocol": _protocol(len(origins), history, days, options.every),

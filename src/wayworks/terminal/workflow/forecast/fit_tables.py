@@ -10,6 +10,7 @@ from wayworks.terminal.calibration.curve import SHOW_UP_HOURS
 from wayworks.terminal.observations.counts import SLOT_MIN
 from wayworks.terminal.observations.notes import describe_counts
 from wayworks.terminal.workflow.shared.demand_fit import FittedDemand
+from wayworks.terminal.workflow.shared.process_counts import CountedProcess
 from wayworks.terminal.workflow.shared.study import Study
 
 _DEMAND = ("passengers", "passengers_p10", "passengers_p90")
@@ -56,4 +57,17 @@ def describe_fit(fitted: FittedDemand) -> dict[str, Any]:
         "country": fitted.calendar.country,
         "show_up_hours": list(SHOW_UP_HOURS),
         "median_at_security_min": fitted.fit.curve.medians_min.round(1).tolist(),
+    }
+
+
+def describe_process(process: CountedProcess) -> dict[str, Any]:
+    """The same for another process's counts."""
+    history = process.fitted.fit.history
+    return {
+        "days": history.counted_days,
+        "passengers": round(process.passengers, 1),
+        "sets": process.sets,
+        "conflicts": process.conflicts,
+        "finding": process.sentence,
+        "notes": describe_counts(history.counts),
     }

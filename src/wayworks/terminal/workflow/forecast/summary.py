@@ -13,7 +13,7 @@ from wayworks.terminal.metrics.statistics import with_band
 from wayworks.terminal.results import Forecast
 from wayworks.terminal.workflow.forecast.assumptions import list_assumptions, seat_sources
 from wayworks.terminal.workflow.forecast.conflicts import find_conflicts
-from wayworks.terminal.workflow.forecast.fit_tables import describe_fit
+from wayworks.terminal.workflow.forecast.fit_tables import describe_fit, describe_process
 from wayworks.terminal.workflow.shared.study import Study
 
 
@@ -74,6 +74,7 @@ def summarise(study: Study, tables: Mapping[str, pl.DataFrame], totals: np.ndarr
         "layout_assumed": study.assumed_layout,
         "date_chosen_as": study.date_reason,
         "counts": study.fitted and describe_fit(study.fitted),
+        "process_counts": {each.passage.process: describe_process(each) for each in study.counted},
         "left_out": study.left_out,
         "cautions": [*study.schedule.cautions, *(study.schedule.arrival_cautions if arrivals.height else ())],
         "seats_from": seat_sources(study),

@@ -45,7 +45,7 @@ def _describe_sensors(sensors: Sensors | None) -> str:
 def _describe_level(inputs: Inputs, occupancy: Occupancy, observed: Observations) -> str:
     levels = [each.draw.guessed_level for each in observed.days]
     if all(each.traffic.is_known for each in observed.days):
-        return f"The number of passengers comes from the {'counts' if inputs.counts else 'schedule'}."
+        return f"The number of passengers comes from the {'counts' if inputs.any_counts else 'schedule'}."
     if set(levels) == {1}:
         taker = "the sensors' shares" if occupancy.in_devices else "behaviour"
         return f"Passengers are guessed from seats, and any error is learned as {taker}. Add --counts."

@@ -82,14 +82,14 @@ def prepare_days(inputs: Inputs, occupancy: Occupancy, options: LearnOptions) ->
             "and the schedule has no flights then. "
             "Give the schedule of the days that were observed."
         )
-    if inputs.counts and inputs.counts.first_day > dates[-1]:
-        raise InputError(f"{inputs.counts.name} starts after the observed days. Give their counts, or none.")
+    if (counts := inputs.any_counts) and counts.first_day > dates[-1]:
+        raise InputError(f"{counts.name} starts after the observed days. Give their counts, or none.")
     interval = next(minutes for minutes in INTERVALS_MIN if minutes >= max(occupancy.interval_min, 10))
     span = ForecastOptions(
         options.schedule,
         date=dates[0],
         days=(dates[-1] - dates[0]).days + 1,
-        as_of=inputs.counts and midnight(dates[-1] + DAY),
+        as_of=counts and midnight(dates[-1] + DAY),
         interval=interval,
         runs=1,
     )

@@ -13,6 +13,7 @@ from wayworks.terminal.demand.timing import ITINERARIES
 from wayworks.terminal.engine import Day, Traffic, prepare_day, prepare_traffic, simulate, simulate_with_log
 from wayworks.terminal.engine.day import minute_of_day
 from wayworks.terminal.workflow.shared.demand_fit import FittedDemand
+from wayworks.terminal.workflow.shared.process_counts import with_errors
 from wayworks.terminal.workflow.shared.study import Study
 
 
@@ -28,12 +29,13 @@ def draws_of(study: Study) -> list[Draw]:
     """A run keeps its draw from day to day, so that its days join up at midnight."""
     draws = draw_levels(study.model.terminal.passengers, runs=study.options.runs, seed=study.options.seed)
     if study.fitted is None:
-        return draws
+        return with_errors(draws, study.counted)
     bursts = study.fitted.bursts
-    return [
+    draws = [
         Draw(draw.seed, hourly=hourly, bursts=bursts)
         for draw, hourly in zip(draws, study.fitted.factors, strict=True)
     ]
+    return with_errors(draws, study.counted)
 
 
 def ready_days(study: Study, dates: Iterable[dt.date] | None = None) -> Iterator[ReadyDay]:

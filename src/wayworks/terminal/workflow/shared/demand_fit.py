@@ -21,6 +21,7 @@ from wayworks.terminal.calibration import (
     look_ahead,
     make_calendar,
 )
+from wayworks.terminal.calibration.curve import USUAL_PRIOR
 from wayworks.terminal.calibration.history import MOST_DAYS
 from wayworks.terminal.demand import Bursts, expect_loads
 from wayworks.terminal.layout import Terminal
@@ -30,6 +31,7 @@ from wayworks.terminal.observations.counts import DAY_SLOTS, HOUR_SLOTS, SLOT_MI
 from wayworks.terminal.schedule import Schedule
 from wayworks.terminal.schedule.legs import CANCELLED
 from wayworks.terminal.workflow.shared.inputs import Inputs
+from wayworks.terminal.workflow.shared.process_flights import Passage
 from wayworks.terminal.workflow.shared.scanned_flights import with_departures
 
 _BURSTS_KEPT = 0.85  # on the way from the door to security, since parties' stays differ
@@ -37,7 +39,7 @@ _BURSTS_KEPT = 0.85  # on the way from the door to security, since parties' stay
 
 @dataclass(frozen=True, kw_only=True)
 class FittedDemand:
-    """The flow through security from the day `first`, which is before the first forecast day."""
+    """The flow through a counted process from the day `first`, which is before the first forecast day."""
 
     fit: Fit
     as_of: dt.datetime
@@ -96,8 +98,13 @@ class FittedDemand:
         return np.pad(by_day.ravel(), 1, constant_values=np.nan).take(slots + 1, mode="clip")
 
 
-def flights_to_fit(schedule: Schedule, terminal: Terminal, first: dt.date, last: dt.date) -> pl.DataFrame:
+def flights_to_fit(
+    schedule: Schedule, terminal: Terminal, first: dt.date, last: dt.date, passage: Passage | None = None
+) -> pl.DataFrame:
     """Passenger flights, the cancelled ones too, as `fit_counts` takes them."""
+    if passage:
+        flights = passage.flights(schedule, terminal, first, last)
+        return flights.select("departure", "carrier", "destination", "cancelled", "load")
     rows = schedule.departures(first, last + DAY).filter(
         pl.col("left_out").is_null() | (pl.col("left_out") == CANCELLED)
     )
@@ -138,17 +145,20 @@ def fit_demand(
     *,
     as_of: dt.datetime,
     runs: int,
+    passage: Passage | None = None,
 ) -> FittedDemand:
-    """Fit the counts before `as_of` and draw each run's demand.
+    """Fit the counts before `as_of`, at security or at the `passage`, and draw each run's demand.
 
     Hours that were counted by then are certain.
     """
     terminal, calendar = inputs.terminal, calendar_for(inputs, counts, schedule)
-    counts = with_departures(counts, schedule)
     start = min(max(counts.first_day, as_of.date() - MOST_DAYS * DAY), dates[0] - DAY)
-    flown = flights_to_fit(schedule, terminal, start, dates[-1] + DAY)
+    flown = flights_to_fit(schedule, terminal, start, dates[-1] + DAY, passage)
+    counts, prior = with_departures(counts, schedule, passage), passage.prior if passage else USUAL_PRIOR
     with threadpool_limits(1):  # the matrices are too small to gain from threads
-        fit = fit_counts(flown, counts, calendar, as_of=as_of, since=dates[0] - DAY, until=dates[-1] + DAY)
+        fit = fit_counts(
+            flown, counts, calendar, as_of=as_of, since=dates[0] - DAY, until=dates[-1] + DAY, prior=prior
+        )
         ahead = look_ahead(fit)
         factors = draw_factors(fit, ahead, runs=runs, seed=inputs.options.seed)
 

@@ -2,21 +2,24 @@
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import polars as pl
 
 from wayworks.common.days import DAY, midnight
-from wayworks.common.errors import InputError
+from wayworks.common.errors import InputError, listed, quoted, suggestion
 from wayworks.common.tables import Column, Reading, Source, check_names
+from wayworks.common.tables.headers import squashed
 from wayworks.terminal.calibration.agreement import check_clocks, check_seats
 from wayworks.terminal.layout import Terminal
+from wayworks.terminal.layout.facilities import plain_name
 from wayworks.terminal.observations import (
     COUNT_COLUMNS,
     OCCUPANCY_COLUMNS,
     SPECIAL_DAY_COLUMNS,
     Counts,
-    read_counts,
+    read_process_counts,
     read_special_days,
 )
 from wayworks.terminal.observations.roster import ROSTER_COLUMNS
@@ -25,6 +28,7 @@ from wayworks.terminal.schedule import Schedule, read_schedule
 from wayworks.terminal.schedule.columns import COLUMNS
 from wayworks.terminal.schedule.legs import CANCELLED
 from wayworks.terminal.schedule.schedule import as_list
+from wayworks.terminal.workflow.shared.process_flights import Passage
 
 _CHECKED_DAYS = 56
 _ALL_COLUMNS = (*COLUMNS, *COUNT_COLUMNS, *ROSTER_COLUMNS, *OCCUPANCY_COLUMNS, *SPECIAL_DAY_COLUMNS)
@@ -36,9 +40,15 @@ class Inputs:
 
     sources: Sequence[Source]
     terminal: Terminal
-    counts: Counts | None
+    counts: Counts | None  # at security
     special_days: Mapping[dt.date, str]
     options: InputOptions
+    other_counts: Mapping[str, Counts] = field(default_factory=dict)  # by process
+
+    @property
+    def any_counts(self) -> Counts | None:
+        """Security's, or else another process's."""
+        return self.counts or next(iter(self.other_counts.values()), None)
 
     def schedule(self, date: dt.date | None = None, *, as_flown: bool = False) -> Schedule:
         """It is refused if the counts contradict it."""
@@ -54,6 +64,14 @@ class Inputs:
         )
         if self.counts:
             _check_agreement(self.counts, schedule, date)
+        for process, counts in self.other_counts.items():
+            first, last = max(counts.first_day, counts.last_day - _CHECKED_DAYS * DAY), counts.last_day
+            flights = Passage.of(terminal, process).flights(
+                schedule, terminal, first, max(last, date or last)
+            )
+            if (recent := counts.between(midnight(first), midnight(last + DAY))).readings["value"].sum():
+                check_seats(recent, flights)
+                check_clocks(recent, flights)
         return schedule
 
 
@@ -78,25 +96,53 @@ def open_inputs(options: InputOptions, special_days: Source | None = None) -> In
     terminal = Terminal.of(options.terminal).model_copy(
         update={key: value for key, value in given.items() if value is not None}
     )
-    past = None
+    past = {}
     if options.counts is not None:
         reading = replace(
             reading_of(COUNT_COLUMNS, options), sheet=options.counts_sheet, sheet_option="--counts-sheet"
         )
-        past = read_counts(
+        past = read_process_counts(
             options.counts,
+            partial(_process_of, terminal, options.counts_at),
             reading=reading,
             labels=options.time_labels,
             timezone=terminal.timezone,
             airport=terminal.airport and terminal.airport.upper(),
         )
+    elif options.counts_at is not None:
+        raise InputError("--counts-at says where the counts were taken. Add them with --counts.")
     elif special_days is not None:
         raise InputError(
             "--special-days needs --counts, from which to learn them. Add those, or leave it out."
         )
     reading = replace(reading_of(SPECIAL_DAY_COLUMNS, options), sheet=None, sheet_option="a file of its own")
     special = {} if special_days is None else read_special_days(special_days, reading=reading)
-    return Inputs(as_list(options.schedule), terminal, past, special, options)
+    security = past.pop(terminal.security.name, None) if terminal.security else None
+    return Inputs(as_list(options.schedule), terminal, security, special, options, past)
+
+
+def _process_of(terminal: Terminal, usual: str | None, place: str | None, written: str | None) -> str:
+    """The process written beside a place; or the one that it names, or alone has; or else the usual one."""
+    by_name = {squashed(each.name): each for each in terminal.processes}
+    if terminal.security:
+        by_name = dict.fromkeys(("security", "screening", "securityscreening"), terminal.security) | by_name
+    for name, source in ((usual, "--counts-at"), (written, "--counts")):
+        if name is not None and squashed(name) not in by_name:
+            hint = suggestion(name, [each.name for each in terminal.processes])
+            raise InputError(f"{source}: the terminal has no process {quoted(name)}. {hint}")
+    default = by_name[squashed(usual)] if usual else terminal.security
+    owners = [
+        each
+        for each in terminal.processes
+        if place and any(plain_name(own.name) == plain_name(place) for own in each.facilities)
+    ]
+    named = by_name.get(squashed(written or place or ""))
+    if process := named or (default if not owners or default in owners else len(owners) == 1 and owners[0]):
+        return process.name
+    raise InputError(
+        f"--counts: it is not clear which process {quoted(place) if place else 'the file'} counts. "
+        f"Name it with --counts-at: {listed(each.name for each in owners or terminal.processes)}."
+    )
 
 
 def reading_of(columns: Sequence[Column], options: InputOptions) -> Reading:

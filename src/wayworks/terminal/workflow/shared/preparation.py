@@ -22,6 +22,7 @@ from wayworks.terminal.workflow.shared.days import measure_landside_s, measure_r
 from wayworks.terminal.workflow.shared.demand_fit import FittedDemand, fit_demand
 from wayworks.terminal.workflow.shared.flights import expect_flights
 from wayworks.terminal.workflow.shared.inputs import Inputs, open_inputs
+from wayworks.terminal.workflow.shared.process_steps import fit_processes, settle_processes
 from wayworks.terminal.workflow.shared.rosters import find_process, with_rosters
 from wayworks.terminal.workflow.shared.study import Study, check_day_size, check_size
 
@@ -47,16 +48,16 @@ def prepare_study(
 ) -> Study:
     """Read the schedule unless it is given, and settle the days, the passengers and the layout."""
     _check_together(inputs, options)
-    terminal, (start, date_reason) = inputs.terminal, first_date(options, inputs.counts)
+    terminal, (start, date_reason) = inputs.terminal, first_date(options, inputs.any_counts)
     schedule = schedule or inputs.schedule(start)
     dates = choose_dates(schedule, start, options.days, date_reason)
     expected = expect_flights(schedule, terminal, dates, options.daily_passengers)
     flights, arrivals = expected.departures, expected.arrivals
+    flights, arrivals, processes = fit_processes(inputs, schedule, dates, options, flights, arrivals)
     check_size(arrivals)
 
     fitted = None
     if inputs.counts:
-        find_process(terminal, "--counts")
         as_of = choose_as_of(options, dates)
         fitted = fit_demand(inputs, inputs.counts, schedule, dates, as_of=as_of, runs=options.runs)
         daily = fitted.flow.sum(axis=1)
@@ -85,7 +86,8 @@ def prepare_study(
         behaviour=behaviour,
         landside_s=np.zeros((len(terminal.all_journeys), ITINERARIES)),
     )
-    return _with_counts(study, fitted) if fitted else study
+    study = _with_counts(study, fitted) if fitted else study
+    return settle_processes(study, processes)
 
 
 def _with_counts(study: Study, fitted: FittedDemand) -> Study:
@@ -97,11 +99,11 @@ def _with_counts(study: Study, fitted: FittedDemand) -> Study:
 
 
 def _check_together(inputs: Inputs, options: ForecastOptions) -> None:
-    if inputs.counts and options.daily_passengers:
+    if inputs.any_counts and options.daily_passengers:
         raise InputError(
             "--counts and --daily-passengers each set the level of demand. Give only one of them."
         )
-    if options.as_of is not None and not inputs.counts:
+    if options.as_of is not None and not inputs.any_counts:
         raise InputError("--as-of updates a forecast from the counts so far. Add them with --counts.")
 
 

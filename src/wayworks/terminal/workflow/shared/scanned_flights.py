@@ -9,6 +9,7 @@ from wayworks.terminal.observations import Counts
 from wayworks.terminal.schedule import Schedule
 from wayworks.terminal.schedule.airlines import known_airline
 from wayworks.terminal.schedule.identity import designator
+from wayworks.terminal.workflow.shared.process_flights import Passage
 
 _LATEST, _WITHIN = (
     "-1h",
@@ -16,10 +17,10 @@ _LATEST, _WITHIN = (
 )  # a scan is for a flight from an hour before it, if delayed, to ten hours after
 
 
-def with_departures(counts: Counts, schedule: Schedule) -> Counts:
-    """Only scans of the schedule's flights are kept. A codeshare's number finds its aircraft."""
-    if counts.scans.is_empty():
-        return counts
+def with_departures(counts: Counts, schedule: Schedule, passage: Passage | None) -> Counts:
+    """Only scans of the schedule's departures are kept. A codeshare's number finds its aircraft."""
+    if counts.scans.is_empty() or (passage and passage.direction == "arrival"):
+        return replace(counts, scans=counts.scans.clear())
     written = counts.scans["flight"].unique()
     scans = counts.scans.drop("departure").with_columns(
         name=pl.col("flight").replace_strict(written, [_name(text) for text in written]),

@@ -16,6 +16,7 @@ from wayworks.terminal.engine import Model, Past, Staffing
 from wayworks.terminal.options import MAX_DAILY_PASSENGERS, ForecastOptions
 from wayworks.terminal.schedule import Schedule
 from wayworks.terminal.workflow.shared.demand_fit import FittedDemand
+from wayworks.terminal.workflow.shared.process_counts import CountedProcess
 
 NO_JOURNEY = "no journey fits"
 
@@ -37,8 +38,9 @@ class Study:
     assumed_layout: bool
     behaviour: Behaviour
     landside_s: np.ndarray  # as in `Timing`
-    allocation: Allocation | None = None  # these two come with `fitted`
+    allocation: Allocation | None = None  # this comes with `fitted`, and the next with any counts
     past: Past | None = None
+    counted: tuple[CountedProcess, ...] = ()  # the processes with counts, but for security
     earlier_min: float = 0  # a scenario's shift of the fitted flow
     staffing: tuple[Staffing, ...] = ()
     waiting: tuple[dt.date, np.ndarray] | None = None  # parties seen in a queue at `--as-of`, and their day
