@@ -1,5 +1,6 @@
 """Fitting, against logs from an independent simulation and against what a queue must do."""
 
+import datetime as dt
 import tomllib
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 from benchmarks.terminal.queue_logs import Truth, simulate_log
 from benchmarks.terminal.waits import score_hall
-from tests.terminal.waits.logs import EVERYTHING, fitted_terminal, hourly
+from tests.terminal.waits.logs import EVERYTHING, MIDNIGHT, fitted_terminal, hourly
 from wayworks import InputError, terminal
 from wayworks.common.files import Upload
 from wayworks.terminal import example
@@ -158,6 +159,18 @@ def test_a_file_of_format_1_is_fitted_too(log, given):
     first, second = result.terminal.security.facilities
     assert (first.service_s, second.service_s) == (3600 / 195, pytest.approx(40, rel=0.05))
     assert [each.place for each in result.terminal.fitted] == [name]
+
+
+@pytest.mark.parametrize("sizes", [[60, 90, 150, 110, 220], [90]])
+def test_rushes_off_aircraft_are_taken_neither_for_slow_service_nor_for_a_delay(sizes):
+    """The log is the engine's own, in 10-minute periods with no count of flights."""
+    lands = [MIDNIGHT + dt.timedelta(minutes=37 * n) for n in range(9, 150)]
+    schedule = pl.DataFrame({"arrival": lands, "passengers": np.resize(sizes, len(lands))})
+    roster = pl.DataFrame({"start": ["00:00"], "end": ["24:00"], "place": "Immigration", "servers": 9})
+    truth = fitted_terminal("Immigration")
+    queue = terminal.forecast(schedule, terminal=truth, servers=roster, runs=1, days=4).processes
+    log = queue.filter(place="Immigration").select("time", "place", "arrivals", "open", "wait_mean_min")
+    assert value(terminal.calibrate(log, terminal=truth), "service_s")["value"] == pytest.approx(50, rel=0.2)
 
 
 def test_an_unclear_facility_is_a_question(log):

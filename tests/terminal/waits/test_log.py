@@ -22,8 +22,11 @@ def read(write, text, **keywords):
     return read_log(write(text, "log.csv"), reading=Reading(columns=keywords.pop("columns", {})), **keywords)
 
 
-def test_cbp_s_export(write):
-    log = read(write, CBP)
+@pytest.mark.parametrize(
+    "text", [CBP, CBP.replace(CBP.split()[0], CBP.split()[0].upper()), CBP.replace("XYZ,60", "xyz.,60")]
+)
+def test_cbp_s_export(write, text):
+    log = read(write, text)
     assert (log.airport, log.server_noun, log.classes) == (
         "XYZ",
         "booth",
@@ -68,6 +71,12 @@ def test_headers_and_units(write, header, waits):
     ]
 
 
+def test_passengers_may_have_a_thousands_mark_or_decimals(write):
+    text = "time;pax;lanes;waits\n2026-05-17 12:00;{};3;5\n2026-05-17 13:00;900;3;6\n"
+    found = [read(write, text.format(each)).rows.row(0, named=True) for each in ("1.098", "1,098", "10,5")]
+    assert [(row["passengers"], row["wait_min"]) for row in found] == [(1098, 5), (1098, 5), (10.5, 5)]
+
+
 def test_the_mean_wait_is_taken_and_never_the_longest(write):
     text = "time,pax,lanes,Max wait,{}\n2026-05-17 12:00,40,3,20,5\n2026-05-17 13:00,40,3,20,6\n"
     assert read(write, text.format("Average wait")).rows["wait_min"].to_list() == [5, 6]
@@ -93,7 +102,7 @@ def test_columns_that_do_not_add_up_are_no_classes(write):
         "time,pax,lanes,wait,Transfer pax,PRM pax\n2026-05-17 12:00,40,3,5,9,1\n2026-05-17 13:00,40,3,5,9,1",
     )
     assert log.classes == ()
-    assert "do not add up" in log.notes[-1]
+    assert "do not add up" in log.cautions[-1]
 
 
 def test_places_keep_their_own_periods_and_every_row_gets_a_wait(write):

@@ -90,7 +90,7 @@ def prepare_day(
     slots = np.where(in_day, (minutes_s - start_s) // interval_s, len(times_s)).astype(np.uint16)
     minutes, whole_day = local_times(minutes_s, timezone), minutes_of(date, timezone)
     in_use = count_open(model, minutes, staffing)
-    in_use = past.enough_open(in_use, _wall_clock(minutes)) if past else in_use
+    in_use = past.enough_open(model.places, in_use, _wall_clock(minutes)) if past else in_use
     plan = Plan(
         records,
         serves,

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wayworks.terminal.layout import Place
+
 _HEADROOM = 1.2  # places that only just keep up would build a queue, and so pass people later than counted
 
 
@@ -30,14 +32,22 @@ class Past:
         minutes = (clock - np.datetime64(self.start)) // np.timedelta64(1, "m")
         return np.pad(throughput.per_hour, 1).take(minutes + 1, mode="clip")
 
-    def enough_open(self, opened: np.ndarray, clock: np.ndarray) -> np.ndarray:
+    def rates_per_hour(self, places: list[Place], throughput: Throughput, opened: np.ndarray) -> np.ndarray:
+        """[time, its place]: what each server passes, where `opened` is [time, place]."""
+        slowing = [
+            places[n].service_factor * places[n].fitted.slowing(opened[:, n]) for n in throughput.places
+        ]
+        return 3600 / self.service_s[throughput.places] / np.transpose(slowing)
+
+    def enough_open(self, places: list[Place], opened: np.ndarray, clock: np.ndarray) -> np.ndarray:
         """`opened`, [minute, place], with more wherever too few are open to pass those who were counted."""
-        opened = opened.copy()
+        opened, minutes = opened.copy(), np.arange(len(clock))
         for each in self.throughputs:
-            places, passed = np.array(each.places), self.per_hour(each, clock)
-            rates = 3600 / self.service_s[places]
-            capacities = opened[:, places] * rates
+            numbers, passed = np.array(each.places), self.per_hour(each, clock)
+            rates = self.rates_per_hour(places, each, opened.clip(1))
+            capacities = opened[:, numbers] * rates
             capacity, largest = capacities.sum(axis=1), capacities.argmax(axis=1)
             lacking = np.where(passed > capacity, _HEADROOM * passed - capacity, 0)
-            opened[np.arange(len(clock)), places[largest]] += np.ceil(lacking / rates[largest]).astype(int)
+            gains = rates * [places[n].fitted.server_power for n in numbers]  # from one more server
+            opened[minutes, numbers[largest]] += np.ceil(lacking / gains[minutes, largest]).astype(int)
         return opened

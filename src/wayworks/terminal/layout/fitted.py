@@ -36,8 +36,9 @@ class Fitted(Settings):
     hour_spread: Spread = 0  # of service times
     delay_spread: Spread = 0  # from hour to hour
 
-    # Only `calibrate` reads this: the servers in a log's row of flights open this long after the row starts.
-    log_lag_min: Annotated[float, Field(ge=0, le=60)] = 0
+    # Only `calibrate` reads these. The engine knows when servers open, and when people come.
+    log_lag_min: Annotated[float, Field(ge=0, le=60)] = 0  # a row of flights has its servers this much later
+    log_bunch: Annotated[float, Field(ge=0, le=1000)] = 0  # without flights, so many come together
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -14,16 +14,30 @@ from wayworks.terminal.observations.times import time_columns
 
 CITIZEN, VISITOR, GLOBAL_ENTRY = "citizen", "visitor", "global entry"
 LONGEST_WAIT_MIN = 1440
+SERVED = "throughput|processed|served|screened"
 
 _PEOPLE = "passengers?|pax|people|persons|travell?ers"
 _COUNT = "total|all|count|number|num|no|of"
-_UNITS = {"s": 1 / 60, "sec": 1 / 60, "secs": 1 / 60, "seconds": 1 / 60, "h": 60, "hrs": 60, "hours": 60}
+_UNITS = {
+    "s": 1 / 60,
+    "sec": 1 / 60,
+    "secs": 1 / 60,
+    "seconds": 1 / 60,
+    "h": 60,
+    "hr": 60,
+    "hrs": 60,
+    "hour": 60,
+    "hours": 60,
+}
+_UNIT = re.compile(r"(?<![a-z])(s|h)(?![a-z])|(sec|hr|hour)")
 _MINUTES = "m|mins?|minutes?"
 _WAIT = "wait(?:ing)?(?:times?)?|waits|queu(?:e|e?ing)times?|wartezeit"
 _OF_WAIT = f"all|overall|measured|actual|queue|in|{_MINUTES}|{'|'.join(_UNITS)}"
 _SERVERS = "servers?|booths?|lanes?|desks?|counters?|positions?|officers?|agents?|kiosks?|e?gates"
 _OF_SERVERS = f"open(?:ed)?|used|active|staffed|manned|inuse|av(?:g|erage)|mean|security|checkin|{_COUNT}"
 _PLACE = "place|facility|(?:security)?checkpoint|queue|hall|location|area|zone"
+_NO_CLASS = r"\d|wait|exclud|queue|\bper\b|%"
+_CLASS_HEADER = re.compile(rf"(?P<first>.+?) ?(?:{_PEOPLE})(?: ?(?:{_COUNT}))?|(?:{_PEOPLE}) ?(?P<last>.+)")
 _CBP_CLASSES = {
     "usa?": CITIZEN,
     "uscitizens?": CITIZEN,
@@ -52,7 +66,7 @@ LOG_COLUMNS = (
         (
             any_order(_PEOPLE, also=f"{_COUNT}|arriv(?:ing|ed|als)|join(?:ing|ed)"),
             any_order("arrivals|inflow|entries|demand|volume", also=f"{_COUNT}|{_PEOPLE}|queue"),
-            any_order("throughput|processed|served|screened", also=f"{_COUNT}|{_PEOPLE}"),
+            any_order(SERVED, also=f"{_COUNT}|{_PEOPLE}"),
             "total|count|passagiere",
         ),
     ),
@@ -67,13 +81,13 @@ LOG_COLUMNS = (
 
 def read_waits_min(table: Table) -> pl.Series:
     """In minutes, unless the header names another unit. A wait may also be written as a time."""
-    words = re.findall("[a-z]+", folded(re.sub("(?<=[a-z])(?=[A-Z])", " ", table.heading("wait"))))
     texts = table["wait"]
     if texts.str.contains(":").any():
         heading = folded(table.heading("wait"))
         pair_min = 1 / 60 if re.search("m:s", heading) else 1 if re.search("h:m", heading) else None
         return table.convert("wait", lambda text: _parse_duration(text, pair_min), pl.Float64)
-    unit_min = next((_UNITS[word] for word in words if word in _UNITS), 1)
+    unit = _UNIT.search(folded(table.heading("wait")))
+    unit_min = _UNITS[unit[1] or unit[2]] if unit else 1
     units = "|".join(name for name, size in _UNITS.items() if size == unit_min) or _MINUTES
     return read_numbers(table, "wait", most=LONGEST_WAIT_MIN / unit_min, units=units) * unit_min
 
@@ -96,24 +110,17 @@ def _parse_duration(text: str, pair_min: float | None) -> float | None:
 
 def class_columns(table: Table, known: Sequence[str]) -> dict[str, str]:
     """The columns that may count one class, by its name: `Visitor pax`, or a `known` name alone."""
-    found = {}
+    found, stems = {}, {_stem(name) for name in (*known, CITIZEN, VISITOR, "resident", "foreigner")}
     for column, header in table.headers.items():
-        words = re.findall(r"[^\W_]+", folded(re.sub("(?<=[a-z])(?=[A-Z])", " ", header)))
-        name = " ".join(word for word in words if not re.fullmatch(f"{_PEOPLE}|{_COUNT}", word))
-        if (
-            not column.startswith(OTHER)
-            or not name
-            or re.search(r"\d|wait|exclud|queue|per\b|%", header.lower())
-        ):
+        words = re.sub(r"[\W_]+", " ", folded(header)).strip()
+        if not column.startswith(OTHER) or re.search(_NO_CLASS, folded(header)):
             continue
-        is_known = _stem(name) in map(_stem, (*known, CITIZEN, VISITOR, "resident", "foreigner"))
-        if is_known or re.search(_PEOPLE, folded(header)):
-            own = class_name(name, known)
-            if own in found:
-                table.fail(
-                    column, table[column].is_not_null(), f"counts the class {quoted(own)} again. Remove one."
-                )
-            found[own] = column
+        counts = _CLASS_HEADER.fullmatch(words)
+        name = words if _stem(words) in stems else counts and (counts["first"] or counts["last"])
+        if name and (own := class_name(name, known)) in found:
+            table.fail(column, table[column].is_not_null(), f"counts {quoted(own)} again. Remove one column.")
+        if name:
+            found[class_name(name, known)] = column
     return found
 
 

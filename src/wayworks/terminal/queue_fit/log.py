@@ -17,6 +17,7 @@ from wayworks.terminal.queue_fit.columns import (
     CITIZEN,
     GLOBAL_ENTRY,
     LOG_COLUMNS,
+    SERVED,
     class_columns,
     class_name,
     read_waits_min,
@@ -42,7 +43,8 @@ class QueueLog:
     classes: tuple[str, ...]
     server_noun: str  # as the header calls them
     airport: str | None
-    notes: tuple[str, ...]
+    note: str  # which columns were read
+    cautions: tuple[str, ...]
 
 
 def read_log(
@@ -60,8 +62,13 @@ def read_log(
     )
     if len(table) > MOST_ROWS:
         raise InputError(f"{table.name} has over {MOST_ROWS:,} rows. Export fewer months, or longer periods.")
-    table, notes = table.filled_down("log_date", "place"), list(table.cautions)
-    passengers = _passengers(table, classes, notes)
+    table, doubts = table.filled_down("log_date", "place"), list(table.cautions)
+    passengers = _passengers(table, classes, doubts)
+    if re.search(SERVED, table.headers.get("passengers", "").lower()):
+        doubts.append(
+            f"{quoted(table.headers['passengers'])} seems to count those served, and is read as those who "
+            "joined. That hides the rushes, so the fixed delay may be too long. Give arrivals if you can."
+        )
     table.require("servers")
     table.require("wait")
     table = table.with_texts("servers", table["servers"].str.replace("(?i)^closed$", "0"))
@@ -94,7 +101,7 @@ def read_log(
             f"{table.name} has {len(names)} classes, over the limit of {MAX_CLASSES}. Merge some."
         )
     noun = re.search("booth|lane|desk|counter|kiosk", table.headers["servers"].lower())
-    airports = table["airport"].drop_nulls().unique()
+    airports = first_spellings(table, "airport").drop_nulls().unique()
     airport = airports[0].upper() if len(airports) == 1 and re.fullmatch("[A-Za-z]{3}", airports[0]) else None
     read = listed(
         (
@@ -105,7 +112,7 @@ def read_log(
         20,
     )
     return QueueLog(
-        table.name, rows, names, noun[0] if noun else "server", airport, (f"Read {read}.", *notes)
+        table.name, rows, names, noun[0] if noun else "server", airport, f"Read {read}.", tuple(doubts)
     )
 
 
@@ -113,19 +120,20 @@ def _places(table: Table) -> dict[str, pl.Series]:
     places = first_spellings(table, "place")
     if "place" in table:
         table.refuse("place", places.is_null(), "names no place. Fill it in.")
-    if table["airport"].drop_nulls().n_unique() > 1:
-        places = (table["airport"].fill_null("") + " " + places.fill_null("")).str.strip_chars()
+    if (airports := first_spellings(table, "airport")).drop_nulls().n_unique() > 1:
+        places = (airports.fill_null("") + " " + places.fill_null("")).str.strip_chars()
     columns = {"process": first_spellings(table, "process"), "place": places.str.slice(0, 100)}
     if (count := pl.DataFrame(columns).n_unique()) > MOST_PLACES:
         raise InputError(f"{table.name} has {count:,} places, over the limit of {MOST_PLACES}. Split it.")
     return columns
 
 
-def _passengers(table: Table, known: Sequence[str], notes: list[str]) -> pl.DataFrame:
+def _passengers(table: Table, known: Sequence[str], doubts: list[str]) -> pl.DataFrame:
     """The total, and each class's where the columns of classes add up to it."""
 
     def numbers(column: str) -> pl.Series:
-        return read_numbers(table, column, most=_MOST_PASSENGERS)
+        has_decimals = table[column].str.contains(r"[.,](?:\d\d?|\d{4,})$").any()  # as a mean of days has
+        return read_numbers(table, column, most=_MOST_PASSENGERS, whole=not has_decimals)
 
     columns = {} if "class" in table else class_columns(table, known)
     if len(columns) < 2:
@@ -136,7 +144,7 @@ def _passengers(table: Table, known: Sequence[str], notes: list[str]) -> pl.Data
 
     def adds_up() -> bool:
         summed = pl.DataFrame(counts).sum_horizontal()
-        return total is None or (summed - total).abs().sum() <= 0.01 * total.sum()
+        return total is None or (summed - total).abs().sum() <= 0.01 * float(total.sum())
 
     members, citizens = (class_name(each, known) for each in (GLOBAL_ENTRY, CITIZEN))
     if not adds_up() and {members, citizens} <= counts.keys():  # CBP counts members in both its other classes
@@ -146,7 +154,7 @@ def _passengers(table: Table, known: Sequence[str], notes: list[str]) -> pl.Data
             counts[citizens] += counts.pop(members)
     if not adds_up():
         headers = listed(quoted(table.headers[column]) for column in columns.values())
-        notes.append(f"{headers} do not add up to the passengers, so they are not read as classes.")
+        doubts.append(f"{headers} do not add up to the passengers, so they are not read as classes.")
         return numbers("passengers").to_frame("passengers")
     classes = pl.DataFrame({CLASS + name: each for name, each in counts.items() if each.sum()})
     return classes.with_columns(passengers=pl.DataFrame(counts).sum_horizontal() if total is None else total)
@@ -166,6 +174,10 @@ def _times(table: Table, rows: pl.DataFrame, labels: str | None, timezone: str |
     if names_hours or (is_hourly and "flights" in table):
         starts = times - _HOUR * at_end
         return pl.DataFrame({"time": times, "start": starts, "end": starts + _HOUR})
+    is_alone = rows.select(pl.len().over("process", "place") == 1).to_series()
+    table.refuse(
+        "place" if "place" in table else column, is_alone, "has only this row. Correct or remove it."
+    )
     numbered = rows.with_row_index("number")
     parts = [
         read_intervals(

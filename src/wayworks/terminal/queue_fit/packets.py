@@ -38,7 +38,9 @@ def draw_packets(periods: Periods, queue: Queue, draws: int, random: np.random.G
     else:
         length_min = (periods.length_min / counts.clip(1))[period]
         after_min = turn * length_min
-        shares = random.gamma(people / queue.mean_party, size=packets.shape) + 1e-12
+        shares = (
+            random.gamma(people / (queue.fitted.log_bunch or queue.mean_party), size=packets.shape) + 1e-12
+        )
         totals = np.add.reduceat(shares, np.flatnonzero(turn == 0), axis=1) if len(period) else shares
         shares /= totals.repeat(counts[counts > 0], axis=1)
     luck = 1 + queue.variation / np.sqrt(people.clip(1)) * random.standard_normal(packets.shape, np.float32)

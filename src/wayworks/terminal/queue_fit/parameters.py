@@ -39,7 +39,7 @@ def list_groups(periods: Periods, prior: Queue) -> dict[str, Group]:
     }
     if periods.by_flight:
         groups["lag"] = Group([30.0], 15.0, 0, 60, in_queue=True)
-    if len(classes) > 1:
+    if periods.shares.std(axis=0).max() > 1e-6:
         groups["service_by_class"] = Group(classes, 1.0, -2, 2, in_queue=True)
         groups["delay_by_class"] = Group(classes, 1.0, -2, 2)
     if np.ptp(periods.days) >= 13:
@@ -77,7 +77,7 @@ class Parameters:
     def joined(self, values: dict[str, np.ndarray]) -> np.ndarray:
         """A group with no values takes its prior's means."""
         return np.concatenate(
-            [values.get(name, each.means) for name, each in self.groups.items()], dtype=float
+            [np.asarray(values.get(name, each.means), float) for name, each in self.groups.items()]
         )
 
     def queue(self, vector: np.ndarray) -> Queue:

@@ -24,6 +24,7 @@ class Periods:
     wait_min: np.ndarray  # the measured mean, or NaN
     classes: tuple[str, ...]
     by_flight: bool
+    off_aircraft: bool  # whether the user's terminal file says that they all come by air
 
     def __len__(self) -> int:
         return len(self.start_min)

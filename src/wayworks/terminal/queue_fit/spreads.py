@@ -28,14 +28,15 @@ def fit_day_spread(replay: Replay, queue: Queue) -> Queue:
     return queue.changed(day_spread=_root(excess, (0, 0.05, 0.1, 0.2, 0.35), queue.fitted.day_spread))
 
 
-def fit_hour_spreads(replay: Replay, queue: Queue) -> Queue:
+def fit_hour_spreads(replay: Replay, queue: Queue, *, of_service: bool) -> Queue:
     """Widen the periods' bands until they hold their share. A wait that was rounded may miss by that much."""
     measured = replay.periods.measured
     measured_min = replay.periods.wait_min[measured]
-    rounding_min = 0.5 if (measured_min % 1 == 0).all() else 0.1
+    rounding_min = 0.5 if (measured_min % 1 == 0).all() else 0.25
 
     def with_spread(spread: float) -> Queue:
-        return queue.changed(delay_spread=spread, hour_spread=_SERVICE_SHARE * spread)
+        hour_spread = _SERVICE_SHARE * spread if of_service else queue.fitted.hour_spread
+        return queue.changed(delay_spread=spread, hour_spread=hour_spread)
 
     def excess(spread: float) -> float:
         mean_min, draws_min = replay.waits_min(with_spread(spread))

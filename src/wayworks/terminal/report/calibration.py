@@ -28,10 +28,9 @@ _KEYS = {
     "delay_spread": "spread of the delay by hour",
 }
 _UNTOLD = {
-    "service": "the service time, since no queue stands out",
-    "service_by_class": "any difference in service between the classes",
+    "service_by_class": "the classes apart",
     "load": "any effect of load on pace",
-    "day_spread": "the spread from day to day, which takes a week",
+    "day_spread": "the spread from day to day",
 }
 _MEASURED = Line("measured_min", "Measured", INK, thin=True)
 _BAND = ("wait_mean_p10_min", "wait_mean_p90_min")
@@ -44,13 +43,22 @@ def calibration_title(result: Calibration) -> str:
 
 
 def calibration_headlines(result: Calibration) -> list[Headline]:
-    """For each place: what was found, whether to trust it, and what the log could not tell."""
+    """What was found, whether to trust it, and what the log could not tell. Several places get one each."""
     places, headlines = result.summary["places"], []
     for name, place in places.items():
-        for each in _findings(result, name, place):
-            headlines.append(
-                Headline(each.topic, f"{name}: {each.text}", each.tone) if len(places) > 1 else each
-            )
+        own = list(_findings(result, name, place))
+        tone = "caution" if any(each.tone == "caution" for each in own) else "plain"
+        headlines += (
+            own
+            if len(places) == 1
+            else [
+                Headline(
+                    capitalised(place["process"]), " ".join([f"{name}:", *(each.text for each in own)]), tone
+                )
+            ]
+        )
+    if cautions := result.summary["cautions"]:
+        headlines.append(Headline("The log", " ".join(cautions), "caution"))
     text = "Give the terminal.toml beside this report to forecast and plan (--terminal)."
     if result.summary["layout_assumed"]:
         text += " Its layout is a plain one. To fit your own file, give that to calibrate (--terminal)."
@@ -58,35 +66,37 @@ def calibration_headlines(result: Calibration) -> list[Headline]:
 
 
 def _findings(result: Calibration, name: str, place: dict[str, Any]) -> Iterator[Headline]:
-    noun, told = result.summary["server_noun"], place["told"]
-    if not told:
-        yield Headline(
-            "Not fitted",
-            "The log has no measured wait, so the priors stand.",
-            "caution",
-        )
+    waits = dict(result.staffing.filter(place=name).select("servers_share", "wait_mean_min").rows())
+    if not place["told"]:
+        yield Headline("Not fitted", "The log has no measured wait, so the priors stand.", "caution")
     else:
-        yield _service(result.fitted.filter(place=name), name, place)
-        yield from _accuracy(result, name, place["scores"])
-        waits = dict(result.staffing.filter(place=name).select("servers_share", "wait_mean_min").rows())
-        text = (
-            f"In the last days fitted, the mean wait is {minutes(waits[1])}. With 15% more {noun}s "
-            f"it would be {minutes(waits[1.15])}, and with 15% fewer {minutes(waits[0.85])}."
-        )
-        doubt = " The log alone shows less effect than a queue must have, so this is partly assumed."
-        yield Headline("Staffing", text + doubt * place["servers_propped"])
-        has_classes = result.fitted.filter(place=name)["class"].is_not_null().any()
-        untold = [
-            words
-            for group, words in _UNTOLD.items()
-            if group not in told and (has_classes or "class" not in group)
-        ]
-        if untold:
-            keep = "that keeps its" if len(untold) == 1 else "those keep their"
-            text = f"The log does not tell {'; nor '.join(untold)}. So {keep} prior."
-            yield Headline("Kept", text, "plain" if "service" in told else "caution")
+        if "service" in place["told"] or place["fitted"]["delay_min"]:
+            yield _service(result.fitted.filter(place=name), name, place)
+            yield from _accuracy(result, name, place["scores"])
+        if "service" in place["told"] and waits[0.85] >= max(1, waits[1.15] + 0.2):
+            yield _staffing(waits, result.summary["server_noun"], is_propped=place["servers_propped"])
+        yield from _kept(place)
     if place["cautions"]:
         yield Headline("Check", " ".join(place["cautions"]), "caution")
+
+
+def _staffing(waits: dict[float, float], noun: str, *, is_propped: bool) -> Headline:
+    text = (
+        f"In the last days fitted, the mean wait is {minutes(waits[1])}. With 15% more {noun}s "
+        f"it would be {minutes(waits[1.15])}, and with 15% fewer {minutes(waits[0.85])}."
+    )
+    doubt = " The log alone shows less effect than a queue must have, so this is partly assumed."
+    return Headline("Staffing", text + doubt * is_propped)
+
+
+def _kept(place: dict[str, Any]) -> Iterator[Headline]:
+    told = {*place["told"], *["service_by_class"] * (not place["has_classes"])}
+    if "service" not in told:
+        text = "The log does not tell the service time, since no queue stands out. So that keeps its prior."
+        yield Headline("Kept", text, "caution")
+    elif untold := [words for group, words in _UNTOLD.items() if group not in told]:
+        keep = "that keeps its" if len(untold) == 1 else "those keep their"
+        yield Headline("Kept", f"The log does not tell {', nor '.join(untold)}. So {keep} prior.")
 
 
 def _service(values: pl.DataFrame, name: str, place: dict[str, Any]) -> Headline:
@@ -119,11 +129,11 @@ def _accuracy(result: Calibration, name: str, scores: dict[str, Any]) -> Iterato
         return
     ours, others = scores[_OURS], {method: each for method, each in scores.items() if method != _OURS}
     days = result.held_out.filter(place=name)["time"].dt.date().n_unique()
-    wins = all(ours["error_min"] <= each["error_min"] for each in others.values())
+    wins = all(round(ours["error_min"], 1) < round(each["error_min"], 1) for each in others.values())
     rivals = listed(f"{method} ({each['error_min']:.1f})" for method, each in others.items())
     text = (
         f"On {counted(days, 'held-out day')}, a period's mean wait was {ours['error_min']:.1f} minutes off. "
-        f"{'That is better than' if wins else 'That is not the best. Compare'} {rivals}. "
+        f"{'That is better than' if wins else 'That is not clearly the best. Compare'} {rivals}. "
         f"The 80% band held {ours['coverage']:.0f}% of periods."
     )
     yield Headline("Accuracy", text, "good" if wins and ours["coverage"] >= 70 else "caution")
@@ -137,12 +147,14 @@ def calibration_page(result: Calibration) -> str:
         ).map_elements(capitalised, pl.String),
     )
     scores = result.scores.with_columns(pl.col("method").map_elements(capitalised, pl.String))
+    longest_min = pl.max_horizontal("wait_mean_min", "measured_min")
+    with_waits = set(result.waits.filter(longest_min >= 0.5)["place"])
     places = {
         name: {
             "values": values.filter(place=name),
             "scores": scores.filter(place=name),
-            "charts": _charts(result, name),
-            "pair": _patterns(result, name),
+            "charts": _charts(result, name) if name in with_waits else {},
+            "pair": _patterns(result, name) if name in with_waits else {},
         }
         for name in result.summary["places"]
     }
@@ -194,7 +206,9 @@ def _by_period(rows: pl.DataFrame) -> Spec:
         Line("wait_mean_min", "Predicted", band=_BAND),
         *[_MEASURED] * rows["measured_min"].is_not_null().any(),
     ]
-    return line_chart(rows, date_axis(), lines, "Mean wait, minutes", 240)
+    axis, is_brief = date_axis(), rows["time"].dt.date().n_unique() < 2
+    axis["axis"] |= {"format": "%H:%M"} if is_brief else {"tickCount": "day"}
+    return line_chart(rows, axis, lines, "Mean wait, minutes", 240)
 
 
 def _patterns(result: Calibration, name: str) -> dict[str, Spec]:

@@ -39,6 +39,7 @@ class Subject:
     facility: ServicePoint
     periods: Periods
     prior: Queue
+    has_classes: bool  # whether the log counts any that the terminal knows
     cautions: tuple[str, ...]
 
 
@@ -131,7 +132,9 @@ def lands_at(terminal: Terminal, process: Process) -> bool:
     return "departure" not in directions and bool(directions)
 
 
-def prepare_subject(terminal: Terminal, log: QueueLog, place: LoggedPlace, match: Match) -> Subject:
+def prepare_subject(
+    terminal: Terminal, log: QueueLog, place: LoggedPlace, match: Match, *, is_users: bool
+) -> Subject:
     """Classes that the terminal lacks cannot be fitted, since no forecast could use them."""
     (process, facility), rows, cautions = match, place.rows, []
     classes = [name for name in log.classes if rows[CLASS + name].sum()]
@@ -141,7 +144,7 @@ def prepare_subject(terminal: Terminal, log: QueueLog, place: LoggedPlace, match
             "used. Add them to the classes in [passengers], in format 2, or rename the log's."
         )
     mix = usual_mix(terminal, process, facility)
-    if classes and not unknown:
+    if has_classes := bool(classes) and not unknown:
         counts = rows.select(CLASS + name for name in classes).to_numpy()
         counts = np.where(counts.any(axis=1, keepdims=True), counts, counts.sum(axis=0))
     else:
@@ -153,10 +156,9 @@ def prepare_subject(terminal: Terminal, log: QueueLog, place: LoggedPlace, match
     if by_flight:
         aboard = max(passengers[flights > 0].sum() / flights.sum(), 50)
         flights = np.where(flights > 0, flights, np.ceil(passengers / aboard))
-    elif lands_at(terminal, process) and np.median(end_min - start_min) > 15:
+    elif lands_at(terminal, process):
         cautions.append(
-            "With no count of flights, people are taken to come evenly in each period, though they come by "
-            "the planeload. Add a flights column, or give shorter periods."
+            "Rushes off aircraft pass for slow service, and with no flights column they are a guess."
         )
     periods = Periods(
         start_min=start_min,
@@ -168,6 +170,7 @@ def prepare_subject(terminal: Terminal, log: QueueLog, place: LoggedPlace, match
         wait_min=rows["wait_min"].to_numpy(),
         classes=tuple(classes),
         by_flight=by_flight,
+        off_aircraft=is_users and lands_at(terminal, process),
     )
     fitted = terminal.fitted_at(process, facility)
     prior = Queue(
@@ -177,4 +180,6 @@ def prepare_subject(terminal: Terminal, log: QueueLog, place: LoggedPlace, match
         party_size_shares=terminal.passengers.party_size_shares,
         arrivals=terminal.arrivals,
     )
-    return Subject(place.name or facility.name, process, facility, periods, prior, tuple(cautions))
+    return Subject(
+        place.name or facility.name, process, facility, periods, prior, has_classes, tuple(cautions)
+    )

@@ -75,7 +75,7 @@ def write_roster(document: Any, place: LoggedPlace, subject: Subject, lag_min: f
 
 def logged_mix(log: QueueLog, places: list[LoggedPlace]) -> dict[str, float]:
     """The shares of the log's classes."""
-    totals = {name: sum(each.rows[CLASS + name].sum() for each in places) for name in log.classes}
+    totals = {name: sum(float(each.rows[CLASS + name].sum()) for each in places) for name in log.classes}
     return {name: round(count / sum(totals.values()), 3) for name, count in totals.items() if count}
 
 

@@ -61,8 +61,7 @@ def run_calibration(options: CalibrateOptions) -> Calibration:
     done = list(with_progress(parallel_map(_run, jobs, options.workers), total=len(jobs), label="Fitting"))
     fits, waits, responses = map(list, zip(*done[: len(subjects)], strict=True))
     for place, subject, fit in zip(places, subjects, fits, strict=True):
-        if fit.told:
-            write_fit(document, subject, fit)
+        write_fit(document, subject, fit)
         if given is None:
             write_roster(document, place, subject, fit.queue.fitted.log_lag_min)
 
@@ -83,7 +82,10 @@ def run_calibration(options: CalibrateOptions) -> Calibration:
             "terminal": terminal.name,
             "airport": terminal.airport or log.airport,
             "layout_assumed": given is None,
-            "server_noun": log.server_noun,
+            "server_noun": log.server_noun
+            if len({each.process.name for each in subjects}) == 1
+            else "server",
+            "cautions": list(log.cautions),
             "places": {
                 each.name: _describe(each, fit, scores) for each, fit in zip(subjects, fits, strict=True)
             },
@@ -115,7 +117,10 @@ def _subjects(
         for each, (process, place) in zip(places, names, strict=False)
     ]
     matches = find_facilities(terminal, log, named or places, options.facility)
-    return document, [prepare_subject(terminal, log, *each) for each in zip(places, matches, strict=True)]
+    return document, [
+        prepare_subject(terminal, log, *each, is_users=given is not None)
+        for each in zip(places, matches, strict=True)
+    ]
 
 
 def _run(job: Callable[[], Any]) -> Any:
@@ -141,7 +146,9 @@ def _calibrate(subject: Subject, seed: int) -> tuple[Fit, np.ndarray, pl.DataFra
 
 def _describe(subject: Subject, fit: Fit, scores: pl.DataFrame) -> dict[str, Any]:
     days, cautions, most = np.unique(fit.periods.days), list(subject.cautions), subject.periods.servers.max()
-    if most >= subject.facility.servers + 1:
+    if subject.facility.fast_track_servers:
+        cautions.append("The log is taken to be of its regular queue. Leave out any fast track's figures.")
+    if most >= subject.facility.servers + subject.facility.fast_track_servers + 1:
         cautions.append(
             f"The log has up to {most:g} open, and the terminal file only {subject.facility.servers}. "
             "Correct its number."
@@ -158,6 +165,7 @@ def _describe(subject: Subject, fit: Fit, scores: pl.DataFrame) -> dict[str, Any
         "last_day": last,
         "service_s": fit.queue.service_s,
         "fitted": fit.queue.fitted.model_dump(mode="json", exclude={"place", "process"}),
+        "has_classes": subject.has_classes,
         "told": sorted(fit.told),
         "servers_propped": bool(fit.servers_propped),
         "scores": {row.pop("method"): row for row in own.to_dicts()},
@@ -170,10 +178,10 @@ def _assumptions(log: QueueLog, subjects: list[Subject]) -> dict[str, list[str]]
     coming = {
         True: f"Flights land at random in their period. People get off from {arrivals.first_off_min:g} "
         f"minutes later, {arrivals.off_per_min:g} a minute, and go straight to the queue.",
-        False: "People join the queue at random in their period.",
+        False: "People join the queue at random in their period, in bunches if they come off aircraft.",
     }
     return {
-        "The log": [f"{quoted(Path(log.name).name)} has {counted(log.rows.height, 'row')}.", *log.notes],
+        "The log": [f"{quoted(Path(log.name).name)} has {counted(log.rows.height, 'row')}.", log.note],
         "The queue": [
             *(coming[each] for each in sorted({each.periods.by_flight for each in subjects})),
             f"All classes share one queue, first come, first served. Where the log has no row, the last "

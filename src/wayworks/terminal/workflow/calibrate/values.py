@@ -37,14 +37,16 @@ def values_table(subjects: list[Subject], fits: list[Fit]) -> pl.DataFrame:
 
 def _services(prior: Queue, fit: Fit) -> Iterator[dict[str, Any]]:
     """That of all passengers, and then each class's."""
-    classes = fit.periods.classes if len(fit.periods.classes) > 1 else ()
+    classes = fit.periods.classes if fit.queue.fitted.service_by_class else ()
     for name in (None, *classes):
         before, value = (
             each.service_s * by_class(each.fitted.service_by_class, [name]).item()
             for each in (prior, fit.queue)
         )
         row = {"key": "service_s", "class": name, "prior": before, "value": value, "source": "prior"}
-        if "service" in fit.told and (name is None or "service_by_class" in fit.told) and fit.posterior:
+        if fit.service_is_bound:
+            row["source"] = "at most"
+        elif "service" in fit.told and (name is None or "service_by_class" in fit.told) and fit.posterior:
             parameters = fit.posterior.parameters
             slopes = np.zeros(len(parameters.means))
             slopes[parameters.places["service"]] = 1
@@ -52,11 +54,7 @@ def _services(prior: Queue, fit: Fit) -> Iterator[dict[str, Any]]:
                 shares = parameters.mix * by_class(fit.queue.fitted.service_by_class, classes)
                 slopes[parameters.places["service_by_class"]] = (np.array(classes) == name) - shares
             low, high = value * np.exp(_margins(fit, slopes))
-            row |= (
-                {"source": "at most"}
-                if fit.service_is_bound
-                else {"source": "fitted", "p10": low, "p90": high}
-            )
+            row |= {"source": "fitted", "p10": low, "p90": high}
         yield row
 
 

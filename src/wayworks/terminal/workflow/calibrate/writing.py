@@ -5,7 +5,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT, Item, Table
 
-from wayworks.terminal.layout.fitted import PLAIN
+from wayworks.terminal.layout.fitted import PLAIN, Fitted
 from wayworks.terminal.layout.format1 import CHECK_IN
 from wayworks.terminal.queue_fit.fitting import Fit
 from wayworks.terminal.workflow.calibrate.places import Subject
@@ -21,6 +21,7 @@ _REMARKS = {
     "delay_by_hour": "the same for each hour from midnight, on every day or from Monday",
     "day_spread": "how much days and hours differ: 0.1 is about 10%",
     "log_lag_min": "a log's servers open this long after their row of flights starts",
+    "log_bunch": "a log's passengers come in bunches of so many",
 }
 
 
@@ -40,13 +41,21 @@ def write_fit(document: Any, subject: Subject, fit: Fit) -> None:
     elif "service" in fit.told:
         facility_in(document, subject)["service_s"] = fit.queue.service_s
 
-    entry, fitted = _entry_in(document, subject), fit.queue.fitted
+    fitted = fit.queue.fitted
+    if "service" not in fit.told and _effects(fitted) == _effects(subject.prior.fitted):
+        return  # an entry would claim that its waits rest on measurements
+    entry = _entry_in(document, subject)
     for key, value in fitted:
         is_needed = value != getattr(PLAIN, key) or (key == "usual_servers" and fitted.server_power < 1)
         if key in entry or is_needed:
-            is_new, entry[key] = key not in entry, as_item(value)
-            if is_new and isinstance(entry, Table) and key in _REMARKS:
-                entry.item(key).comment(_REMARKS[key])
+            item = tomlkit.item(as_item(value))
+            if key not in entry and isinstance(entry, Table) and key in _REMARKS:
+                item.comment(_REMARKS[key])
+            entry[key] = item
+
+
+def _effects(fitted: Fitted) -> dict[str, Any]:
+    return {key: value for key, value in fitted if not key.startswith("log_")}
 
 
 def facility_in(document: Any, subject: Subject) -> Any:

@@ -132,7 +132,8 @@ def _overruns(study: Study, past: Past) -> Iterator[tuple[float, str, str]]:
         for each in past.throughputs:
             if each.places[0] < model.site.processes:
                 passed = past.per_hour(each, clock)
-                capacity = day.opened[:, each.places] @ (3600 / past.service_s[each.places])
+                rates = past.rates_per_hour(model.places, each, day.opened)
+                capacity = (day.opened[:, each.places] * rates).sum(axis=1)
                 excess = passed - _BEYOND_CAPACITY * capacity - _STRAYS_PER_HOUR
                 at = int(excess.argmax())
                 if excess[at] > 0:
