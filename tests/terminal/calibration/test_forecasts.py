@@ -215,3 +215,11 @@ def test_the_same_seed_gives_the_same_result_on_any_number_of_threads():
 def test_bad_options_are_refused_with_the_remedy(options, message):
     with pytest.raises(InputError, match=re.escape(message)):
         forecast(**options)
+
+
+@pytest.mark.parametrize("level", [0.3, 2.5])
+def test_a_morning_that_is_far_off_moves_the_afternoon_but_not_the_next_day(level):
+    odd = airport(16, level=lambda number: level if number == 14 else 1)
+    demand = forecast(odd.counts(), odd.flights, date=day(14), as_of="11:00", days=2, runs=1).demand
+    for first, last in ((day(14, 11), day(15)), (day(15), day(16))):
+        assert total(demand, first, last) == pytest.approx(total(odd.counts(), first, last), rel=0.15)

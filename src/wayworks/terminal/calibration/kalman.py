@@ -14,6 +14,7 @@ LEVEL, TREND = 0, 1
 
 _OUTLIER_HOUR = 3.5  # standard deviations, beyond which an hour's weight falls
 _OUTLIER_DAY = 2.5
+_TELLING_SHARE = 0.15  # of a day's flow: less may only have come early or late
 _SHARE_NOISE = 0.2  # the relative error of an uncounted part that is put at its usual share
 _SLOW_DAYS = 60
 _FADING_DAYS = 7
@@ -98,8 +99,8 @@ class DayState:
 
     def expected(self) -> np.ndarray:
         """[hour]: passengers."""
-        lasting = self.features[:, :-24] @ self.joint.mean[:-24]
-        return self.flow * np.exp(lasting) * np.maximum(1 + self.joint.mean[-24:], 0.01)
+        lasting, noise = self.features[:, :-24] @ self.joint.mean[:-24], self.joint.mean[-24:]
+        return self.flow * np.exp(lasting + noise.mean()) * np.maximum(1 + noise - noise.mean(), 0.01)
 
     def variance(self) -> np.ndarray:
         """[hour]: of the passengers over their expected number."""
@@ -118,20 +119,24 @@ class DayState:
         )
 
     def update(self, innovation: "Innovation") -> Self:
-        """Doubt the hours that disagree with all the others, and a day that is far off as a whole."""
+        """Doubt the hours that disagree with all the others, and a day that is far off as a whole.
+
+        Once enough of such a day is seen, the rest of it is taken to be as far off, but not the days after.
+        """
         odd_hours = np.maximum((innovation.leave_one_out / _OUTLIER_HOUR) ** 2 - 1, 0) / np.diag(
             innovation.precision
         )
         odd_day = max((innovation.total / _OUTLIER_DAY) ** 2 - innovation.total_variance, 0)
+        is_told = innovation.expected.sum() > _TELLING_SHARE * self.expected().sum()
+        of_today = np.sqrt(odd_day * is_told) * (np.arange(len(self.joint.mean))[::-1] < 24)
         root = np.linalg.cholesky(innovation.covariance + np.diag(odd_hours) + odd_day)
         gain, scores = (
             solve_triangular(root, each, lower=True)
-            for each in (innovation.cross_covariance, innovation.errors)
+            for each in (innovation.cross_covariance + of_today[-1] * of_today, innovation.errors)
         )
-        return replace(
-            self,
-            joint=StateEstimate(self.joint.mean + gain.T @ scores, self.joint.covariance - gain.T @ gain),
-        )
+        covariance = self.joint.covariance - gain.T @ gain
+        covariance[-24:, -24:] += of_today[-1] ** 2
+        return replace(self, joint=StateEstimate(self.joint.mean + gain.T @ scores, covariance))
 
 
 @dataclass(frozen=True)
