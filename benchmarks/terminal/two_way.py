@@ -79,6 +79,6 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         kept = Path(sys.argv[1] if sys.argv[1:] else scratch)
         kept.mkdir(exist_ok=True)
-        hub_schedule, hub_layout, _ = terminal.init(Path(scratch, "hub"), hub=True)
+        hub_schedule, hub_layout, *_ = terminal.init(Path(scratch, "hub"), hub=True)
         sao_paulo(kept, hub_layout.read_text())
         large_hub(kept, hub_schedule, hub_layout.read_text())

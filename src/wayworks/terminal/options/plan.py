@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from wayworks.common.declared import Declared, InputFile, Option
+from wayworks.common.errors import quoted
 from wayworks.terminal.options.forecast import ForecastOptions
 from wayworks.terminal.options.parsers import minutes_among
 
@@ -15,6 +16,22 @@ if TYPE_CHECKING:
 
 SHIFTS = "Shifts"
 BLOCKS_MIN = (10, 15, 20, 30, 40, 45, 60, 90, 120, 180, 240, 360, 480)
+_MOST_IN_QUEUE = 20_000
+
+
+def _parse_queues(given: Any, _earlier: Mapping[str, Any]) -> dict[str, int]:
+    """From a mapping, or from the command line's texts like `West=120`."""
+    texts = given if isinstance(given, list | tuple) else [given]
+    pairs = (
+        given.items() if isinstance(given, Mapping) else [str(each).rpartition("=")[::2] for each in texts]
+    )
+    queues = {}
+    for place, people in ((str(place).strip(), str(people).strip()) for place, people in pairs):
+        if not (place and people.isdecimal() and int(people) <= _MOST_IN_QUEUE):
+            raise ValueError(f"give a place and from 0 to {_MOST_IN_QUEUE:,} people, like --queue West=120.")
+        if queues.setdefault(place, int(people)) != int(people):
+            raise ValueError(f"{quoted(place)} is given twice. Keep one.")
+    return queues
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -65,6 +82,9 @@ class ShiftOptions(Declared):
     shifts: Annotated[
         "Source | None", InputFile("Published shifts, to keep and amend from --as-of.", panel=SHIFTS)
     ] = None
+    amend: Annotated[
+        bool, Option("Without this, only show the waits that published shifts give.", panel=SHIFTS)
+    ] = True
     gap: Annotated[
         float,
         Option(
@@ -76,3 +96,13 @@ class ShiftOptions(Declared):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PlanOptions(PlanTarget, ShiftOptions, ForecastOptions):
     """Those of `plan`."""
+
+    queues: Annotated[
+        Mapping[str, int] | None,
+        Option(
+            "The people in a place's queue at --as-of. Repeatable.",
+            "PLACE=N",
+            flag="--queue",
+            parse=_parse_queues,
+        ),
+    ] = None

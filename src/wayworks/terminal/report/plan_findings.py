@@ -13,6 +13,7 @@ from wayworks.common.errors import counted, listed
 from wayworks.common.report import Headline
 from wayworks.terminal.report.headlines import find_headlines, input_findings, worst_wait
 from wayworks.terminal.report.plan_staff import staff_findings
+from wayworks.terminal.report.rates import rate_findings
 from wayworks.terminal.report.wording import capitalised, minutes, moment, spell
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def plan_headlines(result: Plan) -> list[Headline]:
         *(_missed(each, summary) for each in of_forecast if each.topic == "Missed flights"),
         *_against_roster(result),
         *worst_wait(outcome),
-        *_no_layout(result),
+        *(_no_layout(result) or rate_findings(outcome.terminal)),
         *(each for each in of_forecast if each.topic in _KEPT_TOPICS or each.topic in unplanned),
     ]
 

@@ -93,9 +93,10 @@ def _short(result: Plan, short: pl.DataFrame) -> Headline:
         for row in spells.head(_NAMED).rows(named=True)
     ]
     limits, hours = summary["short"]["limits"], ceil(spells["hours"].sum())
+    best = "that the staff allow" if summary["short"]["gap"] <= 0.02 else "that was found with these staff"
     cause = f"The limit is {listed(limits)}." if limits else "No shift can be added in time for them."
     text = (
-        f"This is the best that the staff allow. It is {counted(hours, 'staff-hour')} short"
+        f"This is the best {best}. It is {counted(hours, 'staff-hour')} short"
         f"{', mostly of the reserve for a busy day' * summary['met']}. {'; '.join(worst)}"
         f"{'; the rest is in short.csv' * (spells.height > _NAMED)}. {cause}"
     )

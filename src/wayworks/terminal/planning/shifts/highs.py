@@ -59,6 +59,10 @@ class Relaxation:
         is_solved = self._highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
         return np.array(self._highs.getSolution().col_value) if is_solved else None
 
+    def reduced_costs(self) -> np.ndarray:
+        """[column]: of the last solution."""
+        return np.array(self._highs.getSolution().col_dual)
+
     def prices(self) -> np.ndarray:
         """[row]: the duals of the last solution."""
         return np.array(self._highs.getSolution().row_dual)

@@ -11,7 +11,9 @@ from wayworks.terminal.planning.shifts.needs import Needs
 from wayworks.terminal.planning.shifts.rostering import PlaceDay, Rostering
 from wayworks.terminal.planning.staff import Limits
 
-_CHANGE_COST = 1e-3  # of a duty's, for a move or a change to a published one: it only breaks ties
+_MOVE_COST = 1e-4  # of a duty's: it only breaks ties
+_CHANGE_COST = 0.03  # of a published duty's, for the trouble of changing it
+_STRANDED_H = 2  # of waiting, as which it counts to find a place closed
 _SERVER_COST = 1e-6  # of a paid hour, so that the relaxation opens none that are not needed
 _COST_WHEN_SHORT = 1e-4  # of a paid hour, against one that a passenger waits too long
 
@@ -22,10 +24,8 @@ class Programme:
     def __init__(self, rostering: Rostering, needs: Sequence[Needs]) -> None:
         self.rostering, self.linear = rostering, Linear()
         duties, linear = rostering.duties, self.linear
-        changes = ((duties["to"] != duties["place"]) + 1.0 * (duties["group"] != NEW)) * (
-            rostering.published == 0
-        )
-        self._costs = duties["cost"] * duties["staff"] * (1 + _CHANGE_COST * changes)
+        ties = np.where(duties["group"] == NEW, _MOVE_COST * (duties["to"] != duties["place"]), _CHANGE_COST)
+        self._costs = duties["cost"] * duties["staff"] * (1 + ties * (rostering.published == 0))
         self.worked = linear.columns(len(duties))
         self.blocks = self._block(duties["place"], rostering.workplace.day_of(duties["start"]).clip(0))
         self.servers, self.run_shortfall, self.limit_rows = [], [], {}
@@ -37,6 +37,7 @@ class Programme:
             self.servers.append(servers)
             self._meet_runs(servers, own)
             self._limit_backlog(servers, own)
+            self._strand_nobody(servers, own)
             self._stay_open(servers, each)
             added = np.full(len(linear.cost) - len(self.blocks), self._block(each.place, each.day))
             self.blocks = np.append(self.blocks, added)
@@ -58,6 +59,14 @@ class Programme:
         self.allow_shortfall(np.inf)
         self.linear.cost[self.worked] *= _COST_WHEN_SHORT
         self.linear.cost[self.shortfall] = self._waits_h
+
+    @property
+    def minimises_shortfall(self) -> bool:
+        return bool(self.linear.cost[self.shortfall].any())
+
+    @property
+    def all_servers(self) -> np.ndarray:
+        return np.concatenate(self.servers)
 
     def set_needs(self, needs: Sequence[Needs]) -> None:
         """Only right sides change, so a solver can go on from where it was."""
@@ -86,6 +95,12 @@ class Programme:
         for part in (linear.columns(count, upper=needs.backlog_limit / 60), self._shortfall(needs, 1)):
             linear.add(rows, part, 1)
             linear.add(rows[1:], part[:-1], -1)
+
+    def _strand_nobody(self, servers: np.ndarray, needs: Needs) -> None:
+        """Those who find a place closed may miss their flight, and so count for more than their wait."""
+        rows = self.linear.rows(len(servers), least=np.minimum(needs.fewest, 1))
+        closed = self._shortfall(needs, _STRANDED_H * needs.steady_work / needs.lengths_min)
+        self.linear.add(rows, [servers, closed], 1)
 
     def _shortfall(self, needs: Needs, weight: np.ndarray | float) -> np.ndarray:
         """Columns for work beyond a limit. Each costs the passenger-hours that it waits."""

@@ -13,6 +13,7 @@ from wayworks.terminal.results import Plan
 from wayworks.terminal.workflow.forecast.run import run_forecast
 from wayworks.terminal.workflow.plan.queues import MISSED_SHARE
 from wayworks.terminal.workflow.plan.tables import SHARE_IN_TIME, PlanTables, plan_tables
+from wayworks.terminal.workflow.plan.waiting import with_queues
 from wayworks.terminal.workflow.shared.preparation import open_study
 from wayworks.terminal.workflow.shared.scenarios import with_scenario
 from wayworks.terminal.workflow.shared.study import Study
@@ -38,6 +39,7 @@ def plan_from(options: PlanOptions) -> Plan:
     scenario = None if options.scenario is None else Scenario.of(options.scenario)
     staff = _open_staff(options)
     study = open_study(options, security_wait_min=options.wait)
+    study = with_queues(study, options.queues) if options.queues else study
     changed = with_scenario(study, scenario) if scenario else study
     changes = list(changed.changes[len(study.changes) :])
     what_if = {"scenario": {"name": scenario.name, "changes": changes}} if scenario else {}
@@ -55,6 +57,8 @@ def plan_from(options: PlanOptions) -> Plan:
 
 def _open_staff(options: PlanOptions) -> Staff | None:
     """Options that would have no effect are refused."""
+    if not options.amend and options.shifts is None:
+        raise InputError("it is for published shifts.", place="--no-amend", remedy="Add them with --shifts.")
     if options.staff is not None:
         if options.opening_cost != PlanOptions.opening_cost:
             raise InputError(

@@ -27,6 +27,11 @@ class Batch:
     day: Day
     traffic: Traffic
     draws: Sequence[Draw]
+    waiting: np.ndarray | None = None  # parties that every run has
+
+    def parties(self, draw: Draw) -> np.ndarray:
+        drawn = self.traffic.parties(draw)
+        return drawn if self.waiting is None else np.concatenate([drawn, self.waiting], dtype=drawn.dtype)
 
 
 def run_days(study: Study) -> Iterator[tuple[Day, Outcome]]:
@@ -48,17 +53,16 @@ def run_day(study: Study, date: dt.date) -> tuple[Day, Outcome]:
 
 def run_batch(batch: Batch) -> tuple[Day, Outcome]:
     """Draw and simulate the passengers of each run."""
-    outcomes = (
-        simulate(batch.model, batch.day, batch.traffic.parties(draw), seed=draw.seed) for draw in batch.draws
-    )
+    outcomes = (simulate(batch.model, batch.day, batch.parties(draw), seed=draw.seed) for draw in batch.draws)
     return batch.day, _joined(outcomes, np.stack)
 
 
 def _batches(study: Study, dates: list[dt.date]) -> Iterator[Batch]:
     draws = draws_of(study)
     for ready in ready_days(study, dates):
+        waiting = study.waiting[1] if study.waiting and study.waiting[0] == ready.day.date else None
         for first in range(0, len(draws), _BATCH_RUNS):
-            yield Batch(study.model, ready.day, ready.traffic, draws[first : first + _BATCH_RUNS])
+            yield Batch(study.model, ready.day, ready.traffic, draws[first : first + _BATCH_RUNS], waiting)
 
 
 def _joined(outcomes: Iterable[Outcome], join: Callable[[list[np.ndarray]], np.ndarray]) -> Outcome:

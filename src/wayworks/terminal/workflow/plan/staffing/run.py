@@ -36,7 +36,7 @@ def plan_shifts(study: Study, processes: list[Process], staff: Staff, options: P
     places = Places.of(staff, file, study.model, processes)
     places.check_hours(study.dates[0])
     published = np.empty(0, DUTY) if options.shifts is None else read_published(options.shifts, places, study)
-    planner = Planner(study=study, places=places, target=options, gap=options.gap, published=published)
+    planner = Planner(study=study, places=places, options=options, published=published)
     if planner.as_of_min and not len(published):
         raise InputError(
             "to replan shifts, it must be known who is on duty.",
@@ -58,7 +58,7 @@ def _assumptions(places: Places, planner: Planner) -> list[str]:
         *(_described(each, staff) for each in staff.shifts),
         "Shifts have no names. Rest between shifts, and days off, are left to whoever fills them.",
     ]
-    if len(planner.published):
+    if len(planner.published) and planner.options.amend:
         sentences.append(
             f"Nobody is sent home. Overtime is at most {rules.most_overtime_h:g} hours, at "
             f"{rules.overtime_rate:g} times the cost. A call-in needs {counted(rules.notice_min, 'minute')} "

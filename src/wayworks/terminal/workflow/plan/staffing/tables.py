@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from wayworks.terminal.planning.shifts.duties import TIMES
+from wayworks.terminal.planning.shifts.solver import gap_of
 from wayworks.terminal.workflow.plan.staffing.clock import wall_times
 from wayworks.terminal.workflow.plan.staffing.places import Places
 from wayworks.terminal.workflow.plan.staffing.weeks import Planner
@@ -26,11 +27,12 @@ def shift_tables(planner: Planner) -> tuple[dict[str, Any], dict[str, Any]]:
     objective, bound = (sum(getattr(each, name) for each in weeks) for name in ("objective", "bound"))
     summary: dict[str, Any] = {
         **_paid(duties),
-        "gap": round(max(1 - bound / objective, 0) if objective > 0.01 else 0, 4),
+        "gap": round(gap_of(objective, bound), 4),
     }
     if short.height:
+        limits = dict.fromkeys(key for each in weeks for key in each.binding)
         summary["short"] = {
-            "limits": list(dict.fromkeys(key for each in weeks for key in each.binding)),
+            "limits": list(limits) if planner.options.amend else ["the shifts that were given"],
             "gap": round(max(each.shortfall_gap or 0 for each in weeks), 4),
         }
     if len(planner.published):
@@ -40,7 +42,9 @@ def shift_tables(planner: Planner) -> tuple[dict[str, Any], dict[str, Any]]:
     changes = changes.group_by(pl.exclude("staff"), maintain_order=True).sum().select(changes.columns)
     tables = {
         "shifts": _grouped(rows, moves=rows["moves_to"].count() > 0),
-        "changes": changes.sort("time", maintain_order=True) if len(planner.published) else None,
+        "changes": changes.sort("time", maintain_order=True)
+        if len(planner.published) and planner.options.amend
+        else None,
         "short": short if short.height else None,
     }
     return tables, summary

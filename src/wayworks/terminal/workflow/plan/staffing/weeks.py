@@ -11,7 +11,7 @@ from wayworks.common.console import with_progress
 from wayworks.common.days import DAY
 from wayworks.common.parallel import parallel_map
 from wayworks.terminal.engine.day import minutes_of
-from wayworks.terminal.options import PlanTarget
+from wayworks.terminal.options import PlanOptions
 from wayworks.terminal.planning.shifts.changes import open_duties
 from wayworks.terminal.planning.shifts.draft import DayLosses, Draft, solve_draft
 from wayworks.terminal.planning.shifts.duties import DUTY, Workplace, at_work, later
@@ -33,6 +33,8 @@ from wayworks.terminal.workflow.shared.runs import run_day
 from wayworks.terminal.workflow.shared.study import Study
 
 _WEEK = 7
+_OF_CHANGES = 0.1  # of the gap, in replanning: most of the cost is then sunk
+_NEVER = 10**9  # minutes: by then it is too late to change anything
 _BUSY_DAY = (
     0.4  # of the share who may be late: so few draws are busier than the one that the needs start from
 )
@@ -59,8 +61,7 @@ class Planner:
 
     study: Study
     places: Places
-    target: PlanTarget
-    gap: float
+    options: PlanOptions
     published: np.ndarray
     weeks: list[Week] = field(default_factory=list)
 
@@ -68,10 +69,10 @@ class Planner:
         """Each day's servers, and the runs that verified them. A week's last waits for the next week."""
         study, places, last = self.study, self.places, []
         periods = {
-            date: find_periods(study, date, places.processes, self.target.block_min, self._hours(date))
+            date: find_periods(study, date, places.processes, self.options.block_min, self._hours(date))
             for date in study.dates
         }
-        queues = queue_days(study, periods, self.target)
+        queues = queue_days(study, periods, self.options)
         for first in range(0, len(study.dates), _WEEK):
             dates = study.dates[first : first + _WEEK]
             days = [next(queues) for _ in with_progress(dates, total=len(dates), label="Simulating demand")]
@@ -111,7 +112,7 @@ class Planner:
             draft, verified = solved, _verified(study, days, solved, verified)
             for day, (plan, *runs) in enumerate(verified if boldness else ()):
                 losses, allowed = zip(
-                    *(excess(each, study.model, *runs, self.target) for each in plan.day.queues), strict=True
+                    *(excess(each, study.model, *runs, self.options) for each in plan.day.queues), strict=True
                 )
                 draft = draft.tightened(
                     day, DayLosses(losses, allowed, too_many_missed(plan.day, *runs)), boldness
@@ -140,6 +141,7 @@ class Planner:
     ) -> Draft:
         queues = [(day, place, each) for day, own in enumerate(days) for place, each in enumerate(own.queues)]
         now = None if self.as_of_min is None else self.as_of_min - zero
+        now = now if self.options.amend else _NEVER
         rostering = Rostering(
             workplace=workplace,
             place_days=[
@@ -153,12 +155,15 @@ class Planner:
             rostering=rostering,
             needs=needs,
             missed_allowed=[each.missed_allowed for each in days],
-            gap=self.gap,
+            gap=self.options.gap,
         )
-        return replace(draft, aim=1, gap=0).eased() if len(published) else draft
+        return replace(draft, aim=1, gap=_OF_CHANGES * draft.gap).eased() if len(published) else draft
 
     def _needs(self, queue: Queue) -> Needs:
-        periods, late_share = queue.periods, (1 - self.target.share) * (1 if self.target.per == "hour" else 3)
+        periods, late_share = (
+            queue.periods,
+            (1 - self.options.share) * (1 if self.options.per == "hour" else 3),
+        )
         hours_so_far = np.append(0, has_target(periods, queue.all_open.people).cumsum())
         in_target = hours_so_far[-(-periods.edges_min[1:] // 60)] > hours_so_far[periods.edges_min[:-1] // 60]
         is_free = ~periods.begun & (queue.problem.most > 0)
