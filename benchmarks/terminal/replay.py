@@ -17,7 +17,7 @@ LANE_PER_HOUR, WAIT_MIN, SHARE = 150, 10, 0.95
 def hourly_shares(actual: np.ndarray, lanes: np.ndarray) -> np.ndarray:
     """[week, hour]: the share in time, if each count arrives evenly and is served in turn."""
     arrived = np.repeat(actual / 60, 60, axis=1).cumsum(axis=1)
-    offered = np.repeat(lanes * LANE_PER_HOUR / 60, 60, axis=1).cumsum(axis=1)
+    offered = np.repeat(lanes * LANE_PER_HOUR / 60, arrived.shape[1] // lanes.shape[1], axis=1).cumsum(axis=1)
     served = offered + np.minimum(np.minimum.accumulate(arrived - offered, axis=1), 0)
     by_limit = np.pad(served, ((0, 0), (0, WAIT_MIN)), mode="edge")[:, WAIT_MIN:]
     return (by_limit >= arrived - 1e-6).reshape(*actual.shape, 60).mean(axis=2)
@@ -64,23 +64,28 @@ def foresight(actual: np.ndarray) -> np.ndarray:
     return np.array([search([problem], 0) for problem in problems]).reshape(actual.shape)
 
 
+def weeks_from(airport: str, origins: pl.Series, back: int = 0) -> np.ndarray:
+    """[origin, hour]: the counts of its week, or of one so many before."""
+    by_hour = dict(hourly_totals(airport).rows())
+    hours = [dt.timedelta(weeks=-back, hours=hour) for hour in range(168)]
+    return np.array([[by_hour.get(origin + hour, 0) for hour in hours] for origin in origins], float)
+
+
+def four_week_mean(airport: str, origins: pl.Series) -> np.ndarray:
+    return np.mean([weeks_from(airport, origins, back) for back in range(1, 5)], axis=0)
+
+
+def plan_week(airport: str, origin: dt.datetime, **options: object) -> terminal.Plan:
+    """For all checkpoints pooled, from what was known."""
+    flights = pl.read_csv(schedule_of(airport), try_parse_dates=True)
+    pooled = hourly_totals(airport).select(hour_start="time", passengers="actual")
+    return terminal.plan(**known_at(origin, flights, pooled), **options)
+
+
 def replay(airport: str) -> None:
-    flights, totals = pl.read_csv(schedule_of(airport), try_parse_dates=True), hourly_totals(airport)
-    pooled = totals.select(hour_start="time", passengers="actual")
-    by_hour = dict(totals.rows())
-
-    def week(start: dt.datetime) -> np.ndarray:
-        return np.array([by_hour.get(start + dt.timedelta(hours=hour), 0) for hour in range(168)], float)
-
     origins = origins_of(airport)
-    ours = np.array([terminal.plan(**known_at(origin, flights, pooled)).lanes["lanes"] for origin in origins])
-    actual = np.array([week(origin) for origin in origins])
-    usual = np.array(
-        [
-            np.mean([week(origin - dt.timedelta(weeks=back)) for back in range(1, 5)], axis=0)
-            for origin in origins
-        ]
-    )
+    ours = np.array([plan_week(airport, origin).lanes["lanes"] for origin in origins])
+    actual, usual = weeks_from(airport, origins), four_week_mean(airport, origins)
     achieved, workload = hours_met(actual, ours), actual.sum() / LANE_PER_HOUR
     safety = brentq(
         lambda factor: hours_met(actual, erlang_lanes(factor * usual)) - achieved, 0.8, 4, xtol=1e-4

@@ -95,6 +95,10 @@ class ShiftType(Limits):
         return round(60 * self.hours)
 
     @property
+    def is_available(self) -> bool:
+        return 0 not in (self.most_staff, self.most_on_duty, self.most_hours_per_week)
+
+    @property
     def break_window_min(self) -> tuple[int, int]:
         """When the break may begin: unless it is given, in the middle third of the work."""
         worked_h = self.hours - self.break_min / 60
@@ -181,10 +185,8 @@ class Staff(Limits):
 
     @model_validator(mode="after")
     def _check_shifts(self) -> Self:
-        if (shares := sum(each.most_share for each in self.shifts)) < 1 - 1e-9:
-            raise ValueError(
-                f"most_share adds up to {shares:g} over the shifts, and so leaves hours to none. Raise one."
-            )
+        if (shares := sum(each.most_share for each in self.shifts if each.is_available)) < 1 - 1e-9:
+            raise ValueError(f"most_share adds up to {shares:g} over the shifts that have staff. Raise one.")
         for shift in self.shifts:
             if not len(shift.starts_min(self.starts_every_min)):
                 raise ValueError(

@@ -57,14 +57,14 @@ def _service(result: Plan, process: str) -> Headline:
     met, facilities = hours["met"].all(), result.outcome.terminal.process(process).facilities
     limits = {each.wait_min or totals["wait_min"] for each in facilities if each.staffed}
     limit = minutes(min(limits)) if len(limits) == 1 else "their limit"
-    text = f"With {_hours(totals['hours'], totals)}, {_percent(totals['share'])} wait at most {limit}"
+    text = f"With {_hours(totals['hours'], totals)}, {percent(totals['share'])} wait at most {limit}"
     text += f" for {process}"
     if totals["worst_hour"] is not None:
         unplanned = hours.filter(
             pl.col("met").is_null(), pl.col("over_limit") >= 0.5
         ).height  # past, or closed
         text += (
-            f", and {_percent(totals['worst_hour'])} in the worst hour{' that is planned' * bool(unplanned)}"
+            f", and {percent(totals['worst_hour'])} in the worst hour{' that is planned' * bool(unplanned)}"
         )
     target = f"{100 * summary['share']:g}% in every {summary['per']}"
     text += f". The target of {target} is {'met' if met else 'not met'}."
@@ -95,7 +95,7 @@ def _shortfall(result: Plan, hours: pl.DataFrame) -> str:
     kind, start = worst["kind"], worst["time"]
     text = (
         f"At {worst['place']}, opening all that can open still fails in {counted(hours.height, 'hour')}. "
-        f"From {spell(start, start + dt.timedelta(hours=1), dated=dated)} only {_percent(worst['share'])} "
+        f"From {spell(start, start + dt.timedelta(hours=1), dated=dated)} only {percent(worst['share'])} "
         "are within the limit."
     )
     periods = result.servers.filter(process=worst["process"], place=worst["place"])
@@ -141,7 +141,7 @@ def _against_roster(result: Plan) -> list[Headline]:
             side = "fewer" if saved >= 0 else "more"
             texts.append(
                 f"For {process}, the plan has {_hours(abs(saved), totals)} {side} than the current "
-                f"roster{where}{idle}. With that roster, {_percent(now['shares'][process])} are within "
+                f"roster{where}{idle}. With that roster, {percent(now['shares'][process])} are within "
                 "the limit."
             )
     if texts and now["missed"] >= 1:
@@ -164,6 +164,6 @@ def _hours(number: float, totals: Mapping[str, Any]) -> str:
     return f"{number:,.{0 if number == round(number) else 1}f} {totals['servers'][:-1]}-hours"
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     """Rounded down, so that a near miss never reads as the target."""
     return f"{floor(1000 * share + 1e-6) / 10:g}%"

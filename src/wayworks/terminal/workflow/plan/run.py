@@ -62,7 +62,7 @@ def _open_staff(options: PlanOptions) -> Staff | None:
     if options.staff is not None:
         if options.opening_cost != PlanOptions.opening_cost:
             raise InputError(
-                "With --staff, only shifts cost anything.", place="--opening-cost", remedy="Leave it out."
+                "with --staff, only shifts cost anything.", place="--opening-cost", remedy="Leave it out."
             )
         return Staff.of(options.staff)
     for flag, is_given in (

@@ -105,26 +105,24 @@ class Places:
         return np.max(hours, axis=0) if hours else None
 
     def check_hours(self, first: dt.date) -> None:
-        """Refuse opening hours that no shift fits, or that ask for more servers than there are."""
-        duties = (
-            new_duties(self.workplace([first + each * DAY for each in range(7)]))
-            if self.staff.opening
-            else None
+        """Refuse opening hours that shifts cannot fill, or that ask for more servers than there are."""
+        if not self.staff.opening:
+            return
+        duties, where = (
+            new_duties(self.workplace([first + each * DAY for each in range(7)])),
+            f"{self.file}, opening",
         )
+        shares = sum(self.staff.shifts[each].most_share for each in np.unique(duties["shift"]))
         for place, (label, number) in enumerate(zip(self.labels, self.numbers, strict=True)):
-            where, installed = f"{self.file}, opening", self.model.places[number].facility.installed
-            if duties is not None and place not in duties["place"]:
-                raise InputError(
-                    f"no shift fits the hours of {quoted(label)}.",
-                    place=where,
-                    remedy="Widen them, or add a shorter shift.",
+            installed = self.model.places[number].facility.installed
+            if place not in duties["place"] or shares < 1 - 1e-9:
+                problem = (
+                    f"no shift fits the hours of {quoted(label)}, or none that most_share lets fill them."
                 )
+                raise InputError(problem, place=where, remedy="Widen them, or add a shorter shift.")
             if any(each.least_servers > installed for each in self._openings(place)):
-                raise InputError(
-                    f"least_servers is more than the {installed} that {quoted(label)} has.",
-                    place=where,
-                    remedy="Lower it.",
-                )
+                problem = f"least_servers is more than the {installed} that {quoted(label)} has."
+                raise InputError(problem, place=where, remedy="Lower it.")
 
     def _openings(self, place: int) -> list[Opening]:
         """Its own or, if it has none, those that name no place."""

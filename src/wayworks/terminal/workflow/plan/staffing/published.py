@@ -37,7 +37,7 @@ _LONGEST_MIN = 32 * 60
 def read_published(source: Source, places: Places, study: Study) -> np.ndarray:
     """The duties that touch the study's days, on the clock of `instants_min`."""
     reading = replace(
-        reading_of((), study.options), sheet=None, usual_sheet="Shifts", sheet_option="a sheet called Shifts"
+        reading_of((), study.options), sheet=None, usual_sheet="shifts", sheet_option="a sheet called Shifts"
     )
     table, timezone = (
         read_table(source, _COLUMNS, keys=["start"], reading=reading),

@@ -17,6 +17,7 @@ from wayworks.terminal.planning.shifts.draft import DayLosses, Draft, solve_draf
 from wayworks.terminal.planning.shifts.duties import DUTY, Workplace, at_work, later
 from wayworks.terminal.planning.shifts.needs import Needs, find_needs
 from wayworks.terminal.planning.shifts.rostering import PlaceDay, Rostering
+from wayworks.terminal.planning.staff import Staff
 from wayworks.terminal.workflow.plan.periods import Hours, find_periods
 from wayworks.terminal.workflow.plan.queues import (
     DayServers,
@@ -96,10 +97,10 @@ class Planner:
         if len(self.published):
             present = at_work(places.workplace([date]), later(self.published, -midnight_min(date, timezone)))
             staffed = (present[:, : len(minutes)] / np.c_[places.per_server] + 1e-9).astype(int)
-        return {
-            number: Hours(places.least_open(at, minutes), staffed[at])
-            for at, number in enumerate(places.numbers)
-        }
+        least = [places.least_open(at, minutes) for at in range(len(places.numbers))]
+        if date == self.study.dates[0] and not len(self.published):
+            least = [each if each is None else _without_last_night(each, places.staff) for each in least]
+        return dict(zip(places.numbers, map(Hours, least, staffed), strict=True))
 
     def _week(self, study: Study, days: list[QueueDay]) -> list[Verified]:
         zero = midnight_min(days[0].date, study.model.terminal.timezone)
@@ -170,6 +171,13 @@ class Planner:
         return find_needs(
             queue.problem, in_target & is_free, 1 - _BUSY_DAY * late_share, periods.fewest * is_free
         )
+
+
+def _without_last_night(least_open: np.ndarray, staff: Staff) -> np.ndarray:
+    """Nothing need be open in a plan's first minutes, if only a shift of the day before could work them."""
+    until = (least_open < 0).argmax()
+    is_too_short = until < min(each.length_min for each in staff.shifts)
+    return np.where(is_too_short & (np.arange(len(least_open)) < until), 0, least_open)
 
 
 def _verified(study: Study, days: list[QueueDay], draft: Draft, earlier: list[Verified]) -> list[Verified]:
