@@ -16,7 +16,8 @@ def plan(file, **options):
 
 
 @pytest.mark.parametrize(
-    ("file", "paid_hours", "cost"), [("terminal-staff-plain.toml", 1967, 1967), ("terminal-staff.toml", 647, 21215)]
+    ("file", "paid_hours", "cost"),
+    [("terminal-staff-plain.toml", 1967, 1967), ("terminal-staff.toml", 647, 21215)],
 )
 def test_a_staff_file_gives_the_hours_and_cost_that_it_gave(file, paid_hours, cost):
     summary = plan(file, gap=0.05).summary

@@ -244,9 +244,9 @@ def test_a_busier_day_keeps_people_on_and_calls_more_in_but_changes_nothing_past
     assert after.equals(before)
     assert result.changes["time"].min() >= NOW
     called, kept = (result.changes.filter(change=each) for each in ("call in", "stay on"))
-    assert (called["time"] >= NOW + dt.timedelta(minutes=90)).all()
+    assert (called["begins"] >= NOW + dt.timedelta(minutes=90)).all()
     more = [
-        {"start": row["time"], "end": row["until"], "staff": row["staff"]}
+        {"start": row["begins"], "end": row["until"], "staff": row["staff"]}
         for row in pl.concat([called, kept]).rows(named=True)
     ]
     assert result.summary["paid_hours"] - published.summary["paid_hours"] == paid_hours(more) > 0
@@ -268,7 +268,7 @@ def test_a_queue_that_is_seen_is_there_and_draws_staff_from_the_other_place(publ
     result = plan(POOLED, queues={"side": 200}, **options)
     first = result.outcome.checkpoints.filter(time=NOW, checkpoint="Side")
     assert 140 < first["queue"].item() < 210
-    assert result.changes.filter(change="move", to="Side")["time"].min() <= NOW + dt.timedelta(minutes=30)
+    assert result.changes.filter(change="move", to="Side")["time"].min() == NOW
     assert re.search(
         r"Move \d+ of Main's \d\d:\d\d (full|part) shift.* to Side", html.unescape(result.report())
     )

@@ -64,8 +64,9 @@ def roster_days(result: Plan) -> Iterator[dict[str, Any]]:
         yield {
             "date": date,
             "name": day_name(date),
+            "short_name": short_day(date),
             "totals": f"{counted(staff, 'shift')}, {paid_h:,g} paid hours",
-            "ticks": [(100 * at / hours, f"{first + at * _HOUR:%H}") for at in range(0, hours, _TICK_H)],
+            "ticks": [(100 * at / hours, f"{first + at * _HOUR:%H}") for at in range(0, hours - 1, _TICK_H)],
             "places": [
                 {
                     "name": label,
@@ -85,7 +86,7 @@ def roster_days(result: Plan) -> Iterator[dict[str, Any]]:
 def day_sheets(result: Plan) -> dict[str, pl.DataFrame]:
     """The same for a workbook, with a column for the names."""
     return {
-        f"{short_day(day['date'])} {day['date'].year}": pl.DataFrame(
+        f"{day['short_name']} {day['date'].year}": pl.DataFrame(
             [[row.get(key.lower(), "") for key in _SHEET] for place in day["places"] for row in place["rows"]]
             or [["No shifts", 0, *[""] * (len(_SHEET) - 2)]],
             schema=list(_SHEET),

@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 _NAMED = 3
 _ORDERS = {
-    "call in": "Call in {staff} to {place}, from {time} to {until}.",
+    "call in": "Call in {staff} to {to}, from {begins} to {until}.",
     "start elsewhere": "Start {who} at {to}.",
-    "move": "Move {who} to {to}.",
-    "do not move": "Keep {who} from moving to {to}.",
-    "break": "Send {who} on their break until {until}.",
-    "stay on": "Keep {who} on until {until}.",
+    "move": "Move {who} to {to}, from {begins} to {until}.",
+    "do not move": "Do not move {who}.",
+    "break": "Shift the break of {who} to {begins}.",
+    "stay on": "Keep {who} on at {to} until {until}.",
 }
 _TOTALS = {
     "call in": "call in {}",
@@ -59,7 +59,7 @@ def short_spells(short: pl.DataFrame) -> pl.DataFrame:
 
 
 def _order(row: Mapping[str, Any]) -> str:
-    times = {key: f"{row[key]:%H:%M}" for key in ("time", "until")}
+    times = {key: f"{row[key]:%H:%M}" for key in ("begins", "until")}
     who = f"{row['staff']} of {row['place']}'s {row['start']:%H:%M} {row['shift']} shift"
     who += f" (break {row['break_start']:%H:%M})" if row["break_start"] else ""
     return _ORDERS[row["change"]].format(**{**row, **times, "who": who})

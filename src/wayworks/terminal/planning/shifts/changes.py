@@ -62,7 +62,7 @@ def _breaks(workplace: Workplace, duty: np.void, now: int) -> Iterator[dict[str,
 
 
 def _moves(workplace: Workplace, duty: np.void, now: int) -> Iterator[dict[str, int]]:
-    """Within a day: at once, after the break, or after whole hours. A planned move may be dropped."""
+    """Within a day: at once, after the break, or hour by hour. A planned move may be dropped."""
     place, step_min = duty["place"], workplace.staff.step_min
     if duty["leaves"] < now or duty["start"] >= now + DAY_MIN:
         return
@@ -73,6 +73,6 @@ def _moves(workplace: Workplace, duty: np.void, now: int) -> Iterator[dict[str, 
     for to in workplace.partners(place):
         if duty["start"] >= now + walk_min:
             yield {"place": to, "to": to}
-        for leaves in (*hourly, duty["break_end"]):
+        for leaves in (now, *hourly, duty["break_end"]):
             if leaves >= now and leaves > duty["start"]:
                 yield {"to": to, "leaves": leaves, "arrives": leaves + walk_min}

@@ -27,6 +27,7 @@ class Hours(NamedTuple):
 
     least_open: np.ndarray | None = None  # -1 while it is closed
     staffed: np.ndarray | None = None  # the servers that the shifts cover
+    changes_min: tuple[int, ...] = ()  # in replanning: when servers may next change, within a block too
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,17 +74,18 @@ def find_periods(
     closures = [each for each in study.staffing if each.effect == "closes"]
     rostered = count_open(model, minutes, [each for each in study.staffing if each.effect == "opens"])
     current = count_open(model, minutes, study.staffing)
-    begun, hours = clock_min < _first_free_min(study, date, block_min), np.arange(len(minutes)) // 60
+    blocks, passed_min = clock_min // block_min, np.arange(len(minutes))
+    hours, in_begun_block = passed_min // 60, clock_min < _first_free_min(study, date, block_min)
 
     def periods(process: Process, place: int) -> Periods:
         facility, name = model.places[place].facility, model.places[place].name
         installed = MOST_OPEN if study.assumed_layout else facility.installed
         usable = count_open(model, minutes, [all_day(place, date, installed), *closures])[:, place]
         in_file = any(each.place == place for each in shifts)
-        has_roster, (least, staffed) = (
-            in_file or facility.roster is not None,
-            (given or {}).get(place, Hours()),
-        )
+        has_roster = in_file or facility.roster is not None
+        least, staffed, changes_min = (given or {}).get(place, Hours())
+        changes = np.searchsorted(changes_min, passed_min, side="right")
+        begun = changes == 0 if changes_min else in_begun_block
         is_open = rostered[:, place] > 0
         if process is model.terminal.security and not has_roster:
             is_open = _counted_hours(study, name)[clock_min // 60]
@@ -91,9 +93,9 @@ def find_periods(
             least = is_open - 1
         is_open, past = least >= 0, current[:, place]
         if staffed is not None:
-            past = _whole_blocks(np.minimum(staffed, past if in_file else usable), clock_min // block_min)
+            past = _whole_blocks(np.minimum(staffed, past if in_file else usable), blocks + changes)
         most = is_open * np.where(begun, past, usable)
-        edges = _edges(clock_min, clock_min // block_min, most, usable, least)
+        edges = _edges(clock_min, blocks, changes, most, usable, least)
         return Periods(
             process=process,
             name=name,

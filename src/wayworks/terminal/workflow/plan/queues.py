@@ -158,7 +158,7 @@ def _queue(
         )
     all_open = measure(model, day, runs, periods, miss_chances)
     problem = Problem(
-        arrivals=_still_to_serve(arrivals, runs.queue[draws, :, periods.place], periods),
+        arrivals=_still_to_serve(runs, periods)[draws],
         edges_min=periods.edges_min,
         fewest=most * periods.begun,
         most=most,
@@ -181,12 +181,14 @@ def _worth(place: Place, periods: Periods, most: np.ndarray) -> np.ndarray:
     return place.capacity_per_min(servers, minutes[:, None]) * place.service_s / 60
 
 
-def _still_to_serve(arrivals: np.ndarray, queues: np.ndarray, periods: Periods) -> np.ndarray:
-    """[draw, step]: of those who came before the plan can change, only the queue that they leave."""
+def _still_to_serve(runs: Outcome, periods: Periods) -> np.ndarray:
+    """[run, step]: of those who came before the plan can change, only the queue that they leave."""
+    arrived, served, queues = (each[..., periods.place] for each in (runs.arrived, runs.served, runs.queue))
     first = periods.edges_min[periods.begun.sum()] // STEP_MIN
-    later = arrivals * (np.arange(arrivals.shape[1]) >= first)
-    if 0 < first < arrivals.shape[1]:
-        later[:, first] += queues[:, first - 1 : first + 1].min(axis=1)
+    later = arrived * (np.arange(arrived.shape[1]) >= first).astype(float)
+    if 0 < first < arrived.shape[1]:
+        unserved = (arrived.astype(float) - served)[:, :first].sum(axis=1)  # with any who gave up
+        later[:, first] += np.clip(unserved, 0, queues[:, first - 1 : first + 1].max(axis=1))
     return later
 
 

@@ -37,7 +37,7 @@ def plan_shifts(study: Study, processes: list[Process], staff: Staff, options: P
     places.check_hours(study.dates[0])
     published = np.empty(0, DUTY) if options.shifts is None else read_published(options.shifts, places, study)
     planner = Planner(study=study, places=places, options=options, published=published)
-    if planner.as_of_min and not len(published):
+    if planner.now_min and not len(published):
         raise InputError(
             "to replan shifts, it must be known who is on duty.",
             place="--as-of",

@@ -13,6 +13,7 @@ from wayworks.terminal.workflow.plan.staffing.places import Places
 from wayworks.terminal.workflow.plan.staffing.weeks import Planner
 
 _CONTRACT = ("start", "end", "shift", "place", "staff", "break_start", "break_end")
+_PUBLISHED = ("place", "shift", "start", "end", "break_start")
 _MOVE = ("moves_to", "leaves", "arrives")
 
 
@@ -38,7 +39,8 @@ def shift_tables(planner: Planner) -> tuple[dict[str, Any], dict[str, Any]]:
     if len(planner.published):
         replaced["staff"] = duties["staff"]
         summary["published"] = _paid(replaced[duties["group"] >= 0])
-    changes = pl.concat(_changes(rows, _rows(replaced, places), is_call_in))
+    marked = (each.with_columns(is_call_in=is_call_in) for each in (rows, _rows(replaced, places)))
+    changes = pl.concat(_changes(*marked, places.staff.replanning.notice_min))
     changes = changes.group_by(pl.exclude("staff"), maintain_order=True).sum().select(changes.columns)
     tables = {
         "shifts": _grouped(rows, moves=rows["moves_to"].count() > 0),
@@ -82,38 +84,55 @@ def _grouped(rows: pl.DataFrame, *, moves: bool) -> pl.DataFrame:
     return rows.group_by(keys).agg(pl.sum("staff")).select(columns).sort(keys)
 
 
-def _changes(rows: pl.DataFrame, published: pl.DataFrame, is_call_in: np.ndarray) -> Iterator[pl.DataFrame]:
-    """Each says who, by their published shift, is to do what from `time` and `until` when."""
-    rows = published.hstack(rows.select(pl.all().name.prefix("new_"))).with_columns(is_call_in=is_call_in)
-    new, nowhere = {name: pl.col(f"new_{name}") for name in published.columns}, pl.lit(None, pl.String)
+def _changes(rows: pl.DataFrame, published: pl.DataFrame, notice_min: int) -> Iterator[pl.DataFrame]:
+    """Each says by what `time` some people must be told, what they then do, and their published shift."""
+    rows = published.hstack(rows.select(pl.all().name.prefix("new_")))
+    new = {name: pl.col(f"new_{name}") for name in published.columns}
     differs = {name: new[name].ne_missing(pl.col(name)) for name in published.columns}
-    stays_put = new["moves_to"].is_null() & ~differs["place"]
-    for change, applies, time, until, to in (
-        ("call in", pl.col("is_call_in"), new["start"], new["end"], nowhere),
-        ("start elsewhere", differs["place"], new["start"], new["end"], new["place"]),
-        (
-            "move",
-            new["moves_to"].is_not_null() & (differs["moves_to"] | differs["leaves"]),
-            new["leaves"],
+    moves, ends_at = new["moves_to"].is_not_null(), pl.coalesce(new["moves_to"], new["place"])
+    starts, leaves, rests = new["start"], new["leaves"], new["break_start"]
+    changes = {  # for each: whom it is for, when it is due, when it begins and ends, and where
+        "call in": (
+            new["is_call_in"],
+            starts - pl.duration(minutes=notice_min),
+            starts,
             new["end"],
-            new["moves_to"],
+            new["place"],
         ),
-        ("do not move", stays_put & differs["moves_to"], pl.col("leaves"), new["end"], pl.col("moves_to")),
-        ("break", differs["break_start"], new["break_start"], new["break_end"], nowhere),
-        ("stay on", differs["end"], pl.col("end"), new["end"], nowhere),
-    ):
-        yield rows.filter(applies).select(
-            time.alias("time"),
-            until.alias("until"),
-            pl.lit(change).alias("change"),
-            "staff",
-            to.alias("to"),
+        "start elsewhere": (differs["place"], starts, starts, new["end"], new["place"]),
+        "move": (
+            moves & (differs["moves_to"] | differs["leaves"]),
+            pl.min_horizontal(leaves, "leaves"),
+            leaves,
+            new["end"],
+            ends_at,
+        ),
+        "do not move": (
+            ~moves & ~differs["place"] & differs["moves_to"],
+            "leaves",
+            "leaves",
+            new["end"],
+            ends_at,
+        ),
+        "break": (
+            differs["break_start"],
+            pl.min_horizontal(rests, "break_start"),
+            rests,
+            new["break_end"],
             "place",
-            "shift",
-            "start",
-            "end",
-            "break_start",
-        )
+        ),
+        "stay on": (differs["end"], "end", "end", new["end"], ends_at),
+    }
+    for change, (applies, time, begins, until, to) in changes.items():
+        what = {
+            "time": time,
+            "change": pl.lit(change),
+            "staff": "staff",
+            "to": to,
+            "begins": begins,
+            "until": until,
+        }
+        yield rows.filter(applies).select(**what, **{name: name for name in _PUBLISHED})
 
 
 def _short(planner: Planner) -> pl.DataFrame:

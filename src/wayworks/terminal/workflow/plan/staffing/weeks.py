@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from wayworks.common.days import DAY
 from wayworks.common.parallel import parallel_map
 from wayworks.terminal.engine.day import minutes_of
 from wayworks.terminal.options import PlanOptions
+from wayworks.terminal.planning import STEP_MIN
 from wayworks.terminal.planning.shifts.changes import open_duties
 from wayworks.terminal.planning.shifts.draft import DayLosses, Draft, solve_draft
 from wayworks.terminal.planning.shifts.duties import DUTY, Workplace, at_work, later
@@ -84,23 +86,32 @@ class Planner:
             last = verified[-1:]
         yield from last
 
-    @property
-    def as_of_min(self) -> int | None:
-        """The moment of replanning, if the first day has begun."""
+    @cached_property
+    def now_min(self) -> int | None:
+        """If the first day has begun: `--as-of`, or the next whole step."""
         fitted, timezone = self.study.fitted, self.study.model.terminal.timezone
         as_of = fitted and instants_min(pl.Series([fitted.as_of]), timezone)[0]
-        return as_of if as_of and as_of > midnight_min(self.study.dates[0], timezone) else None
+        return _in_steps(as_of) if as_of and as_of > midnight_min(self.study.dates[0], timezone) else None
 
     def _hours(self, date: dt.date) -> dict[int, Hours]:
+        """In replanning, servers may change at once, and again when someone who sets off now arrives."""
         places, timezone = self.places, self.study.model.terminal.timezone
-        minutes, staffed = minutes_of(date, timezone), [None] * len(places.numbers)
-        if len(self.published):
-            present = at_work(places.workplace([date]), later(self.published, -midnight_min(date, timezone)))
-            staffed = (present[:, : len(minutes)] / np.c_[places.per_server] + 1e-9).astype(int)
-        least = [places.least_open(at, minutes) for at in range(len(places.numbers))]
-        if date == self.study.dates[0] and not len(self.published):
-            least = [each if each is None else _without_last_night(each, places.staff) for each in least]
-        return dict(zip(places.numbers, map(Hours, least, staffed), strict=True))
+        minutes, zero, workplace = (
+            minutes_of(date, timezone),
+            midnight_min(date, timezone),
+            places.workplace([date]),
+        )
+        present, hours = at_work(workplace, later(self.published, -zero))[:, : len(minutes)], {}
+        for at, number in enumerate(places.numbers):
+            own = Hours(places.least_open(at, minutes))
+            if len(self.published):
+                own = own._replace(staffed=(present[at] / places.per_server[at] + 1e-9).astype(int))
+            elif date == self.study.dates[0] and own.least_open is not None:
+                own = Hours(_without_last_night(own.least_open, places.staff))
+            if now := self.now_min:
+                own = own._replace(changes_min=(now - zero, now - zero + _in_steps(workplace.walk_min(at))))
+            hours[number] = own
+        return hours
 
     def _week(self, study: Study, days: list[QueueDay]) -> list[Verified]:
         zero = midnight_min(days[0].date, study.model.terminal.timezone)
@@ -141,7 +152,7 @@ class Planner:
         zero: int,
     ) -> Draft:
         queues = [(day, place, each) for day, own in enumerate(days) for place, each in enumerate(own.queues)]
-        now = None if self.as_of_min is None else self.as_of_min - zero
+        now = None if self.now_min is None else self.now_min - zero
         now = now if self.options.amend else _NEVER
         rostering = Rostering(
             workplace=workplace,
@@ -171,6 +182,10 @@ class Planner:
         return find_needs(
             queue.problem, in_target & is_free, 1 - _BUSY_DAY * late_share, periods.fewest * is_free
         )
+
+
+def _in_steps(minutes: int) -> int:
+    return -(-minutes // STEP_MIN) * STEP_MIN
 
 
 def _without_last_night(least_open: np.ndarray, staff: Staff) -> np.ndarray:
