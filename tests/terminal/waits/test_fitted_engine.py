@@ -11,6 +11,7 @@ from tests.terminal.waits.logs import EVERYTHING, fitted_terminal
 from wayworks import InputError, terminal
 from wayworks.terminal.engine import simulate
 from wayworks.terminal.layout import list_places
+from wayworks.terminal.metrics.statistics import band_of_waits
 
 SCHEDULE = flights(*(f"{9 + n // 6:02}:{n % 6}0" for n in range(24)), passengers=150)
 T = np.linspace(0, 50, 501)
@@ -84,6 +85,16 @@ def test_forecast_gives_the_fitted_waits_of_flights():
     day = pl.DataFrame({"hour": range(8, 16), "passengers": 600, "flights": 3, "servers": [9, 12] * 4})
     engine, predicted = engine_against_fit(result, day, days=28)
     assert engine == pytest.approx(predicted, rel=0.1)
+
+
+def test_a_wait_s_band_is_over_the_runs_in_which_anyone_came():
+    random = np.random.default_rng(0)
+    arrived, waits = random.poisson([0, 0.1, 1, 50], (40, 4)), 10 + random.random((40, 4))
+    low, high = band_of_waits(waits * arrived, arrived, around=np.array([0, 10.5, 10.5, 10.5]))
+    assert (low[0], high[0]) == (0, 0)
+    for column in (2, 3):
+        expected = np.quantile(waits[arrived[:, column] > 0, column], [0.1, 0.9], method="hazen")
+        assert (low[column], high[column]) == pytest.approx(expected)
 
 
 def test_a_plan_allows_for_the_fixed_delay_and_the_slow_class():

@@ -18,6 +18,20 @@ def band(by_run: np.ndarray, *, around: np.ndarray) -> tuple[np.ndarray, np.ndar
     return np.minimum(low, around), np.maximum(high, around)
 
 
+def band_of_waits(
+    waited: np.ndarray, arrived: np.ndarray, *, around: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `band`, for mean waits. A run in which nobody came has no wait, and does not count."""
+    waits = np.sort(np.where(arrived > 0, waited / np.maximum(arrived, 1), waited.max() + 1), axis=0)
+    runs = (arrived > 0).sum(axis=0)
+    ranks = (np.multiply.outer((0.1, 0.9), runs) - 0.5).clip(0, np.maximum(runs - 1, 0))
+    below, above = (
+        np.take_along_axis(waits, each(ranks).astype(int), axis=0) for each in (np.floor, np.ceil)
+    )
+    low, high = (below + ranks % 1 * (above - below)) * (runs > 0)
+    return np.minimum(low, around), np.maximum(high, around)
+
+
 def wait_percentile_s(histograms: np.ndarray, share: float = SERVED_SHARE) -> np.ndarray:
     """The wait that a share of people stay within. Bin k of the last axis is k**2 to k**2 + 2k seconds."""
     up_to = histograms.cumsum(axis=-1)

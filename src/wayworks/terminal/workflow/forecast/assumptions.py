@@ -20,7 +20,11 @@ def list_assumptions(study: Study) -> dict[str, list[str]]:
     return {
         **({"Changes": list(study.changes)} if study.changes else {}),
         "Schedule": _schedule(study),
-        "Passengers": [*(_fitted(study, study.fitted) if study.fitted else _level(study)), *_habits(study)],
+        "Passengers": [
+            *(_fitted(study, study.fitted) if study.fitted else _level(study)),
+            *(each.sentence for each in study.counted),
+            *_habits(study),
+        ],
         "Journeys": describe_journeys(study),
         "Terminal": _terminal(study),
         "Runs": [
@@ -101,7 +105,7 @@ def _schedule(study: Study) -> list[str]:
 
 
 def _level(study: Study) -> list[str]:
-    habits, flights = study.model.terminal.passengers, study.departing
+    habits, flights = study.model.terminal.passengers, study.departing.filter(pl.col("counted") == 0)
     known, guessed = (flights.filter(pl.col("known") == state).height for state in (True, False))
     sentences = []
     if daily := study.options.daily_passengers:

@@ -8,7 +8,7 @@ import polars as pl
 from wayworks.terminal.engine import Day, Model, Outcome
 from wayworks.terminal.layout import Process
 from wayworks.terminal.layout.kinds import BELT
-from wayworks.terminal.metrics.statistics import SERVED_SHARE, band, wait_percentile_s, with_band
+from wayworks.terminal.metrics.statistics import SERVED_SHARE, band_of_waits, wait_percentile_s, with_band
 from wayworks.terminal.workflow.forecast.frames import Columns, long_frame, rounded_frame
 
 _AS_LANES = {"open": "lanes_open", **{f"needed{end}": f"lanes_needed{end}" for end in ("", "_p10", "_p90")}}
@@ -60,7 +60,7 @@ def _queues(model: Model, day: Day, runs: Outcome, members: list[int]) -> Column
         for measure in (runs.arrived, runs.served, runs.waited_s, runs.over_limit, runs.queue)
     )
     mean_wait = waited_s.sum(axis=0) / np.maximum(arrived.sum(axis=0), 1) / 60
-    short_wait, long_wait = band(waited_s / np.maximum(arrived, 1) / 60, around=mean_wait)
+    short_wait, long_wait = band_of_waits(waited_s / 60, arrived, around=mean_wait)
     work_s = (runs.arrived[..., members] * day.service_s[:, members]).sum(axis=-1)
     opened = np.where(model.stations["kind"][members] == BELT, 1, day.opened[:, members])
     return {
