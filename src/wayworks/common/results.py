@@ -143,7 +143,7 @@ def write_starters(folder: PathLike, files: Mapping[str, bytes]) -> list[Path]:
 def write_csv(table: pl.DataFrame, file: IO[bytes]) -> None:
     """CSV in which no text runs as a spreadsheet formula. Times carry their offset if the clocks change."""
     zoned = table.select(cs.datetime(time_zone="*").dt.dst_offset())
-    offset = "%:z" if any(column.drop_nulls().n_unique() > 1 for column in zoned) else ""
+    offset = "%:z" if len({each for column in zoned for each in column.drop_nulls().unique()}) > 1 else ""
     table = table.with_columns(cs.string().str.replace(r"^(\s*[=+\-@]|[\t\r])", "'${1}"))
     table.write_csv(file, datetime_format=f"%Y-%m-%d %H:%M{offset}")
 

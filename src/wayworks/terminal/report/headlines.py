@@ -11,8 +11,8 @@ import polars as pl
 from wayworks.common.errors import counted, listed
 from wayworks.common.report import Headline
 from wayworks.terminal.metrics.failures import CROWDING, WAIT, tells_of_waits
+from wayworks.terminal.report.evidence import process_count_findings, rate_findings
 from wayworks.terminal.report.journeys import arrival_findings, other_waits
-from wayworks.terminal.report.rates import rate_findings
 from wayworks.terminal.report.wording import about, capitalised, minutes, moment, short_day, spell, title
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ def find_headlines(result: Forecast) -> list[Headline]:
         *([] if result.summary["layout_assumed"] else service),
         *[_lanes(result)] * screens,
         *_evidence(result),
+        *process_count_findings(result.summary["process_counts"]),
         *([] if result.summary["layout_assumed"] else rate_findings(result.terminal)),
         *_cautions(result),
     ]

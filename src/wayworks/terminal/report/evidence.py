@@ -1,4 +1,7 @@
-"""The finding that says whether waits rest on measured or on assumed service rates."""
+"""Findings on what a forecast rests on: measured or assumed rates, and counts at other processes."""
+
+from collections.abc import Mapping
+from typing import Any
 
 from wayworks.common.errors import listed
 from wayworks.common.report import Headline
@@ -22,4 +25,16 @@ def rate_findings(terminal: Terminal) -> list[Headline]:
     rest = f" Those for {listed(assumed, _NAMED)} rest on assumed rates." * bool(assumed)
     return [
         Headline("Measured waits", f"Waits at {listed(fitted, _NAMED)} are fitted to measurements.{rest}")
+    ]
+
+
+def process_count_findings(counts: Mapping[str, Mapping[str, Any]]) -> list[Headline]:
+    """One for each process, other than security, that has counts."""
+    return [
+        Headline(
+            "Counts",
+            " ".join([each["finding"], *each["notes"]]),
+            "caution" if each["conflicts"] or each["notes"] else "plain",
+        )
+        for each in counts.values()
     ]
