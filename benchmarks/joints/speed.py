@@ -3,6 +3,7 @@
 Name `epochs` or `commands` to run only that.
 """
 
+import os
 import sys
 from pathlib import Path
 from statistics import median
@@ -48,6 +49,13 @@ def write_surveys(folder: Path, cored: joints.Survey) -> None:
     pl.DataFrame(traces, orient="row").write_csv(folder / "traces.csv")
 
 
+def both_times(*arguments: object, **keywords: str) -> tuple[float, float]:
+    """A command's wall and processor seconds."""
+    before = os.times()
+    wall_s, after = command(*arguments, **keywords)[0], os.times()
+    return wall_s, after.children_user + after.children_system - before.children_user - before.children_system
+
+
 def commands(folder: Path, cored: joints.Survey, labels: np.ndarray) -> None:
     joints.train(cored).model.save(folder / "model")
     joblib.dump(minirocket.fitted(cored.recordings[0].samples, labels, 0), folder / "rocket")
@@ -56,17 +64,20 @@ def commands(folder: Path, cored: joints.Survey, labels: np.ndarray) -> None:
         given = (folder / name, "--rate", 5e5, "--out", folder / "out")
         runs = [
             (
-                command("joints", "screen", *given)[0],
-                command("joints", "classify", *given, "--model", folder / "model")[0],
-                command(folder / "rocket", folder / name, folder / "out.csv", module=minirocket.__name__)[0],
+                both_times("joints", "screen", *given),
+                both_times("joints", "classify", *given, "--model", folder / "model"),
+                both_times(folder / "rocket", folder / name, folder / "out.csv", module=minirocket.__name__),
             )
             for _ in range(REPEATS + 1)
         ]
-        screen, ours, theirs = map(median, zip(*runs[1:], strict=True))
-        print(
-            f"10,000 traces in {name}: screen {screen:.2f} s, classify {ours:.2f} s, "
-            f"MiniRocket {theirs:.2f} s, {theirs / ours:.1f} times"
-        )
+        for clock, (screen, ours, theirs) in zip(
+            ("wall", "processor"), np.median(runs[1:], axis=0).T, strict=True
+        ):
+            print(
+                f"10,000 traces in {name}, {clock} time: screen {screen:.2f} s, classify {ours:.2f} s, "
+                f"MiniRocket {theirs:.2f} s, {theirs / ours:.1f} times",
+                flush=True,
+            )
 
 
 def main() -> None:

@@ -56,6 +56,7 @@ def test_the_papers_model_passes_95_percent_on_the_paper_sized_synthetic_set():
     assert model.score(traces[order[:384]], labels[order[:384]]) > 0.95
 
 
+@pytest.mark.slow
 def test_the_default_classes_a_real_slab_that_it_has_never_seen(real_data):
     slabs = real.load("ntu")
     held = slabs["group"] == "slab_10cm"

@@ -7,7 +7,7 @@ import polars as pl
 
 from wayworks.common.report.lines import Spec, canvas
 from wayworks.common.report.plots import PAGE_WIDTH, quantity, to_scale
-from wayworks.common.report.theme import GRID, INK, MUTED, RED
+from wayworks.common.report.theme import GRID, INK, MUTED, PAPER, RED
 from wayworks.fleet.model import Mission
 from wayworks.fleet.report.charts import agent_colours, sampled, state_titles
 
@@ -46,7 +46,7 @@ def replay(mission: Mission, states: pl.DataFrame) -> Spec:
     slider = {"input": "range", "min": 0, "max": int(rows["frame"][-1]), "step": 1, "name": "Frame "}
     trail = {"detail": {"field": "agent"}, "order": {"field": "frame"}}
     links = {"data": {"values": _links(mission, rows).to_dicts()}, "mark": {"type": "rule", "color": MUTED}}
-    number = {"type": "text", "color": "white", "fontSize": 10}
+    number = {"type": "text", "color": PAPER, "fontSize": 10}
     layers = [
         *(_surroundings(mission, axes) if is_map else []),
         {"mark": {"type": "line", "strokeWidth": 1, "opacity": 0.3}, "encoding": axes | trail | colour},

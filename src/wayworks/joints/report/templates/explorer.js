@@ -5,7 +5,7 @@
   const count = survey.row.length, everyPoint = [...survey.row.keys()], mostInScan = 120;
   const packed = {traces: atob(survey.traces), spectra: atob(survey.spectra)};
   const number = (field, title, scale) => ({field, title, type: "quantitative", scale: {nice: false, zero: false, ...scale}});
-  const frequency = number("khz", "kHz", {type: "log", zero: undefined});
+  const frequency = number("khz", "Frequency, kHz", {type: "log", zero: undefined});
   frequency.axis = {values: [0.5, 1, 2, 3, 5, 7, 10, 15, 20, 30, 40], format: "~g", labelOverlap: true};
   let chosen;
 
@@ -23,7 +23,7 @@
 
   function drawBesideSound(id, x, rowsOf) {
     const sound = survey.sound[survey.group[chosen]] ?? survey.sound.any;
-    const lines = [[chosen, survey.id[chosen], "#c0362c"]];
+    const lines = [[chosen, survey.id[chosen], "#d2453a"]];
     if (sound !== undefined) lines.unshift([sound, `Sound: ${survey.id[sound]}`, "#7fa6c6"]);
     return draw(id, {
       height: 170,
@@ -31,7 +31,7 @@
       mark: {type: "line", strokeWidth: 1.4},
       encoding: {
         x,
-        y: {...number("value", null), axis: {tickCount: 4}},
+        y: {...number("value", "Share of the peak"), axis: {tickCount: 4}},
         color: {field: "name", scale: {domain: lines.map(line => line[1]), range: lines.map(line => line[2])}},
       },
     });
@@ -63,6 +63,8 @@
     const nearest = points.sort((a, b) => apart(a) - apart(b)).slice(0, mostInScan);
     const view = await draw("b-scan", {
       height: 240,
+      // A canvas cannot read the page's variables, and this grey shows on both schemes.
+      config: {axis: {labelColor: "#77838f", titleColor: "#77838f", tickColor: "#77838f", grid: false}},
       layer: [{
         data: {values: nearest.flatMap(point => spectrumRows(point).map(row => cell(point, row)))},
         mark: {type: "rect", aria: false},
@@ -86,7 +88,7 @@
     const steps = survey.steps[survey.sheet[point]], kept = along.value;
     const ways = steps ? ["x", "y"].filter((_, i) => steps[i] || (i === 0 && !steps[1])) : [];
     along.replaceChildren(...(steps ? ways.map(way => new Option(`along ${way}`, way, false, way === kept)) : [new Option("in the order of the files")]));
-    drawBesideSound("trace", {...number("ms", "ms"), axis: {tickCount: 5}}, traceRows);
+    drawBesideSound("trace", {...number("ms", "Time, ms"), axis: {tickCount: 5}}, traceRows);
     if (survey.khz.length) {
       drawBesideSound("spectrum", frequency, spectrumRows);
       drawScan();
