@@ -107,7 +107,7 @@ def _cost(summary: Mapping[str, Any], shifts: pl.DataFrame) -> Headline:
     if shifts.is_empty():
         return Headline("Shifts", "Nobody is rostered.", "caution")
     types = shifts.group_by("shift").agg(pl.sum("staff")).sort("staff", "shift", descending=True)
-    text = f"{counted(shifts['staff'].sum(), 'shift')}"
+    text = f"{counted(int(shifts['staff'].sum()), 'shift')}"
     text += f" ({listed(f'{staff:,} {name}' for name, staff in types.rows())})" * (types.height > 1)
     text += f" make {summary['paid_hours']:,g} paid hours{_costing(summary['cost'], summary['paid_hours'])}."
     if summary["days"] > 1:

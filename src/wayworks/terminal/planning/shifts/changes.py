@@ -21,9 +21,8 @@ def open_duties(
         new = new[new["start"] >= now + rules.notice_min]
     is_call_in = np.isin(workplace.day_of(new["start"]), workplace.day_of(published["start"]))
     new["cost"][is_call_in] *= rules.call_in_rate
-    groups = [_alternatives(workplace, duty, now or 0) for duty in published] + [
-        each[None] for each in settled
-    ]
+    groups = [_alternatives(workplace, duty, now or 0) for duty in published]
+    groups += [each[None] for each in settled]
     duties = np.concatenate([*groups, np.empty(0, DUTY)])
     duties["group"], duties["staff"] = np.repeat(np.arange(len(groups)), [*map(len, groups)]), 1
     return np.concatenate([duties, new])
@@ -31,26 +30,23 @@ def open_duties(
 
 def _alternatives(workplace: Workplace, duty: np.void, now: int) -> np.ndarray:
     """The published duty is the first. Nobody is sent home, and a duty has one change besides overtime."""
-    staff, variants = workplace.staff, []
-    latest_end = (
-        duty["start"] + staff.shifts[duty["shift"]].length_min + 60 * staff.replanning.most_overtime_h
-    )
-    ends = range(duty["end"], int(latest_end) + 1, staff.step_min) if duty["end"] >= now else ()
-    for end, change in product(
-        ends or [duty["end"]], [{}, *_breaks(workplace, duty, now), *_moves(workplace, duty, now)]
-    ):
-        variant = dict(zip(DUTY.names or (), duty.tolist(), strict=True)) | change | {"end": end}
+    staff, variants = workplace.staff, [duty.tolist()]
+    longest_min = staff.shifts[duty["shift"]].length_min + round(60 * staff.replanning.most_overtime_h)
+    ends = range(duty["end"], duty["start"] + longest_min + 1, staff.step_min) if duty["end"] >= now else ()
+    changes = [{}, *_breaks(workplace, duty, now), *_moves(workplace, duty, now)]
+    for end, change in product(ends or [duty["end"]], changes):
+        variant = dict(zip(DUTY.names or (), variants[0], strict=True)) | change | {"end": end}
         if variant["to"] == variant["place"]:
             variant |= {"leaves": end, "arrives": end}
-        walks_in_break = (
-            variant["leaves"] < variant["break_end"] and variant["break_start"] < variant["arrives"]
-        )
-        if not variants or not (
-            walks_in_break or (variant["to"] != variant["place"] and variant["arrives"] >= end)
-        ):
-            variants.append(tuple(variant.values()))
+        elif variant["arrives"] >= end or _walks_in_break(variant):
+            continue
+        variants.append(tuple(variant.values()))
     duties = workplace.priced(np.array(list(dict.fromkeys(variants)), DUTY))
     return duties[workplace.within_hours(duties) | (np.arange(len(duties)) == 0)]
+
+
+def _walks_in_break(duty: dict[str, int]) -> bool:
+    return duty["leaves"] < duty["break_end"] and duty["break_start"] < duty["arrives"]
 
 
 def _breaks(workplace: Workplace, duty: np.void, now: int) -> Iterator[dict[str, int]]:

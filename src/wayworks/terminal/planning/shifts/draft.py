@@ -42,9 +42,7 @@ class Draft:
     missed_allowed: Sequence[float]  # [day]
     solution: Solution | None = None
     gap: float
-    aim: float = (
-        0.8  # of an allowance, since the fluid queue knows neither chance in service nor changes of queue
-    )
+    aim: float = 0.8  # of each allowance: the fluid queue knows nothing of chance in service
 
     def numbers(self, day: int) -> list[int]:
         """Those of a day's places."""
@@ -88,6 +86,7 @@ class Draft:
 def solve_draft(draft: Draft) -> Draft:
     """With a solution. Dives are quick, so the search for a smaller gap waits until one keeps the limits."""
     solver, gap, improvements = Solver(draft.rostering, draft.needs), None, _MOST_IMPROVEMENTS
+    solved = draft
     for number in range(_MOST_ROUNDS):
         solution = solver.solve(draft.needs, gap=gap, before=draft.solution)
         solved = draft = replace(draft, solution=solution)

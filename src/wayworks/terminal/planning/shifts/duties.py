@@ -10,9 +10,11 @@ from itertools import product
 
 import numpy as np
 
+from wayworks.common.errors import InputError
 from wayworks.terminal.planning.staff import ShiftType, Staff
 
 NEW = -1
+MOST_DUTIES = 400_000
 TIMES = ("start", "end", "break_start", "break_end", "leaves", "arrives")
 DUTY = np.dtype(
     [
@@ -100,6 +102,11 @@ def new_duties(workplace: Workplace) -> np.ndarray:
         at_its_times = np.isin(workplace.clock_min[minutes], shift.starts_min(staff.starts_every_min))
         starts = minutes[on_its_days & at_its_times]
         patterns = np.array([*_patterns(workplace, number, place)], DUTY)
+        if sum(map(len, duties)) + len(starts) * len(patterns) > MOST_DUTIES:
+            raise InputError(
+                f"The staff file allows over {MOST_DUTIES:,} ways to start, break and move in a week.",
+                remedy="Raise starts_every_min, or use smaller pools or fewer shifts.",
+            )
         own = later(np.tile(patterns, len(starts)), starts.repeat(len(patterns)))
         duties.append(own[workplace.within_hours(own)])
     return workplace.priced(np.concatenate(duties))

@@ -13,7 +13,7 @@ from wayworks.terminal.planning.staff import Limits
 
 _MOVE_COST = 1e-4  # of a duty's: it only breaks ties
 _CHANGE_COST = 0.03  # of a published duty's, for the trouble of changing it
-_STRANDED_H = 2  # of waiting, as which it counts to find a place closed
+_STRANDED_H = 2  # finding a place closed counts as so long a wait
 _SERVER_COST = 1e-6  # of a paid hour, so that the relaxation opens none that are not needed
 _COST_WHEN_SHORT = 1e-4  # of a paid hour, against one that a passenger waits too long
 
@@ -75,13 +75,13 @@ class Programme:
 
     def _meet_runs(self, servers: np.ndarray, needs: Needs) -> None:
         """Rows are in server-hours. A run that is short counts for as many people as come at its end."""
-        linear, (ends, before) = self.linear, np.indices(needs.work.shape)
-        within = (before <= ends) & (needs.work > 0) | (before == 0)
-        ends, before = ends[within], before[within]
+        linear, back = self.linear, np.arange(needs.work.shape[1])
+        within = (back <= np.arange(len(servers))[:, None]) & (needs.work > 0) | (back == 0)
+        ends, before = np.nonzero(within)
         rows = linear.rows(len(ends))
-        for back in range(needs.work.shape[1]):
-            periods = ends[before >= back] - back
-            linear.add(rows[before >= back], servers[periods], needs.lengths_min[periods] / 60)
+        for each in back:
+            periods = ends[before >= each] - each
+            linear.add(rows[before >= each], servers[periods], needs.lengths_min[periods] / 60)
         load = np.clip(needs.work[:, 0] / needs.lengths_min, 0.01, 1)
         self.run_shortfall.append(self._shortfall(needs, load))
         linear.add(rows, self.run_shortfall[-1][ends], 1)
@@ -120,11 +120,8 @@ class Programme:
         linear, count = self.linear, len(servers)
         periods, earlier = np.nonzero(place_day.binds)
         if len(periods):
-            opened, openings, rows = (
-                linear.columns(count),
-                linear.rows(count, least=0),
-                linear.rows(count, least=0),
-            )
+            opened = linear.columns(count)
+            openings, rows = linear.rows(count, least=0), linear.rows(count, least=0)
             linear.add(openings, [opened, servers], [[1], [-1]])
             linear.add(openings[1:], servers[:-1], 1)
             linear.add(rows, servers, 1)
@@ -157,14 +154,12 @@ class Programme:
         self.linear.add(rows[groups[groups != NEW]], self.worked[groups != NEW], 1)
 
     def _keep_shares(self) -> None:
-        duties = self.rostering.duties
+        duties, zeros = self.rostering.duties, 0 * self.worked
         hours = (duties["end"] - duties["start"]) / 60 * (duties["start"] >= 0)
         for number, shift in enumerate(self.rostering.workplace.staff.shifts):
             if shift.most_share < 1:
                 excess = hours * ((duties["shift"] == number) - shift.most_share)
-                self._at_most(
-                    f"most_share of {quoted(shift.name)}", 0, 0 * self.worked, 0 * self.worked + 1, excess
-                )
+                self._at_most(f"most_share of {quoted(shift.name)}", 0, zeros, zeros + 1, excess)
 
     def _limited(self) -> Iterator[tuple[str, Limits, np.ndarray]]:
         """Each set of limits, with words for its owner, and the duties that it counts."""

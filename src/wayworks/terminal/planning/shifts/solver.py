@@ -57,7 +57,10 @@ class Solver:
         unchanged = Dive(programme, self.relaxation).completed(self.rostering.published)
         best = self._minimise(needs, gap and max(gap, _SHORTFALL_GAP), before, unchanged)
         assert best, "what is published keeps every rule"
-        shortfall_gap, binding = gap_of(self.linear.cost @ best.values, best.bound), self._binding(needs)
+        shortfall_gap, binding = (
+            gap_of(self._cost(best.values), best.bound),
+            self._binding(needs, best.values),
+        )
         programme.allow_shortfall(best.values[programme.shortfall] + 1e-7)
         cheapest = self._minimise(needs, gap, None, best.values) or Found(best.values, 0)
         return replace(self._solution(cheapest), shortfall_gap=shortfall_gap, binding=binding)
@@ -72,12 +75,11 @@ class Solver:
         """No worse than any values that are `best` so far. With no gap, the first dive that works will do."""
         if (relaxed := self._with_cuts(needs)) is None:
             return None
-        cost, reduced_costs = self.linear.cost, self.relaxation.reduced_costs()
-        bound = float(cost @ relaxed)
+        bound, reduced_costs = self._cost(relaxed), self.relaxation.reduced_costs()
         for values in self._dives(needs, before):
-            if best is None or cost @ values < cost @ best - _NO_GAP:
+            if best is None or self._cost(values) < self._cost(best) - _NO_GAP:
                 best = values
-            if gap is None or gap_of(cost @ best, bound) <= gap:
+            if gap is None or gap_of(self._cost(best), bound) <= gap:
                 break
         if best is None:
             return None
@@ -123,7 +125,7 @@ class Solver:
         (values, bound), worked = found, self.programme.worked
         gap, nodes = (0, _MOST_NODES) if len(worked) <= _FEW_DUTIES else (gap, _FEW_NODES)
         for part in self._parts(values):
-            objective = self.linear.cost @ values
+            objective = self._cost(values)
             if gap_of(objective, bound) <= gap + _NO_GAP:
                 break
             useful = worked[part[worked] & (reduced_costs[worked] < objective - found.bound)]
@@ -133,7 +135,7 @@ class Solver:
             asked = gap if part.all() else gap / 4
             values, own = branch_and_bound(self.linear, self.whole, values, free, gap=asked, most_nodes=nodes)
             if part.all() and free[useful].all():
-                bound = max(bound, min(own, self.linear.cost @ values))
+                bound = max(bound, min(own, self._cost(values)))
         return Found(values, bound)
 
     def _parts(self, values: np.ndarray) -> list[np.ndarray]:
@@ -148,15 +150,25 @@ class Solver:
             len(self.rostering.workplace.midnights) == 2
         )
 
-    def _binding(self, needs: Sequence[Needs]) -> tuple[str, ...]:
+    def _binding(self, needs: Sequence[Needs], values: np.ndarray) -> tuple[str, ...]:
+        """The limits that have a price or, if only whole people are too few, that leave no crew to spare."""
         self._with_cuts(needs)
-        prices = abs(self.relaxation.prices())
-        return tuple(key for key, rows in self.programme.limit_rows.items() if (prices[rows] > 0.01).any())
+        limits, most = self.programme.limit_rows, self.linear.most
+        crew = max(each.staff_per_server for each in self.rostering.workplace.posts)
+        is_priced = abs(self.relaxation.prices()) > 0.01
+        is_reached = (most > 0) & (self.linear.matrix() @ values > np.minimum(most - crew, 0.95 * most))
+        priced, reached = (
+            [key for key in limits if each[limits[key]].any()] for each in (is_priced, is_reached)
+        )
+        return tuple(priced or reached)
+
+    def _cost(self, values: np.ndarray) -> float:
+        return float(self.linear.cost @ values)
 
     def _solution(self, found: Found) -> Solution:
         worked = found.values[self.programme.worked].round().astype(int)
         chosen = [found.values[each].round().astype(int) for each in self.programme.servers]
-        servers, objective = self.rostering.opened(worked, chosen), float(self.linear.cost @ found.values)
+        servers, objective = self.rostering.opened(worked, chosen), self._cost(found.values)
         return Solution(worked=worked, servers=servers, objective=objective, bound=found.bound)
 
 

@@ -21,7 +21,7 @@ from wayworks.terminal.workflow.shared.study import Study
 _COLUMNS = (
     Column("start", ("(?:shift)?(?:starts?|begins?)(?:time|at)?|from",)),
     Column("end", ("(?:shift)?(?:ends?|finish(?:es)?)(?:time|at)?|until|to",)),
-    Column("date", ("date|day",)),
+    Column("date", ("date|(?:week)?days?",)),
     Column("shift", ("shift(?:name|type)?",)),
     Column("place", ("place|checkpoint|location",)),
     Column("staff", ("staff|people|heads?|headcount",)),
@@ -31,7 +31,7 @@ _COLUMNS = (
     Column("leaves", ("leaves",)),
     Column("arrives", ("arrives",)),
 )
-_LONGEST_MIN = 32 * 60
+_LONGEST_MIN, _MINUTE = 32 * 60, dt.timedelta(minutes=1)
 
 
 def read_published(source: Source, places: Places, study: Study) -> np.ndarray:
@@ -39,17 +39,15 @@ def read_published(source: Source, places: Places, study: Study) -> np.ndarray:
     reading = replace(
         reading_of((), study.options), sheet=None, usual_sheet="shifts", sheet_option="a sheet called Shifts"
     )
-    table, timezone = (
-        read_table(source, _COLUMNS, keys=["start"], reading=reading),
-        study.model.terminal.timezone,
-    )
+    table = read_table(source, _COLUMNS, keys=["start"], reading=reading)
+    timezone = study.model.terminal.timezone
     for column in ("start", "end", "staff", *["place"] * (len(places.numbers) > 1)):
         if column not in table.headers:
             raise InputError(
                 f"{table.name} has no {column} column.", remedy="Add one, as in a plan's shifts.csv."
             )
         table.refuse(column, table[column].is_null(), "must be filled in. Do so, or remove the row.")
-    times = _times(table, study.dates[0], timezone)
+    times = _times(table, study.dates, timezone)
     duties = np.zeros(len(table), DUTY)
     duties["start"], duties["end"] = times["start"], times["end"]
     lengths_min = pl.Series(duties["end"] - duties["start"])
@@ -69,14 +67,13 @@ def read_published(source: Source, places: Places, study: Study) -> np.ndarray:
     return duties
 
 
-def _times(table: Table, first_day: dt.date, timezone: str | None) -> dict[str, pl.Series]:
-    """A start with no date is on the first day. Any other time with none is the next such from its start."""
+def _times(table: Table, dates: list[dt.date], timezone: str | None) -> dict[str, pl.Series]:
+    """A single day's starts need no date. Any other time with none is the next such from its start."""
     table = table.filled_down("date")
     starts = read_moments(table, "start")
     days = starts["date"].fill_null(read_dates(table, "date")[0])
-    table.refuse(
-        "start", days.is_null() & days.is_not_null().any(), "has no date. Give every row its date, or none."
-    )
+    needs_date = days.is_not_null().any() or len(dates) > 1
+    table.refuse("start", days.is_null() & needs_date, "has no date. Give every row its date.")
     times = {}
     for column in TIMES:
         own = read_moments(table, column) if column in table else starts.clear(len(table))
@@ -86,10 +83,8 @@ def _times(table: Table, first_day: dt.date, timezone: str | None) -> dict[str, 
             "has no time of day. Write one like 06:00.",
         )
         is_next_day = own["date"].is_null() & (own["minute"] < starts["minute"] + (column == "end"))
-        day = own["date"].fill_null(days).fill_null(first_day).cast(pl.Datetime("us"))
-        local = pl.select(
-            day + pl.duration(minutes=own["minute"] + DAY_MIN * is_next_day.cast(int))
-        ).to_series()
+        day = own["date"].fill_null(days).fill_null(dates[0]).cast(pl.Datetime("us"))
+        local = day + (own["minute"].cast(int) + DAY_MIN * is_next_day.cast(int)) * pl.Series([_MINUTE])
         with_offset = local.dt.epoch("s") // 60 - own["offset_min"]
         times[column] = (
             with_offset.fill_null(instants_min(local, timezone)) if timezone else instants_min(local, None)
@@ -114,10 +109,8 @@ def _shift_types(table: Table, staff: Staff, lengths_min: pl.Series) -> np.ndarr
 
 def _add_breaks(duties: np.ndarray, table: Table, times: dict[str, pl.Series], staff: Staff) -> None:
     """A break with no end has its shift's length."""
-    first, usual_min = (
-        times["break_start"],
-        np.array([each.break_min for each in staff.shifts])[duties["shift"]],
-    )
+    first = times["break_start"]
+    usual_min = np.array([each.break_min for each in staff.shifts])[duties["shift"]]
     last = times["break_end"].fill_null(first + pl.Series(usual_min))
     table.refuse("break_end", first.is_null() & last.is_not_null(), "ends a break that has no start. Add it.")
     outside = (first < times["start"]) | (last <= first) | (last > times["end"])
@@ -128,11 +121,8 @@ def _add_breaks(duties: np.ndarray, table: Table, times: dict[str, pl.Series], s
 
 
 def _add_moves(duties: np.ndarray, table: Table, times: dict[str, pl.Series], places: Places) -> None:
-    to, leaves, arrives = (
-        table.convert("moves_to", places.one_named, pl.Int64),
-        times["leaves"],
-        times["arrives"],
-    )
+    to = table.convert("moves_to", places.one_named, pl.Int64)
+    leaves, arrives = times["leaves"], times["arrives"]
     in_order = (times["start"] <= leaves) & (leaves <= arrives) & (arrives <= times["end"])
     problem = "needs times within its shift in leaves and arrives. Add them."
     table.refuse("moves_to", to.is_not_null() & ~in_order.fill_null(False), problem)

@@ -26,10 +26,7 @@ def shift_tables(planner: Planner) -> tuple[dict[str, Any], dict[str, Any]]:
     )
     rows, short = _rows(duties, places), _short(planner)
     objective, bound = (sum(getattr(each, name) for each in weeks) for name in ("objective", "bound"))
-    summary: dict[str, Any] = {
-        **_paid(duties),
-        "gap": round(gap_of(objective, bound), 4),
-    }
+    summary: dict[str, Any] = {**_paid(duties), "gap": round(gap_of(objective, bound), 4)}
     if short.height:
         limits = dict.fromkeys(key for each in weeks for key in each.binding)
         summary["short"] = {
@@ -38,17 +35,13 @@ def shift_tables(planner: Planner) -> tuple[dict[str, Any], dict[str, Any]]:
         }
     if len(planner.published):
         replaced["staff"] = duties["staff"]
-        summary["published"] = _paid(replaced[duties["group"] >= 0])
-    marked = (each.with_columns(is_call_in=is_call_in) for each in (rows, _rows(replaced, places)))
-    changes = pl.concat(_changes(*marked, places.staff.replanning.notice_min))
-    changes = changes.group_by(pl.exclude("staff"), maintain_order=True).sum().select(changes.columns)
-    tables = {
-        "shifts": _grouped(rows, moves=rows["moves_to"].count() > 0),
-        "changes": changes.sort("time", maintain_order=True)
-        if len(planner.published) and planner.options.amend
-        else None,
-        "short": short if short.height else None,
-    }
+        summary["published"] = _paid(replaced[~is_call_in])
+    tables = {"shifts": _grouped(rows), "short": short if short.height else None}
+    if len(planner.published) and planner.options.amend:
+        after, before = (each.with_columns(is_call_in=is_call_in) for each in (rows, _rows(replaced, places)))
+        changes = pl.concat(_changes(after, before, places.staff.replanning.notice_min))
+        summed = changes.group_by(pl.exclude("staff"), maintain_order=True).sum()
+        tables["changes"] = summed.select(changes.columns).sort("time", maintain_order=True)
     return tables, summary
 
 
@@ -77,9 +70,9 @@ def _rows(duties: np.ndarray, places: Places) -> pl.DataFrame:
     )
 
 
-def _grouped(rows: pl.DataFrame, *, moves: bool) -> pl.DataFrame:
+def _grouped(rows: pl.DataFrame) -> pl.DataFrame:
     """A row for each group that works alike. The columns of moves are there only if anyone does."""
-    columns = [*_CONTRACT, *_MOVE * moves]
+    columns = [*_CONTRACT, *_MOVE * (rows["moves_to"].count() > 0)]
     keys = [each for each in columns if each != "staff"]
     return rows.group_by(keys).agg(pl.sum("staff")).select(columns).sort(keys)
 
@@ -89,50 +82,22 @@ def _changes(rows: pl.DataFrame, published: pl.DataFrame, notice_min: int) -> It
     rows = published.hstack(rows.select(pl.all().name.prefix("new_")))
     new = {name: pl.col(f"new_{name}") for name in published.columns}
     differs = {name: new[name].ne_missing(pl.col(name)) for name in published.columns}
+    starts, ends, leaves, rests = (new[name] for name in ("start", "end", "leaves", "break_start"))
     moves, ends_at = new["moves_to"].is_not_null(), pl.coalesce(new["moves_to"], new["place"])
-    starts, leaves, rests = new["start"], new["leaves"], new["break_start"]
-    changes = {  # for each: whom it is for, when it is due, when it begins and ends, and where
-        "call in": (
-            new["is_call_in"],
-            starts - pl.duration(minutes=notice_min),
-            starts,
-            new["end"],
-            new["place"],
-        ),
-        "start elsewhere": (differs["place"], starts, starts, new["end"], new["place"]),
-        "move": (
-            moves & (differs["moves_to"] | differs["leaves"]),
-            pl.min_horizontal(leaves, "leaves"),
-            leaves,
-            new["end"],
-            ends_at,
-        ),
-        "do not move": (
-            ~moves & ~differs["place"] & differs["moves_to"],
-            "leaves",
-            "leaves",
-            new["end"],
-            ends_at,
-        ),
-        "break": (
-            differs["break_start"],
-            pl.min_horizontal(rests, "break_start"),
-            rests,
-            new["break_end"],
-            "place",
-        ),
-        "stay on": (differs["end"], "end", "end", new["end"], ends_at),
-    }
-    for change, (applies, time, begins, until, to) in changes.items():
-        what = {
-            "time": time,
-            "change": pl.lit(change),
-            "staff": "staff",
-            "to": to,
-            "begins": begins,
-            "until": until,
-        }
-        yield rows.filter(applies).select(**what, **{name: name for name in _PUBLISHED})
+    moves_anew = moves & (differs["moves_to"] | differs["leaves"])
+    stays_put = ~moves & ~differs["place"] & differs["moves_to"]
+    phoned, break_due = starts - pl.duration(minutes=notice_min), pl.min_horizontal(rests, "break_start")
+    for change, applies, *cells in (
+        ("call in", new["is_call_in"], phoned, new["place"], starts, ends),
+        ("start elsewhere", differs["place"], starts, ends_at, starts, ends),
+        ("move", moves_anew, pl.min_horizontal(leaves, "leaves"), ends_at, leaves, ends),
+        ("do not move", stays_put, "leaves", ends_at, "leaves", ends),
+        ("break", differs["break_start"], break_due, "place", rests, new["break_end"]),
+        ("stay on", differs["end"], "end", ends_at, "end", ends),
+    ):
+        own = dict(zip(("time", "to", "begins", "until"), cells, strict=True))
+        table = rows.filter(applies).with_columns(**own, change=pl.lit(change))
+        yield table.select("time", "change", "staff", "to", "begins", "until", *_PUBLISHED)
 
 
 def _short(planner: Planner) -> pl.DataFrame:

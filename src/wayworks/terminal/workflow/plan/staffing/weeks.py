@@ -11,6 +11,7 @@ import polars as pl
 from wayworks.common.console import with_progress
 from wayworks.common.days import DAY
 from wayworks.common.parallel import parallel_map
+from wayworks.terminal.engine import Day, Outcome
 from wayworks.terminal.engine.day import minutes_of
 from wayworks.terminal.options import PlanOptions
 from wayworks.terminal.planning import STEP_MIN
@@ -38,9 +39,7 @@ from wayworks.terminal.workflow.shared.study import Study
 _WEEK = 7
 _OF_CHANGES = 0.1  # of the gap, in replanning: most of the cost is then sunk
 _NEVER = 10**9  # minutes: by then it is too late to change anything
-_BUSY_DAY = (
-    0.4  # of the share who may be late: so few draws are busier than the one that the needs start from
-)
+_BUSY_DAY = {"hour": 0.4, "day": 1.2}  # times the share who may be late: so few draws are busier than it
 _BOLDNESS = (1, 1, 2, 3, 5, 8, 12)  # of each repair
 
 
@@ -96,11 +95,8 @@ class Planner:
     def _hours(self, date: dt.date) -> dict[int, Hours]:
         """In replanning, servers may change at once, and again when someone who sets off now arrives."""
         places, timezone = self.places, self.study.model.terminal.timezone
-        minutes, zero, workplace = (
-            minutes_of(date, timezone),
-            midnight_min(date, timezone),
-            places.workplace([date]),
-        )
+        minutes, zero = minutes_of(date, timezone), midnight_min(date, timezone)
+        workplace = places.workplace([date])
         present, hours = at_work(workplace, later(self.published, -zero))[:, : len(minutes)], {}
         for at, number in enumerate(places.numbers):
             own = Hours(places.least_open(at, minutes))
@@ -122,17 +118,17 @@ class Planner:
             job = parallel_map(solve_draft, [draft], study.options.workers)
             (solved,) = with_progress(job, total=1, label="Choosing shifts")
             draft, verified = solved, _verified(study, days, solved, verified)
-            for day, (plan, *runs) in enumerate(verified if boldness else ()):
-                losses, allowed = zip(
-                    *(excess(each, study.model, *runs, self.options) for each in plan.day.queues), strict=True
-                )
-                draft = draft.tightened(
-                    day, DayLosses(losses, allowed, too_many_missed(plan.day, *runs)), boldness
-                )
+            for day, each in enumerate(verified if boldness else ()):
+                draft = draft.tightened(day, self._losses(*each), boldness)
             if draft is solved:
                 break
         self.weeks.append(_result(draft, days, published, zero))
         return verified
+
+    def _losses(self, plan: DayServers, day: Day, runs: Outcome) -> DayLosses:
+        found = [excess(each, self.study.model, day, runs, self.options) for each in plan.day.queues]
+        losses, allowed = zip(*found, strict=True)
+        return DayLosses(losses, allowed, too_many_missed(plan.day, day, runs))
 
     def _carried(self, workplace: Workplace, zero: int) -> tuple[np.ndarray, np.ndarray]:
         """On a week's own clock: its published duties, and the last week's that run on into it."""
@@ -172,16 +168,11 @@ class Planner:
         return replace(draft, aim=1, gap=_OF_CHANGES * draft.gap).eased() if len(published) else draft
 
     def _needs(self, queue: Queue) -> Needs:
-        periods, late_share = (
-            queue.periods,
-            (1 - self.options.share) * (1 if self.options.per == "hour" else 3),
-        )
+        periods, busier = queue.periods, _BUSY_DAY[self.options.per] * (1 - self.options.share)
         hours_so_far = np.append(0, has_target(periods, queue.all_open.people).cumsum())
         in_target = hours_so_far[-(-periods.edges_min[1:] // 60)] > hours_so_far[periods.edges_min[:-1] // 60]
         is_free = ~periods.begun & (queue.problem.most > 0)
-        return find_needs(
-            queue.problem, in_target & is_free, 1 - _BUSY_DAY * late_share, periods.fewest * is_free
-        )
+        return find_needs(queue.problem, in_target & is_free, 1 - busier, periods.fewest * is_free)
 
 
 def _in_steps(minutes: int) -> int:
