@@ -15,6 +15,7 @@ from tests.terminal.shift_rules import check_cover, check_roster, check_shift, p
 from tests.terminal.synthetic import airport, day
 from tests.terminal.test_plan import followed, hourly_shares, same_tables
 from tests.test_cluster import address, workers  # noqa: F401
+from tests.test_docs import blocks, in_empty_folder, keys, page, run  # noqa: F401
 from wayworks import InputError, terminal
 from wayworks.common.console import progress_listener
 
@@ -104,7 +105,7 @@ def test_a_night_shift_runs_on_into_the_next_week():
     assert result.shifts["start"].dt.hour().to_list() == [0] + [18] * 8
 
 
-@pytest.mark.parametrize("date", [pytest.param("2027-10-31", marks=pytest.mark.xfail), "2027-03-28"])
+@pytest.mark.parametrize("date", ["2027-10-31", "2027-03-28"])
 def test_a_shift_keeps_its_length_when_the_clocks_change_and_is_read_back(date, tmp_path):
     options = {"schedule": flights("02:00", "05:00", date=date), "timezone": "Europe/Oslo", "runs": 4}
     result = plan({"shifts": [FULL]}, **options)
@@ -285,7 +286,7 @@ def test_a_typed_roster_is_read_as_the_plans_own_would_be(write):
 
 
 @pytest.mark.parametrize(
-    ("keys", "words"),
+    ("changed", "words"),
     [
         ({"shifts": [{**FULL, "break_after_h": [3, 7.75]}]}, 'shifts "full": break_after_h lets a break'),
         ({"shifts": [{**FULL, "break_after_h": [5, 3]}]}, 'shifts "full": break_after_h ends before'),
@@ -316,9 +317,9 @@ def test_a_typed_roster_is_read_as_the_plans_own_would_be(write):
         ({"format": 2, "breaks": []}, "format 2 is from a newer Wayworks"),
     ],
 )
-def test_a_staff_file_that_contradicts_itself_is_refused_by_its_key(keys, words):
+def test_a_staff_file_that_contradicts_itself_is_refused_by_its_key(changed, words):
     with pytest.raises(InputError, match=re.escape(words)):
-        plan({**STAFF, **keys}, terminal=TWO)
+        plan({**STAFF, **changed}, terminal=TWO)
 
 
 def shift(**cells):
@@ -345,3 +346,16 @@ def shift(**cells):
 def test_options_that_cannot_be_used_are_refused(options, words):
     with pytest.raises(InputError, match=re.escape(words)):
         plan(**options)
+
+
+def test_every_key_of_the_staff_file_is_in_the_reference():
+    words = set(re.findall(r"`\[*(\w+)\]*`", page("terminal/shifts")))
+    assert not keys(terminal.Staff) - words
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("in_empty_folder")
+def test_the_guide_goes_as_it_says():
+    planned, replanned = map(run, blocks("terminal/shifts", "sh")[:2])
+    assert "paid hours" in planned
+    assert "The first is due at" in replanned
