@@ -11,9 +11,9 @@ import polars as pl
 
 from wayworks.common.errors import counted, listed
 from wayworks.common.report import Headline
+from wayworks.terminal.report.evidence import rate_findings
 from wayworks.terminal.report.headlines import find_headlines, input_findings, worst_wait
 from wayworks.terminal.report.plan_staff import staff_findings
-from wayworks.terminal.report.rates import rate_findings
 from wayworks.terminal.report.wording import capitalised, minutes, moment, spell
 
 if TYPE_CHECKING:
