@@ -73,7 +73,7 @@ def _shortfall(result: Sizing) -> Headline:
     )
     count = f"{short.height} of {counted(result.sizes.height, 'part')} {'is' if short.height == 1 else 'are'}"
     others = f" The table has {len(rows) - _NAMED} more." * (len(rows) > _NAMED)
-    return Headline("To build", f"{count} too small. Take {listed(needs)}.{others}", "bad")
+    return Headline("To build", f"{count} too small. Enlarge {listed(needs)}.{others}", "bad")
 
 
 def _totals(result: Sizing) -> Headline:
@@ -91,7 +91,7 @@ def _limits(result: Sizing) -> list[Headline]:
     parts = result.sizes.filter(pl.col("unit") != SPEED).sort(fails_at, nulls_last=True, maintain_order=True)
     already, later = (parts.filter(each).rows(named=True) for each in (fails_at <= 1, fails_at > 1))
     found = []
-    if already:
+    if already and result.summary["growth"] != 1:  # or else they are the very parts to build
         names = listed(map(name_of, already), _NAMED)
         found.append(Headline("Today", f"With no growth, the service level already fails at {names}.", "bad"))
     steps = [
@@ -123,7 +123,9 @@ def _unmet(result: Sizing) -> list[Headline]:
         return [Headline("Out of reach", text, "bad")]
     text = "Built as needed, it meets every service level in the simulation."
     if (missed := result.summary["missed"]) >= 1:
-        text += f" It still leaves behind a mean of {counted(missed, 'passenger')} who miss their flight."
+        text += (
+            f" With every floor at its least, flights leave behind a mean of {counted(missed, 'passenger')}."
+        )
     return [Headline("As needed", text, "good")]
 
 

@@ -11,6 +11,7 @@ from wayworks.terminal.results import Forecast
 from wayworks.terminal.sizing.parts import AREA, SPEED, UNMET, UNUSED, Part
 from wayworks.terminal.workflow.size.choice import DesignDay
 
+_KEPT = "more than its mean crowd takes up, against jams"
 _SCHEMA = {
     **dict.fromkeys(("kind", "place", "unit"), pl.String),
     **dict.fromkeys(("has", "needs", "fails_at_growth"), pl.Float64),
@@ -22,7 +23,7 @@ _SCHEMA = {
 def part_row(part: Part, needs: float, fails_at: float, can_meet: bool, outcome: Forecast) -> tuple:
     """For a process's part or a floor, with the time at which it is hardest pressed once it is built."""
     if part.unit == AREA:
-        rows = outcome.zones.filter(zone=part.zone).select("time", load="people", people="people")
+        rows = outcome.zones.filter(zone=part.zone).select("time", "people", load="share_of_capacity")
     else:
         own = pl.col("place").is_in(part.names_in(outcome.terminal))
         rows = outcome.processes.filter(own, process=part.kind).select(
@@ -32,6 +33,7 @@ def part_row(part: Part, needs: float, fails_at: float, can_meet: bool, outcome:
     notes = [
         *[UNUSED] * (not is_used),
         *[UNMET] * (not can_meet),
+        *[_KEPT] * bool(part.unit == AREA and (rows["load"] * needs < 0.9 * (needs - 1)).all()),
         *[f"and {fast_track} for fast track"] * bool(fast_track),
     ]
     peak = rows.sort("load", "people", descending=True, maintain_order=True)["time"][0] if is_used else None
