@@ -15,6 +15,7 @@ from wayworks.terminal.workflow.size.trials import Trials
 
 LIGHTEST = 0.5  # the least growth that is tried
 
+_LARGE_DAY = 100_000  # passengers, from which a failure in a sample of the runs is believed
 _HEAVIEST_DAY = 400_000  # passengers, beyond which growth is tried only as far as it must be
 
 
@@ -32,7 +33,11 @@ def find_limits(trials: Trials) -> np.ndarray:
     def strain_at(growth: float, larger: np.ndarray) -> np.ndarray:
         sizes = np.where(larger > 1, np.ceil(has * larger).clip(max=UNLIMITED), has)
         sizes = np.where(units == BELTS, np.minimum(sizes, np.maximum(has, MOST_BELTS)), sizes)
-        return trials.quick(np.where(is_speed, has, sizes), growth).strain
+        verdict = trials.quick(sizes := np.where(is_speed, has, sizes), growth)
+        is_doubtful = (larger == 1) & (verdict.strain > 1) & ~verdict.certain & (units != AREA)
+        if is_doubtful.any() and trials.passengers < _LARGE_DAY:
+            verdict = trials.full(sizes, growth)
+        return verdict.strain
 
     growths = rungs(min(LIGHTEST, trials.growth), horizon(trials), 1.12, trials.growth)
     climb = with_progress(growths, total=len(growths), label="Growing")

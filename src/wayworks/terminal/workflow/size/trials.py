@@ -43,9 +43,9 @@ class Trials:
             pl.concat([leaving["originating"], leaving["connecting"], study.arriving["aboard"]]).sum()
         )
 
-    def full(self, sizes: np.ndarray) -> Verdict:
+    def full(self, sizes: np.ndarray, growth: float | None = None) -> Verdict:
         """All the runs."""
-        return self._verdict(sizes, self.growth, is_full=True)
+        return self._verdict(sizes, growth or self.growth, is_full=True)
 
     def quick(self, sizes: np.ndarray, growth: float | None = None) -> Verdict:
         """The busiest runs, which decide the waits, and a few for all the rest. A small day has them all."""
