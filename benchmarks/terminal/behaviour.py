@@ -9,8 +9,7 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import command, seconds
-from benchmarks.terminal.yardstick import simpy_run
-from wayworks.common.parallel import parallel_map
+from wayworks.common.parallel import ALL_CORES, parallel_map
 from wayworks.terminal import Behaviour
 from wayworks.terminal.learning import train
 from wayworks.terminal.learning.experiment import Experiment
@@ -64,20 +63,19 @@ def cost() -> None:
             took, peak = command("terminal", "learn", *files, "--method", method, "--out", f"{scratch}/out")
             print(f"The command with {method}: {took:.1f} s and {peak:.0f} MB")
     experiment = Experiment.of(0)
-    simpy_s = median(simpy_run(seed)[0] for seed in range(3))
 
     def training(method: str) -> float:
         return median(
             seconds(lambda: train(method, experiment.model, [experiment.training], seed=0)) for _ in range(3)
         )
 
-    print(f"One SimPy run: {simpy_s:.2f} s. Matching: {training('matching'):.2f} s")
+    print(f"Matching: {training('matching'):.2f} s")
     print(f"A round of gq-mfi, with its share of the grouping: {1000 * training('gq-mfi') / 30:.0f} ms")
 
 
 if __name__ == "__main__":
     threadpool_limits(1)
     cost()
-    scores = pl.DataFrame(list(parallel_map(robustness, SEEDS)))
+    scores = pl.DataFrame(list(parallel_map(robustness, SEEDS, ALL_CORES)))
     pl.Config(tbl_cols=-1, float_precision=3)
     print(scores, scores.mean(), sep="\n")

@@ -1,15 +1,13 @@
-"""Time and memory to fit counts, beside SimPy. Run: python -m benchmarks.terminal.fitting"""
+"""Time and memory to fit counts. Run: python -m benchmarks.terminal.fitting"""
 
 import datetime as dt
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 import polars as pl
 
 from benchmarks.measuring import command
 from benchmarks.terminal.airports import counts_of, schedule_of
-from benchmarks.terminal.yardstick import simpy_run
 
 DATE = dt.datetime(2021, 12, 1)
 
@@ -53,7 +51,6 @@ def main() -> None:
             (hourly if minutes == 60 else in_ten_minutes(hourly)).write_csv(counts)
             took, peak = sorted(command(*line) for _ in range(3))[1]
             print(f"{days} days of {minutes}-minute counts: {took:.1f} s and {peak:.0f} MB")
-    print(f"One SimPy run: {median(simpy_run(seed)[0] for seed in range(3)):.1f} s")
 
 
 if __name__ == "__main__":

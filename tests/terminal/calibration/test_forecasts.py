@@ -223,3 +223,10 @@ def test_a_morning_that_is_far_off_moves_the_afternoon_but_not_the_next_day(leve
     demand = forecast(odd.counts(), odd.flights, date=day(14), as_of="11:00", days=2, runs=1).demand
     for first, last in ((day(14, 11), day(15)), (day(15), day(16))):
         assert total(demand, first, last) == pytest.approx(total(odd.counts(), first, last), rel=0.15)
+
+
+def test_a_few_people_in_an_empty_night_do_not_move_the_day():
+    night = pl.DataFrame({"time": [day(28, 1)], "passengers": [25]}, COUNTS.schema)
+    with_them = pl.concat([COUNTS.filter(day(28, 1) != TIME), night]).sort("time")
+    plain, disturbed = (forecast(each, as_of="09:00", runs=1).demand[9:] for each in (COUNTS, with_them))
+    assert disturbed["passengers"].sum() == pytest.approx(plain["passengers"].sum(), rel=0.02)

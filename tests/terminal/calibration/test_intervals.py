@@ -130,3 +130,15 @@ def test_a_backtest_scores_finer_counts_at_their_own_interval_too():
     assert result.interval_scores.sort("wape")["method"][0] == "wayworks"
     assert "Intervals of 15 minutes" in str(result)
     assert "By 15 minutes" in result.report()
+
+
+@pytest.mark.slow
+def test_ten_minutes_at_a_real_airport_from_one_day(real_data):
+    folder = real_data / "airports" / "CAN"
+    clock = {"timezone": "Asia/Shanghai", "columns": {"departure_utc": "scheduled_flt_time"}}
+    result = terminal.backtest(
+        folder / "flights.csv", counts=folder / "security.csv", history=1, days=1, **clock
+    )
+    scores = result.summary["interval_scores"]
+    assert scores["wayworks"]["mape"] <= 9.7 < scores["last week"]["mape"]
+    assert 72 <= scores["wayworks"]["coverage"] <= 90

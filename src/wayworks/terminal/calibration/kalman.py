@@ -100,7 +100,8 @@ class DayState:
     def expected(self) -> np.ndarray:
         """[hour]: passengers."""
         lasting, noise = self.features[:, :-24] @ self.joint.mean[:-24], self.joint.mean[-24:]
-        return self.flow * np.exp(lasting + noise.mean()) * np.maximum(1 + noise - noise.mean(), 0.01)
+        whole = self.flow @ noise / self.flow.sum()  # an innovation has the day's total in logarithms
+        return self.flow * np.exp(lasting + whole) * np.maximum(1 + noise - whole, 0.01)
 
     def variance(self) -> np.ndarray:
         """[hour]: of the passengers over their expected number."""

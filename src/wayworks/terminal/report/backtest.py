@@ -30,7 +30,7 @@ _AGAINST_COUNTS = [
 
 def backtest_title(result: Backtest) -> str:
     """The place, if it is known, and the days scored."""
-    times = result.forecasts["time"]
+    times = result.forecasts["time"].dt.date()
     return title(result.summary, times[0], times[-1])
 
 
@@ -107,6 +107,7 @@ def backtest_page(result: Backtest) -> str:
         headlines=backtest_headlines(result),
         assumptions=result.summary["assumptions"],
         scores={"By the hour": result.scores, f"By {minutes} minutes": result.interval_scores},
+        several_days=daily.height > 1,
         daily=line_chart(
             daily, date_axis(), [Line("forecast", "Forecast"), _AGAINST_COUNTS[1]], "Passengers a day", 220
         ),

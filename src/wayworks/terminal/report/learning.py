@@ -82,7 +82,9 @@ def learning_headlines(result: Learning) -> list[Headline]:
     if summary["unit"] == "devices":
         text = "Devices show when a zone fills, but not how many people are in it, so that stays unchecked."
         headlines.append(Headline("Devices", text, "caution"))
-    return [*headlines, Headline("Next", "To forecast with it, give behaviour.safetensors to --behaviour.")]
+    if better:
+        headlines.append(Headline("Next", "To forecast with it, give behaviour.safetensors to --behaviour."))
+    return headlines
 
 
 def learning_page(result: Learning) -> str:

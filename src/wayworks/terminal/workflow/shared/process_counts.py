@@ -25,7 +25,7 @@ _EFFECTS = {
     "passengers": "set its flights' passengers",
     "share": "set the share of passengers who go there",
     "weights": "weigh its flights against the others at security",
-    "nothing": "serve only as a check, since other counts have set its flights' passengers",
+    "nothing": "serve only as a check, since they have no flight that other counts have not set",
 }
 
 
