@@ -314,6 +314,16 @@ def test_a_plans_claim_stays_with_its_own_what_if_hours_and_day(tab, folder):
     says(tab("/forecast?date=2027-06-16&roster=rosters/Plan 2027-06-15.csv"), "is not for 2027-06-16")
 
 
+def test_an_edit_that_is_saved_during_a_change_of_day_leaves_no_figures_of_the_old_day(tab, folder):
+    page, held = tab(WHAT_IF), []
+    page.route("**/what-ifs?*date=*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/what-ifs?*date=*"):
+        page.get_by_label("Day", exact=True).fill("2027-07-01")
+    enter(page, "delay 1: Minutes", "30")
+    assert page.locator("[data-measure]").count() == 0
+    assert "no flights on 2027-07-01" in page.locator(".problem").inner_text()
+
+
 def test_a_second_tab_follows_the_first_and_never_overwrites_it(tab, folder):
     one, other = tab(WHAT_IF), tab(WHAT_IF)
     enter(one, "delay 1: Minutes", "30")

@@ -89,8 +89,8 @@ class PlaceDay:
         _, number, *key = edit.path
         steps, number = list(self.steps), int(number)
         if edit.action == "add":
-            start, end, step = list(self.shifts())[number]
-            steps.insert(number + 1, replace(step, start=f"{start + (end - start) / 2:%H:%M}"))
+            halves = [clock_of(start + length // 2) for start, length, _ in self.bars()]
+            steps.insert(number + 1, replace(steps[number], start=halves[number] if halves else ""))
         elif edit.action == "remove" and number:
             del steps[number]
         elif key == ["servers"] or (key == ["start"] and number):
@@ -114,8 +114,6 @@ def with_edits(roster: Roster, edits: Sequence[Edit]) -> Roster:
     for edit in edits:
         try:
             days[int(edit.path[0])] = days[int(edit.path[0])].edited(edit)
-        except InputError:
-            raise
         except (IndexError, ValueError) as error:
             raise StrayEditError from error
     return tuple(days)

@@ -23,11 +23,11 @@ class Advice:
     current: float | None
 
 
-def next_steps(plan: Plan, now: dt.datetime | None) -> list[Advice]:
-    """For four hours from now or, before the day is counted, from when its first passengers come."""
+def next_steps(plan: Plan, as_of: str | None) -> list[Advice]:
+    """For four hours from the latest count or, before the day is counted, from when its first passengers come."""
     rows = plan.servers.with_columns(pl.col("start", "end").dt.replace_time_zone(None))
     busy = rows.filter(pl.col("workload") >= 0.5)["start"]
-    since = now or (busy if len(busy) else rows["start"])[0]
+    since = dt.datetime.fromisoformat(as_of) if as_of else (busy if len(busy) else rows["start"])[0]
     run = pl.struct("servers", "current").rle_id().over("process", "place")
     stretches = (
         rows.filter(pl.col("start") >= since)

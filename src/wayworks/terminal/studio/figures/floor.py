@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wayworks.terminal.layout import Place, Terminal, list_places
+from wayworks.terminal.layout import Place, list_places
 from wayworks.terminal.layout.kinds import AMENITIES, KIND_NAMES
 from wayworks.terminal.layout.zones import Zone
+from wayworks.terminal.studio.project import Project
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,9 @@ class Level:
     marks: list[tuple[Place, str]]  # each with its kind
 
 
-def levels_of(terminal: Terminal) -> list[Level]:
+def levels_of(project: Project) -> list[Level]:
     """From the top one down."""
+    terminal = project.terminal()
     if not terminal.zones:
         return []
     corners = np.vstack([zone.outline for zone in terminal.zones]) * (1, -1)

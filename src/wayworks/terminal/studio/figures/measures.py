@@ -9,13 +9,14 @@ from typing import Any
 import polars as pl
 
 from wayworks.common.errors import InputError
+from wayworks.common.files import Upload
 from wayworks.common.report.lines import Line, Spec, line_chart
 from wayworks.common.report.theme import INK, distinct_colours
 from wayworks.terminal.metrics.failures import tells_of_waits
 from wayworks.terminal.report.timeline import Timeline
 from wayworks.terminal.report.wording import capitalised, moment
 from wayworks.terminal.results import Forecast, Plan
-from wayworks.terminal.studio.editing.rosters import Roster
+from wayworks.terminal.studio.editing import rosters
 
 
 @dataclass(frozen=True)
@@ -118,10 +119,10 @@ def plan_measures(result: Plan) -> list[Measure]:
     return measures
 
 
-def roster_measures(roster: Roster, result: Forecast) -> list[Measure]:
-    """The hours that it has open on a forecast's day, for each process."""
+def roster_measures(file: Upload, result: Forecast) -> list[Measure]:
+    """The hours that a roster has open on a forecast's day, for each process."""
     terminal, hours = result.terminal, defaultdict[str | None, float](float)
-    for day in roster:
+    for day in rosters.read(file):
         if day.date == result.days["date"][0]:
             hours[day.process] += day.hours(terminal.timezone)
     nouns = {each.name: terminal.server_noun(each) for each in terminal.processes}

@@ -13,6 +13,7 @@ import tomlkit
 
 from wayworks.common.errors import InputError, listed, quoted
 from wayworks.common.files import Upload, decode
+from wayworks.terminal.layout import Terminal
 from wayworks.terminal.studio.project.choices import PROJECT_FILE, ProjectFile
 from wayworks.terminal.studio.project.folder import ABSENT, ConflictError, Folder, Version, digest_of
 from wayworks.terminal.studio.project.roles import ROLES, ROSTERS, SHIFTS, WHAT_IFS, Role, Shelf, has_ending
@@ -54,6 +55,9 @@ class Project:
                 f"{name} is no longer in the project's folder. Put it back, or remove it in Files."
             )
         return file
+
+    def terminal(self) -> Terminal:
+        return Terminal.of(next(iter(self.files(ROLES["terminal"])), None))
 
     def shelved(self, shelf: Shelf) -> list[str]:
         own = [name for name in self.folder.names(shelf.folder) if has_ending(name, (shelf.ending,))]

@@ -91,8 +91,7 @@ def _kept_form(draft: Draft, file: Upload, edits: list[Edit]) -> tuple[str, Call
     """Its parts are its days."""
     if SHIFTS.holds(file.name):
         own = shifts.with_edits(shifts.read(file), edits)
-        return render(
-            "forms/shifts.html", shifts=own, date=draft.part, TIMES=shifts.TIMES
-        ), lambda: shifts.written(own)
+        html = render("forms/shifts.html", shifts=own, date=draft.part, TIMES=shifts.TIMES)
+        return html, lambda: shifts.written(own)
     roster = rosters.with_edits(rosters.read(file), edits)
     return render("forms/roster.html", roster=roster, date=draft.part), lambda: rosters.written(roster)

@@ -1,27 +1,23 @@
 """A panel's figures, its downloads, and what can be kept of it. A page asks again until they are ready."""
 
 import asyncio
-from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from wayworks.common.errors import InputError
-from wayworks.terminal.layout import Terminal
-from wayworks.terminal.report.plan_staff import orders
 from wayworks.terminal.results import Plan
 from wayworks.terminal.studio.address import Address
 from wayworks.terminal.studio.editing import rosters, shifts
-from wayworks.terminal.studio.figures import advice, floor, measures, reports
+from wayworks.terminal.studio.figures import reports
 from wayworks.terminal.studio.figures.calls import Call, answer
-from wayworks.terminal.studio.figures.jobs import Answers, Job
-from wayworks.terminal.studio.figures.panels import PANELS, Panel, as_today
-from wayworks.terminal.studio.project import ROLES, ROSTERS, SHIFTS, Project
-from wayworks.terminal.studio.rendering import render
+from wayworks.terminal.studio.figures.jobs import Job
+from wayworks.terminal.studio.figures.panels import PANELS, Panel
+from wayworks.terminal.studio.figures.showing import panel_html, problem_html
+from wayworks.terminal.studio.project import ROSTERS, SHIFTS, Project
 from wayworks.terminal.studio.routes import Addressed, OpenProject
 from wayworks.terminal.studio.routes.files import attachment
-from wayworks.terminal.studio.wording import Problem
 
 router = APIRouter(prefix="/api/panels/{name}")
 
@@ -39,7 +35,7 @@ NamedPanel = Annotated[Panel, Depends(_panel)]
 
 @router.post("")
 async def figures(
-    panel: NamedPanel, project: OpenProject, address: Addressed, request: Request
+    name: str, panel: NamedPanel, project: OpenProject, address: Addressed, request: Request
 ) -> dict[str, Any]:
     """Its `html`, or else the `label` and `share` of the work so far."""
     try:
@@ -48,9 +44,9 @@ async def figures(
         await _wait(job, request)
         if not job.future.done() or (answers := job.future.result()) is None:
             return {"label": job.label, "share": job.share}
-        return {"html": await run_in_threadpool(_shown, panel, project, address, calls, answers)}
+        return {"html": await run_in_threadpool(panel_html, name, project, address, calls, answers)}
     except InputError as error:
-        return {"html": _refusal(error, "forecast", address)}
+        return {"html": problem_html(error, address)}
 
 
 @router.post("/downloads/{file}")
@@ -93,32 +89,3 @@ async def _wait(job: Job, request: Request) -> None:
     finally:
         if not gone.cancel():
             job.let_go()
-
-
-def _shown(
-    panel: Panel, project: Project, address: Address, calls: tuple[Call, ...], answers: Answers
-) -> str:
-    if answers and isinstance(answers[0], InputError):
-        return _refusal(answers[0], calls[0].command, address)
-    tools: dict[str, Callable[..., Any]] = {
-        "orders": orders,
-        "inner_report": reports.inner_report,
-        "next_steps": lambda: advice.next_steps(answers[0], as_today(project, address)[1]),  # pyright: ignore[reportArgumentType]
-        "levels": lambda: floor.levels_of(Terminal.of(next(iter(project.files(ROLES["terminal"])), None))),
-        "kept_roster": lambda: rosters.read(calls[0].options["servers"]),
-        "problem_of": lambda each: Problem.of(each) if isinstance(each, InputError) else None,
-    }
-    return render(
-        f"panels/{panel.template}.html",
-        panel=next(name for name, each in PANELS.items() if each is panel),
-        project=project,
-        address=address,
-        calls=calls,
-        results=answers,
-        measures=measures,
-        **tools,
-    )
-
-
-def _refusal(error: InputError, command: str, address: Address) -> str:
-    return render("panels/problem.html", problem=Problem.of(error, command), address=address)

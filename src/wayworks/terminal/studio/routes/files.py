@@ -9,7 +9,6 @@ from pydantic import BaseModel
 from wayworks.common.errors import InputError, chosen, quoted
 from wayworks.common.files import Upload
 from wayworks.terminal import api
-from wayworks.terminal.layout import Terminal
 from wayworks.terminal.studio.editing import rosters, starters
 from wayworks.terminal.studio.figures.calls import Call, fitted_terminal, study_of
 from wayworks.terminal.studio.figures.panels import day_call
@@ -121,8 +120,7 @@ def new_terminal(
             terminal, "This began as an assumed layout. Change it to describe yours."
         )
     else:
-        terminal = Terminal.of(next(iter(project.files(role)), None))
-        data = starters.terminal_bytes(terminal, "This was upgraded from the first format.")
+        data = starters.terminal_bytes(project.terminal(), "This was upgraded from the first format.")
     project.put(role, next(iter(project.names(role)), "terminal.toml"), data, base=base)
     return {}
 

@@ -84,7 +84,7 @@ export class FileForm extends HTMLElement {
     try {
       answer = await ask("/api/form", {json: {file, part, ...draft}});
     } catch (error) {
-      this.#say("unsaved", `${sent ? "Not saved. " : ""}${reasonFor(error)}`);
+      this.#say(sent ? "unsaved" : "faulty", `${sent ? "Not saved. " : ""}${reasonFor(error)}`);
       return null;
     }
     const isLatest = draft.edits.length === sent;

@@ -14,6 +14,7 @@ const panels = () => [...document.querySelectorAll("figure-panel")];
 const forms = () => [...document.querySelectorAll("file-form")];
 
 let stamp = frame().dataset.stamp;  // of the files that the view shows
+let isBehind = false;  // whether its frame is yet to catch up with the address or the files
 let framing = new AbortController(), busy = 0;
 
 /** While the page itself changes files, the watch leaves them alone. */
@@ -36,8 +37,11 @@ export function go(address) {
 /** Bring everything up to date. */
 export function show() {
   return changing(async () => {
+    isBehind = true;
     panels().forEach(panel => panel.outdate());
-    if (await loadFrame()) await fill();
+    if (!await loadFrame()) return;
+    isBehind = false;
+    await fill();
   });
 }
 
@@ -74,6 +78,7 @@ async function fill() {
 
 /** Figures are those of the saved files, so there are none while a form shows something else. */
 function loadPanels() {
+  if (isBehind) return;
   const isSaved = forms().every(form => form.isSaved);
   for (const panel of panels()) {
     if (isSaved) panel.load();
@@ -103,6 +108,7 @@ async function watch() {
 
 document.addEventListener("editing", () => panels().forEach(panel => panel.outdate()));
 document.addEventListener("edited", ({detail}) => changing(async () => {
+  if (isBehind) return show();
   loadPanels();
   if (!detail?.saved) return;
   const shown = panels();
