@@ -160,6 +160,12 @@ def test_a_shift_that_is_moved_keeps_its_day_and_the_users_own_column():
         shifts.written(shifts.with_edits(shifts.read(file), [put(0, "end", text="25")]))
 
 
+def test_shifts_that_a_spreadsheet_has_saved_are_the_same_shifts():
+    ours = b"start,end,place,staff,break_start\n2027-03-19 22:00,2027-03-20 06:00,West,4,2027-03-20 02:00\n"
+    theirs = b"Nights\nStart;End;Place;Staff;Break start\n19.03.2027 22:00;20.03.2027 6:00;West;4;2:00\n;;"
+    assert shifts.written(shifts.read(Upload("a.csv", theirs))) == ours
+
+
 def test_no_sentence_of_the_terminals_reaches_the_page_with_an_option():
     """It reads the source, so that a new message with an option that the page lacks is noticed."""
     folders = ("workflow/shared", "workflow/forecast", "workflow/plan", "schedule", "calibration", "layout")

@@ -11,8 +11,8 @@ from wayworks.terminal.studio.project import ROSTERS, SHIFTS, Project, Shelf
 
 def days_of(project: Project, name: str) -> list[dt.date]:
     if SHIFTS.holds(name):
-        return shifts.dates_of(shifts.read(project.from_shelf(SHIFTS, name)))
-    return rosters.dates_of(rosters.read(project.from_shelf(ROSTERS, name)))
+        return shifts.dates_of(shifts.read(project.from_shelf(SHIFTS, name), project.date_order))
+    return rosters.dates_of(rosters.read(project.from_shelf(ROSTERS, name), project.date_order))
 
 
 def kept_for(project: Project, first: dt.date, days: int, *shelves: Shelf) -> list[str]:

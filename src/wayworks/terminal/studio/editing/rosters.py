@@ -120,9 +120,9 @@ def with_edits(roster: Roster, edits: Sequence[Edit]) -> Roster:
 
 
 @lru_cache(maxsize=256)
-def read(file: Upload) -> Roster:
+def read(file: Upload, date_order: str | None = None) -> Roster:
     """As the commands read it, so it may have been edited anywhere."""
-    roster = read_roster(file, SERVERS, [], reading=Reading())
+    roster = read_roster(file, SERVERS, [], reading=Reading(date_order=date_order))
     if roster.repeats:
         raise InputError(f"{file.name} has no dates. Add it in Files, as the usual roster.")
     return _from_shifts(

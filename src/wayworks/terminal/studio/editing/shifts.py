@@ -14,13 +14,15 @@ from wayworks.common.days import DAY, midnight
 from wayworks.common.errors import InputError, quoted
 from wayworks.common.files import Upload
 from wayworks.common.results import write_csv
-from wayworks.common.tables import Reading
-from wayworks.common.tables.reader import open_grids
-from wayworks.terminal.studio.editing.clock import typed_clock
+from wayworks.common.tables import Column, Reading, read_moments, read_table
+from wayworks.common.tables.headers import squashed
+from wayworks.common.tables.reader import OTHER
+from wayworks.terminal.studio.editing.clock import clock_of, typed_clock
 from wayworks.terminal.studio.editing.edits import Edit, StrayEditError
 
 TIMES = ("start", "end", "break_start", "break_end", "leaves", "arrives")
 
+_USUAL_ORDER = ("start", "end", "shift", "place", "staff", "break_start", "break_end", "moves_to")
 _NEEDED = {"start", "end", "place", "staff"}
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d) (\d\d:\d\d)(?::00)?")
 
@@ -46,15 +48,30 @@ class Shifts:
 
 
 @lru_cache(maxsize=256)
-def read(file: Upload) -> Shifts:
-    for grid in open_grids(file, Reading())[1]:
-        for row, header in grid.top:
-            if set(header) >= _NEEDED and len(set(header)) == len(header):
-                rows = (
-                    cells + [""] * (len(header) - len(cells)) for _, cells in grid.below(row) if any(cells)
-                )
-                return Shifts(tuple(header), tuple(dict(zip(header, cells, strict=False)) for cells in rows))
-    raise InputError(f"{file} must have the columns start, end, place and staff, as a plan's shifts do.")
+def read(file: Upload, date_order: str | None = None) -> Shifts:
+    """Its times are spelled as a plan writes them, however a spreadsheet has saved them."""
+    columns = [Column(name, (squashed(name),)) for name in (*TIMES, "place", "staff")]
+    table = read_table(file, columns, keys=["start"], reading=Reading(date_order=date_order), wide=True)
+    if not table.headers.keys() >= _NEEDED:
+        raise InputError(f"{file} must have the columns start, end, place and staff, as a plan's shifts do.")
+    names = {key: header if key.startswith(OTHER) else key for key, header in table.headers.items()}
+    if len(set(names.values())) < len(names):
+        raise InputError(f"{file} has two columns of one name. Rename one.")
+    cells = table.cells.select(pl.col(key).fill_null("").alias(name) for key, name in names.items())
+    rows, starts = cells.to_dicts(), read_moments(table, "start")
+    table.refuse("start", starts["date"].is_null(), "has no date. Write it like 2027-06-15 06:00.")
+    for column in (each for each in TIMES if each in table):
+        for row, found in zip(rows, read_moments(table, column).iter_rows(named=True), strict=True):
+            if found["minute"] is not None and found["offset_min"] is None:
+                day = found["date"] or _next_day(row["start"], found["minute"])
+                row[column] = f"{midnight(day) + dt.timedelta(minutes=found['minute']):%Y-%m-%d %H:%M}"
+    order = [name for name in (*_USUAL_ORDER, *cells.columns) if name in cells.columns]
+    return Shifts(tuple(dict.fromkeys(order)), tuple(rows))
+
+
+def _next_day(start: str, minute: int) -> dt.date:
+    """On which the clock next shows a time."""
+    return dt.date.fromisoformat(start[:10]) + DAY * (clock_of(minute) < start[11:16])
 
 
 def with_edits(shifts: Shifts, edits: Sequence[Edit]) -> Shifts:

@@ -24,7 +24,7 @@ class Advice:
 
 
 def next_steps(plan: Plan, as_of: str | None) -> list[Advice]:
-    """For four hours from the latest count or, before the day is counted, from when its first passengers come."""
+    """For four hours from the latest count or, with none, from when the first passengers come."""
     rows = plan.servers.with_columns(pl.col("start", "end").dt.replace_time_zone(None))
     busy = rows.filter(pl.col("workload") >= 0.5)["start"]
     since = dt.datetime.fromisoformat(as_of) if as_of else (busy if len(busy) else rows["start"])[0]

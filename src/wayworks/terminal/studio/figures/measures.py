@@ -9,7 +9,6 @@ from typing import Any
 import polars as pl
 
 from wayworks.common.errors import InputError
-from wayworks.common.files import Upload
 from wayworks.common.report.lines import Line, Spec, line_chart
 from wayworks.common.report.theme import INK, distinct_colours
 from wayworks.terminal.metrics.failures import tells_of_waits
@@ -17,6 +16,7 @@ from wayworks.terminal.report.timeline import Timeline
 from wayworks.terminal.report.wording import capitalised, moment
 from wayworks.terminal.results import Forecast, Plan
 from wayworks.terminal.studio.editing import rosters
+from wayworks.terminal.studio.figures.calls import Call
 
 
 @dataclass(frozen=True)
@@ -119,10 +119,10 @@ def plan_measures(result: Plan) -> list[Measure]:
     return measures
 
 
-def roster_measures(file: Upload, result: Forecast) -> list[Measure]:
-    """The hours that a roster has open on a forecast's day, for each process."""
+def roster_measures(call: Call, result: Forecast) -> list[Measure]:
+    """The hours that a call's roster has open on a forecast's day, for each process."""
     terminal, hours = result.terminal, defaultdict[str | None, float](float)
-    for day in rosters.read(file):
+    for day in rosters.read(call.options["servers"], call.options.get("date_order")):
         if day.date == result.days["date"][0]:
             hours[day.process] += day.hours(terminal.timezone)
     nouns = {each.name: terminal.server_noun(each) for each in terminal.processes}

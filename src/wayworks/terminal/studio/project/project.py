@@ -34,6 +34,10 @@ class Project:
     def choices(self) -> ProjectFile:
         return ProjectFile.of(self.folder.read(PROJECT_FILE))
 
+    @property
+    def date_order(self) -> str | None:
+        return self.choices.inputs.get("date_order")
+
     def names(self, role: Role) -> list[str]:
         """Of the files that play a role."""
         if role.stem in self.choices.files:

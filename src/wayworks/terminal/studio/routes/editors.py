@@ -48,7 +48,7 @@ def form(project: OpenProject, draft: Draft) -> Form:
     if document:
         html, checked = _toml_form(project, document, draft, file, edits)
     else:
-        html, checked = _kept_form(draft, project.file(draft.file), edits)
+        html, checked = _kept_form(project, draft, file or project.file(draft.file), edits)
     try:
         if conflict:
             raise ConflictError(draft.file)
@@ -87,11 +87,13 @@ def _toml_form(
     return html, checked
 
 
-def _kept_form(draft: Draft, file: Upload, edits: list[Edit]) -> tuple[str, Callable[[], bytes]]:
+def _kept_form(
+    project: Project, draft: Draft, file: Upload, edits: list[Edit]
+) -> tuple[str, Callable[[], bytes]]:
     """Its parts are its days."""
     if SHIFTS.holds(file.name):
-        own = shifts.with_edits(shifts.read(file), edits)
+        own = shifts.with_edits(shifts.read(file, project.date_order), edits)
         html = render("forms/shifts.html", shifts=own, date=draft.part, TIMES=shifts.TIMES)
         return html, lambda: shifts.written(own)
-    roster = rosters.with_edits(rosters.read(file), edits)
+    roster = rosters.with_edits(rosters.read(file, project.date_order), edits)
     return render("forms/roster.html", roster=roster, date=draft.part), lambda: rosters.written(roster)
