@@ -7,8 +7,10 @@ import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from time import process_time
 
 import polars as pl
+import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.terminal.two_way import enlarged
@@ -29,7 +31,13 @@ _REDRAW = """async demand => {
 }"""
 
 
-def redraw_s(browser: Browser, folder: Path) -> float:
+def processor_s() -> float:
+    """Of the server and the browser."""
+    return sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children(recursive=True))
+
+
+def redraw_s(browser: Browser, folder: Path) -> tuple[float, float]:
+    """The median on the clock, and the mean on the processors."""
     line = [sys.executable, "-m", "wayworks", "terminal", "serve", folder, "--port", "0"]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -37,13 +45,14 @@ def redraw_s(browser: Browser, folder: Path) -> float:
             page = browser.new_page(viewport={"width": 1440, "height": 900})
             page.goto(f"{address}what-ifs?what_if=scenario.toml")
             page.wait_for_selector("[data-state=current] #floor", timeout=300_000)
-            times = []
+            times, before_s = [], processor_s()
             for demand in DEMANDS:
                 took_s, findings = page.evaluate(_REDRAW, demand)
                 assert f"There are {abs(demand - 1):.0%}" in findings
                 times.append(took_s)
+            used_s = (processor_s() - before_s) / len(DEMANDS)
             page.close()
-            return median(times)
+            return median(times), used_s
         finally:
             server.terminate()
 
@@ -70,5 +79,10 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for seed, (name, folder) in enumerate(projects(Path(scratch)).items()):
-            took_s, simpy_s = redraw_s(chromium, folder), simpy_run(seed)[0]
-            print(f"{name}: {took_s:.2f} s, or {took_s / simpy_s:.2f} SimPy runs of {simpy_s:.1f} s")
+            took_s, used_s = redraw_s(chromium, folder)
+            before_s = process_time()
+            simpy_s, simpy_used_s = simpy_run(seed)[0], process_time() - before_s
+            print(
+                f"{name}: {took_s:.2f} s, or {took_s / simpy_s:.2f} SimPy runs of {simpy_s:.1f} s. "
+                f"Processor time: {used_s:.2f} s, against {simpy_used_s:.1f} s"
+            )

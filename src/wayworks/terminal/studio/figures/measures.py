@@ -3,7 +3,6 @@
 import datetime as dt
 from collections import defaultdict
 from dataclasses import dataclass
-from math import floor
 from typing import Any
 
 import polars as pl
@@ -12,6 +11,7 @@ from wayworks.common.errors import InputError
 from wayworks.common.report.lines import Line, Spec, line_chart
 from wayworks.common.report.theme import INK, distinct_colours
 from wayworks.terminal.metrics.failures import tells_of_waits
+from wayworks.terminal.report.plan_findings import percent
 from wayworks.terminal.report.timeline import Timeline
 from wayworks.terminal.report.wording import capitalised, moment
 from wayworks.terminal.results import Forecast, Plan
@@ -103,7 +103,7 @@ def process_measures(result: Forecast) -> list[Measure]:
 def plan_measures(result: Plan) -> list[Measure]:
     measures = []
     for name, own in result.summary["processes"].items():
-        within = f"{floor(1000 * own['share'] + 1e-6) / 10:g}% within {own['wait_min']:g} min"
+        within = f"{percent(own['share'])} within {own['wait_min']:g} min"
         measures.append(_hours(name, own["hours"], own["servers"].removesuffix("s"), within))
     if result.summary.get("paid_hours") is not None:
         measures.append(
