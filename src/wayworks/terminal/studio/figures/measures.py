@@ -105,16 +105,10 @@ def plan_measures(result: Plan) -> list[Measure]:
     for name, own in result.summary["processes"].items():
         within = f"{percent(own['share'])} within {own['wait_min']:g} min"
         measures.append(_hours(name, own["hours"], own["servers"].removesuffix("s"), within))
-    if result.summary.get("paid_hours") is not None:
+    if (paid := result.summary.get("paid_hours")) is not None:
+        cost = result.summary["cost"]
         measures.append(
-            Measure(
-                "paid",
-                "Staff",
-                result.summary["paid_hours"],
-                0,
-                "paid hours",
-                f"Costing {result.summary['cost']:,.0f}",
-            )
+            Measure("paid", "Staff", paid, 0, "paid hours", f"Costing {cost:,.0f}" * (cost != paid))
         )
     return measures
 

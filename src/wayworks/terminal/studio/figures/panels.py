@@ -87,7 +87,7 @@ def _of_project(command: str) -> Calls:
 def _quick_call(project: Project, address: Address) -> Call:
     """Fewer runs serve to try things out, since a what-if and its baseline share their luck."""
     call = day_call(project, address)
-    return call.changed(runs=min(call.options.get("runs", QUICK_RUNS), QUICK_RUNS))
+    return call if call.options.get("runs") in range(QUICK_RUNS) else call.changed(runs=QUICK_RUNS)
 
 
 def _each_what_if(project: Project, address: Address) -> tuple[Call, ...]:

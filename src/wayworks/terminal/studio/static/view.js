@@ -10,10 +10,12 @@ customElements.define("figure-panel", FigurePanel);
 customElements.define("file-form", FileForm);
 
 const frame = () => document.getElementById("frame");
+const viewAddress = () => location.pathname + location.search;
 const panels = () => [...document.querySelectorAll("figure-panel")];
 const forms = () => [...document.querySelectorAll("file-form")];
 
 let stamp = frame().dataset.stamp;  // of the files that the view shows
+let framed = viewAddress();
 let isBehind = false;  // whether its frame is yet to catch up with the address or the files
 let framing = new AbortController(), busy = 0;
 
@@ -62,6 +64,7 @@ async function loadFrame() {
   }
   page.querySelectorAll("noscript").forEach(each => each.remove());
   stamp = fresh.dataset.stamp;
+  framed = viewAddress();
   document.title = page.title;
   if (viewOf(fresh) !== viewOf(document)) document.querySelector("main").replaceWith(fresh.querySelector("main").cloneNode(true));
   morph(frame(), fresh);
@@ -117,6 +120,7 @@ document.addEventListener("edited", ({detail}) => changing(async () => {
 }));
 
 addEventListener("popstate", () => {
+  if (!isBehind && framed === viewAddress()) return;  // only a jump within a report
   forms().forEach(form => { form.keepTyped(); form.load(); });
   toast("");
   show();
