@@ -14,6 +14,7 @@ _LABELS = {
     "as_of": "Latest count",
     "scenario": "What-if",
     "column": "Columns",
+    "no_amend": "The shifts as they are",
     "terminal_code": "Terminal code",
     "timezone": "Time zone",
     "counts_sheet": "Sheet of the counts",
@@ -34,7 +35,8 @@ _LABELS = {
     "start": "From",
     "end": "To",
 }
-_FLAGS = {name for each in COMMANDS.values() for name in each.__dataclass_fields__} | {"column", "units"}
+_OTHER_FLAGS = {"column", "units", "queue", "no_amend"}
+_FLAGS = {name for each in COMMANDS.values() for name in each.__dataclass_fields__} | _OTHER_FLAGS
 _FLAG = "|".join(sorted((name.replace("_", "-") for name in _FLAGS), key=len, reverse=True))
 _REWORDINGS = (
     (rf" \(--(?:{_FLAG})\)|, like --(?:{_FLAG}) \S*[^\s.]|; `wayworks [^`]*` writes[^.]*", ""),
