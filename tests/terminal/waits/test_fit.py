@@ -1,6 +1,7 @@
 """Fitting, against logs from an independent simulation and against what a queue must do."""
 
 import datetime as dt
+import pickle
 import tomllib
 from pathlib import Path
 
@@ -103,8 +104,12 @@ def test_the_written_file_is_the_model_that_predicted(log, result):
     assert again.terminal_toml == result.terminal_toml
 
 
-def test_threads_change_nothing(log, result):
-    alone = terminal.calibrate(log, threads=1)
+def test_neither_threads_nor_the_pickling_of_a_cluster_change_anything(log, result, monkeypatch):
+    def as_if_far(work, jobs, workers):
+        return (pickle.loads(pickle.dumps(work(pickle.loads(pickle.dumps(job))))) for job in jobs)
+
+    monkeypatch.setattr("wayworks.terminal.workflow.calibrate.run.parallel_map", as_if_far)
+    alone = terminal.calibrate(log)
     assert (alone.terminal_toml, alone.summary) == (result.terminal_toml, result.summary)
 
 

@@ -77,6 +77,12 @@ def test_passengers_may_have_a_thousands_mark_or_decimals(write):
     assert [(row["passengers"], row["wait_min"]) for row in found] == [(1098, 5), (1098, 5), (10.5, 5)]
 
 
+@pytest.mark.parametrize("header", ["Security wait", "Hourly wait", "Passenger's wait"])
+def test_no_unit_is_read_into_a_word(write, header):
+    text = f"time,pax,lanes,{header}\n2026-05-17 12:00,40,3,5\n2026-05-17 13:00,40,3,6\n"
+    assert read(write, text, columns={"wait": header}).rows["wait_min"].to_list() == [5, 6]
+
+
 def test_the_mean_wait_is_taken_and_never_the_longest(write):
     text = "time,pax,lanes,Max wait,{}\n2026-05-17 12:00,40,3,20,5\n2026-05-17 13:00,40,3,20,6\n"
     assert read(write, text.format("Average wait")).rows["wait_min"].to_list() == [5, 6]

@@ -18,18 +18,9 @@ SERVED = "throughput|processed|served|screened"
 
 _PEOPLE = "passengers?|pax|people|persons|travell?ers"
 _COUNT = "total|all|count|number|num|no|of"
-_UNITS = {
-    "s": 1 / 60,
-    "sec": 1 / 60,
-    "secs": 1 / 60,
-    "seconds": 1 / 60,
-    "h": 60,
-    "hr": 60,
-    "hrs": 60,
-    "hour": 60,
-    "hours": 60,
-}
-_UNIT = re.compile(r"(?<![a-z])(s|h)(?![a-z])|(sec|hr|hour)")
+_UNITS: dict[str, float] = dict.fromkeys(("s", "sec", "secs", "seconds"), 1 / 60)
+_UNITS |= dict.fromkeys(("h", "hr", "hrs", "hours"), 60)
+_UNIT = re.compile(r"(?:(?<![a-z'])(s|h|hr)|(secs?|seconds|hrs|hours))(?![a-z])")
 _MINUTES = "m|mins?|minutes?"
 _WAIT = "wait(?:ing)?(?:times?)?|waits|queu(?:e|e?ing)times?|wartezeit"
 _OF_WAIT = f"all|overall|measured|actual|queue|in|{_MINUTES}|{'|'.join(_UNITS)}"

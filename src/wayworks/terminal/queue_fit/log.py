@@ -112,7 +112,13 @@ def read_log(
         20,
     )
     return QueueLog(
-        table.name, rows, names, noun[0] if noun else "server", airport, f"Read {read}.", tuple(doubts)
+        table.name,
+        rows,
+        names,
+        noun[0] if noun else "server",
+        airport,
+        f"Read {read}." + f" The classes are {listed(names, MAX_CLASSES)}." * bool(names),
+        tuple(doubts),
     )
 
 
@@ -176,7 +182,7 @@ def _times(table: Table, rows: pl.DataFrame, labels: str | None, timezone: str |
         return pl.DataFrame({"time": times, "start": starts, "end": starts + _HOUR})
     is_alone = rows.select(pl.len().over("process", "place") == 1).to_series()
     table.refuse(
-        "place" if "place" in table else column, is_alone, "has only this row. Correct or remove it."
+        "place" if "place" in table else column, is_alone, "is its queue's only row. Add more, or correct it."
     )
     numbered = rows.with_row_index("number")
     parts = [
