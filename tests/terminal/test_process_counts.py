@@ -160,3 +160,8 @@ def test_arrivals_counts_can_be_backtested():
 def test_counts_that_fit_no_process_are_refused(counts, options, message):
     with pytest.raises(InputError, match=message):
         forecast(counts, **options)
+
+
+def test_a_checkpoint_that_is_named_after_some_desks_is_still_security():
+    summary = forecast(COUNTS.select("time", pl.col("Main").alias("Desks checkpoint")), runs=1).summary
+    assert (summary["counts"]["checkpoints"], summary["process_counts"]) == (["Desks checkpoint"], {})

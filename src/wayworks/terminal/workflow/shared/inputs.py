@@ -12,7 +12,7 @@ from wayworks.common.errors import InputError, listed, quoted, suggestion
 from wayworks.common.tables import Column, Reading, Source, check_names
 from wayworks.common.tables.headers import squashed
 from wayworks.terminal.calibration.agreement import check_clocks, check_seats
-from wayworks.terminal.layout import Terminal
+from wayworks.terminal.layout import Process, Terminal
 from wayworks.terminal.layout.facilities import plain_name
 from wayworks.terminal.observations import (
     COUNT_COLUMNS,
@@ -131,11 +131,7 @@ def _process_of(terminal: Terminal, usual: str | None, place: str | None, writte
             hint = suggestion(name, [each.name for each in terminal.processes])
             raise InputError(f"{source}: the terminal has no process {quoted(name)}. {hint}")
     default = by_name[squashed(usual)] if usual else terminal.security
-    owners = [
-        each
-        for each in terminal.processes
-        if place and any(plain_name(own.name) == plain_name(place) for own in each.facilities)
-    ]
+    owners = [each for each in terminal.processes if place and _has(terminal, each, place)]
     named = by_name.get(squashed(written or place or ""))
     if process := named or (default if not owners or default in owners else len(owners) == 1 and owners[0]):
         return process.name
@@ -143,6 +139,12 @@ def _process_of(terminal: Terminal, usual: str | None, place: str | None, writte
         f"--counts: it is not clear which process {quoted(place) if place else 'the file'} counts. "
         f"Name it with --counts-at: {listed(each.name for each in owners or terminal.processes)}."
     )
+
+
+def _has(terminal: Terminal, process: Process, place: str) -> bool:
+    """`North checkpoint` is security's `North`, but never the check-in desks of that name."""
+    key = plain_name if process is terminal.security else squashed
+    return any(key(each.name) == key(place) for each in process.facilities)
 
 
 def reading_of(columns: Sequence[Column], options: InputOptions) -> Reading:
