@@ -339,6 +339,8 @@ def shift(**cells):
         ({"shifts": shift(shift="late")}, '"late" is not in the staff file'),
         ({"shifts": shift(break_start="14:00")}, "does not begin a break within its shift"),
         ({"shifts": shift(date="2027-03-20")}, "has no shift from 2027-03-09"),
+        ({"shifts": shift(staff="N/A")}, "must say how many work"),
+        ({"shifts": shift(leaves="09:00")}, "has no place in moves_to"),
         ({"shifts": shift(days="Mon-Fri")}, 'column "days": "Mon-Fri"'),
         ({"shifts": shift(), "schedule": days_of(2, "09:00"), "days": 2}, "has no date"),
     ],

@@ -54,7 +54,9 @@ def read_published(source: Source, places: Places, study: Study) -> np.ndarray:
     table.refuse(
         "end", ~lengths_min.is_between(1, _LONGEST_MIN), "is not in the 32 hours after its start. Change it."
     )
-    duties["staff"] = read_numbers(table, "staff", most=100_000, whole=True).fill_null(0).cast(int)
+    staff = read_numbers(table, "staff", most=100_000, whole=True)
+    table.refuse("staff", staff.is_null(), "must say how many work. Write a number.")
+    duties["staff"] = staff.cast(int)
     duties["place"] = table.convert("place", places.one_named, pl.Int64).fill_null(0)
     duties["shift"] = _shift_types(table, places.staff, lengths_min)
     _add_breaks(duties, table, times, places.staff)
@@ -126,6 +128,7 @@ def _add_moves(duties: np.ndarray, table: Table, times: dict[str, pl.Series], pl
     in_order = (times["start"] <= leaves) & (leaves <= arrives) & (arrives <= times["end"])
     problem = "needs times within its shift in leaves and arrives. Add them."
     table.refuse("moves_to", to.is_not_null() & ~in_order.fill_null(False), problem)
+    table.refuse("leaves", to.is_null() & leaves.is_not_null(), "has no place in moves_to. Add it.")
     duties["to"] = to.fill_null(pl.Series(duties["place"]))
     for field, given in (("leaves", leaves), ("arrives", arrives)):
         duties[field] = np.where(duties["to"] == duties["place"], duties["end"], given.fill_null(0))
