@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from distributed import Client
 
+from benchmarks.terminal.queue_logs import Truth, simulate_log
 from tests.terminal.synthetic import airport
 from wayworks import InputError, edge, fleet, joints, terminal
 from wayworks.common import cluster
@@ -87,6 +88,7 @@ def test_runs_origins_folds_sweeps_and_flights_give_the_very_same_files(address,
         "runs": lambda **where: terminal.demo(runs=12, **where),
         "origins": lambda **where: terminal.backtest(made.flights, counts=made.counts(), history=21, **where),
         "sizes": lambda **where: terminal.size(made.flights, runs=6, **where),
+        "queues": lambda **where: terminal.calibrate(simulate_log(Truth(days=4)), **where),
         "folds": lambda **where: joints.train(
             joints.synthesise(count=30, **where).survey, tuner="none", epochs=20, **where
         ),

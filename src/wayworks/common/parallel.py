@@ -5,7 +5,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -79,13 +79,20 @@ def stopping_when(is_abandoned: Callable[[], bool]) -> Iterator[None]:
         _stops.reset(token)
 
 
+def _answer(future: Future[Any]) -> Any:
+    """Polars' handler of Ctrl-C lets a wait with no end go on, so this one wakes now and then."""
+    while not wait([future], timeout=0.2).done:
+        pass
+    return future.result()
+
+
 @contextmanager
 def _on_threads(work: Callable[[Any], Any], threads: int) -> Iterator[tuple[Start, int]]:
     """Threads serve because the kernels release the GIL, and a fork hangs once Polars or JAX has run."""
     abandoned = threading.Event()
     pool = ThreadPoolExecutor(threads, initializer=partial(_stops.set, (*_stops.get(), abandoned.is_set)))
     try:
-        yield (lambda job: pool.submit(work, job).result), threads
+        yield (lambda job: partial(_answer, pool.submit(work, job))), threads
     finally:
         abandoned.set()
         pool.shutdown(cancel_futures=True)
@@ -102,6 +109,6 @@ def _on_processes(work: Callable[[Any], Any], processes: int) -> Iterator[tuple[
         env=dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1"),
     )
     try:
-        yield (lambda job: pool.submit(work, job).result), processes
+        yield (lambda job: partial(_answer, pool.submit(work, job))), processes
     finally:
         pool.shutdown(kill_workers=True)
