@@ -29,6 +29,12 @@ from benchmarks.terminal.replay import (
     weeks_from,
 )
 from wayworks.common.console import progress_listener
+from wayworks.terminal.planning import Allowance, Problem
+from wayworks.terminal.planning.shifts.duties import Post, Workplace, new_duties
+from wayworks.terminal.planning.shifts.needs import find_needs
+from wayworks.terminal.planning.shifts.rostering import PlaceDay, Rostering
+from wayworks.terminal.planning.shifts.solver import Solver
+from wayworks.terminal.planning.staff import Staff
 
 STAFF = Path(__file__).parents[2] / "tests/stored/format-1/terminal-staff-plain.toml"
 CREW, PART_SHARE, DAY = 4, 0.25, 48  # as that file has them, and half-hours
@@ -119,7 +125,7 @@ def with_pyworkforce(per_hour: np.ndarray, lengths_h: tuple[int, ...]) -> tuple[
         "per_hour": per_hour.tolist(),
         "coverage": {name: coverage[:, each].tolist() for name, each in allowed.items()},
         "hours": {name: int(hours[each]) for name, each in allowed.items()},
-        "most_s": 30,
+        "most_s": 30.0,
     }
     line = [os.environ.get("PEER_PYTHON", sys.executable), Path(__file__).with_name("pyworkforce_week.py")]
     found = json.loads(
@@ -133,6 +139,35 @@ def with_pyworkforce(per_hour: np.ndarray, lengths_h: tuple[int, ...]) -> tuple[
         (worked @ coverage.T).reshape(1, -1) // CREW,
         (worked @ (hours * (hours == 4))).sum() / found["cost"],
     )
+
+
+def our_cover(lanes: np.ndarray) -> tuple[float, float]:
+    """The paid hours and the seconds of our solver on pyworkforce's job: to cover a week's hourly lanes."""
+    start, minutes, staff = perf_counter(), np.arange(9 * 1440), Staff.of(STAFF)
+    workplace = Workplace(
+        staff=staff,
+        posts=[Post(staff_per_server=CREW, pool=None, may_work=minutes >= 0)],
+        midnights=1440 * np.arange(8),
+        weekdays=minutes // 1440 % 7,
+        clock_min=minutes % 1440,
+    )
+    no_queue = Problem(
+        arrivals=np.zeros((1, 288)),
+        edges_min=60 * np.arange(25),
+        fewest=np.zeros(24, int),
+        most=np.full(24, 99),
+        service_min=1,
+        wait_min=0,
+        miss_chances=np.zeros(181),
+        allowance=Allowance(np.zeros(24), 0),
+    )
+    never = np.zeros(24, bool)
+    needs = [find_needs(no_queue, never, 1, day) for day in lanes.reshape(7, 24)]
+    days = [PlaceDay(0, day, no_queue, never) for day in range(7)]
+    rostering = Rostering(
+        workplace=workplace, place_days=days, duties=new_duties(workplace), group_sizes=never[:0]
+    )
+    return Solver(rostering, needs).solve(needs, gap=0.02).objective, perf_counter() - start
 
 
 def beside_pyworkforce(airport: str, factor: float) -> None:
@@ -153,9 +188,15 @@ def beside_pyworkforce(airport: str, factor: float) -> None:
     show(
         "Wayworks", plan.summary["paid_hours"], actual, service(actual, plan.lanes["lanes"].to_numpy()[None])
     )
+    per_hour = factor * four_week_mean(airport, origins)[0]
+    print(
+        "  Our solver covers Erlang C with {:,.0f} paid hours in {:.2f} s".format(
+            *our_cover(erlang_lanes(per_hour))
+        )
+    )
     for lengths_h in ((8,), (4, 8)):
-        found, lanes, share = with_pyworkforce(factor * four_week_mean(airport, origins)[0], lengths_h)
-        name = f"pyworkforce, {found['status']} in {found['seconds']:.1f} s, {share:.0%} part-time"
+        found, lanes, share = with_pyworkforce(per_hour, lengths_h)
+        name = f"pyworkforce, {found['status']} in {found['seconds']:.2f} s, {share:.0%} part-time"
         show(name, found["cost"], actual, service(actual, lanes))
 
 

@@ -85,6 +85,7 @@ def test_the_example_meets_the_target_in_its_last_hours_too_and_strands_nobody()
     assert result.summary["missed"] == result.outcome.summary["missed"]
 
 
+@pytest.mark.slow
 def test_a_real_week_meets_the_target_in_every_hour(real_data):
     names = ("Concourse A", "South Checkpoint", "North Checkpoint")
     lanes = [
