@@ -3,7 +3,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist loadfile
 PARTS ?= terminal joints edge fleet
 
-BENCH_terminal := speed two_way sfo scaling year fitting planning accuracy blanking simulated schedule_alone behaviour replay
+BENCH_terminal := speed two_way sfo scaling year fitting workspace accuracy ten_minutes wifi waits blanking simulated schedule_alone behaviour replay shifts sizing
 BENCH_joints := screening accuracy few_cores paper speed
 BENCH_edge := solver simulator learners realtime service
 BENCH_fleet := tuning policy missions verdict filter_step gain_sequence show_flight

@@ -121,7 +121,9 @@ def test_every_column_of_the_counts_is_in_the_reference():
 @pytest.mark.slow
 @pytest.mark.usefixtures("in_empty_folder")
 def test_the_readme_goes_as_it_says():
-    assert "proven to be the best" in run(blocks("../README", "sh")[1])
+    airport, network, _ = blocks("../README", "sh")
+    assert "paid hours" in run(airport)
+    assert "proven to be the best" in run(network)
     exec(blocks("../README", "python")[0], {})
     assert Path("results/mine/report.html").exists()
 

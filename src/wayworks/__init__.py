@@ -3,4 +3,4 @@
 from wayworks.common.errors import InputError
 
 __all__ = ["InputError", "__version__"]
-__version__ = "0.3.0"
+__version__ = "0.4.0"
