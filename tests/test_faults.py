@@ -26,6 +26,7 @@ def earlier(tmp_path):
     return tmp_path / "out"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_stopping_a_command_while_it_writes_leaves_the_earlier_result(earlier, write, stop):
     before = contents(earlier)
@@ -54,6 +55,7 @@ def test_a_full_disk_leaves_the_earlier_result(earlier, room):
     assert (done.returncode, done.stderr.count("\n"), contents(earlier) == before) == (1, 1, True)
 
 
+@pytest.mark.slow
 def test_with_nowhere_to_keep_a_cache_it_still_runs_and_writes_nothing_beside_its_code(tmp_path, write):
     nowhere = str(write("a file, so that not even root can make a folder in it", "home") / "cache")
     environment = os.environ | {

@@ -131,6 +131,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_input_past_a_limit_is_refused(case, write, tmp_path):
     line, files, message = CASES[case]

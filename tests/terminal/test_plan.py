@@ -86,6 +86,7 @@ def test_the_example_meets_the_target_in_its_last_hours_too_and_strands_nobody()
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 def test_a_real_week_meets_the_target_in_every_hour(real_data):
     names = ("Concourse A", "South Checkpoint", "North Checkpoint")
     lanes = [

@@ -141,6 +141,7 @@ def test_learning_shows_each_observed_zone(show, tmp_path_factory):
     expect(page.locator(".headlines")).to_contain_text("the figure is optimistic")
 
 
+@pytest.mark.slow
 def test_a_comparison_shows_every_method_and_the_noise_floor(show):
     result = terminal.compare(seeds=2, rounds=2)
     methods = ["matching", "gq-mfi", "gq-mf", "gq", "mfq", "q", "built-in"]

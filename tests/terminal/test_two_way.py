@@ -309,6 +309,7 @@ def test_the_hubs_what_if_shows_every_process(hub, show):
     assert {"Journeys", "Booths", "Reclaim"} <= set(show(result).locator("h2").all_inner_texts())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["matching", "gq-mfi"])
 def test_behaviour_is_learned_in_a_two_way_terminal(method):
     layout = two_way(

@@ -45,6 +45,7 @@ def peer_measures(terminal, seed):
     return measures
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lane_rate", [195, 150], ids=["the example", "overrun, with missed flights"])
 def test_hourly_flow_waits_and_crowding_agree_with_simpy(lane_rate):
     terminal = Format1.load(example.TERMINAL)
