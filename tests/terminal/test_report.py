@@ -156,11 +156,11 @@ def test_a_plan_shows_its_lanes_curve_and_saving(show):
     result = terminal.plan(example.SCHEDULE, terminal=example.TERMINAL, runs=10)
     page = show(result)
     expect(page.locator(".headlines")).to_contain_text("lane-hours fewer than the current roster")
-    west = result.lanes.filter(pl.col("lanes") > 0, checkpoint="West")["lanes"]
-    assert (
-        sum(map(int, page.locator("#lanes tr", has_text="West").locator(".number").all_inner_texts()))
-        == west.sum()
-    )
+    starts = page.locator("#lanes th.number").all_inner_texts()
+    counts = page.locator("#lanes tr", has_text="West").locator(".number").all_inner_texts()
+    west = result.lanes.filter(pl.col("lanes") > 0, checkpoint="West")
+    for start, lanes in west.select(pl.col("start").dt.to_string("%H:%M"), "lanes").rows():
+        assert [int(count) for at, count in zip(starts, counts, strict=True) if at <= start][-1] == lanes
     expect(page.locator("#curve svg")).to_contain_text("Lane-hours")
 
 
