@@ -85,6 +85,10 @@ def test_only_a_model_replaces_a_model(tmp_path):
 def test_numbers_read_back_with_no_options(tmp_path):
     table = pl.DataFrame({"wait": [0.0] * 200 + [0.005, 1e-9, 1e22], "lanes": range(203)})
     assert pl.read_csv(save_result(tmp_path, {"a.csv": table}, {}) / "a.csv").equals(table)
+    late = pl.DataFrame({"hour": range(102), "observed": [None] * 100 + [1.5, None]})
+    read = pl.read_csv(save_result(tmp_path, {"a.csv": late}, {}) / "a.csv")
+    assert read.fill_nan(None).equals(late)
+    assert late["observed"].null_count() == 101
 
 
 def test_the_next_run_clears_up_after_one_that_was_killed_at_any_move(tmp_path):

@@ -22,6 +22,7 @@ from wayworks.common.errors import InputError
 from wayworks.common.files import SCRATCH_PREFIX, PathLike
 
 SUMMARY, REPORT = "summary.json", "report.html"
+_SAMPLED_ROWS = 100  # from which `polars.read_csv` infers types
 _LOCK = ".wayworks.lock"
 _ELSEWHERE = "Move it, or choose another folder with --out."
 
@@ -145,7 +146,15 @@ def write_csv(table: pl.DataFrame, file: IO[bytes]) -> None:
     zoned = table.select(cs.datetime(time_zone="*").dt.dst_offset())
     offset = "%:z" if len({each for column in zoned for each in column.drop_nulls().unique()}) > 1 else ""
     table = table.with_columns(cs.string().str.replace(r"^(\s*[=+\-@]|[\t\r])", "'${1}"))
+    table = table.with_columns(_plainly_numbers(column) for column in table.select(cs.numeric()))
     table.write_csv(file, datetime_format=f"%Y-%m-%d %H:%M{offset}")
+
+
+def _plainly_numbers(column: pl.Series) -> pl.Series:
+    """Polars takes a column for text if it starts with many empty cells, so the first is written as NaN."""
+    if column.count() and not column.head(_SAMPLED_ROWS).count():
+        return column.cast(pl.Float64).scatter(0, float("nan"))
+    return column
 
 
 def _why_kept(path: Path, written: Mapping[str, str], read: set[Path]) -> str | None:
