@@ -23,7 +23,8 @@ class _CheckedCache:
 
 
 _config: Any = jax.config  # its settings are made at import, where no type checker sees them
+_caching: Any = compilation_cache
 if _config.jax_compilation_cache_dir is None:
     _config.update("jax_compilation_cache_dir", str(cache_folder() / "jax"))
     _config.update("jax_persistent_cache_min_compile_time_secs", 0.05)
-    vars(compilation_cache)["get_file_cache"] = lambda folder: (_CheckedCache(folder), folder)
+    _caching.get_file_cache = lambda folder: (_CheckedCache(folder), folder)

@@ -32,7 +32,7 @@ def guard(app: FastAPI, *, token: str | None, most_mb: int) -> None:
 
     With no token, only this machine's own names are answered, so that another site cannot borrow the address.
     """
-    app.add_middleware(_Guard, token, most_mb)
+    app.add_middleware(_Guard, token=token, most_mb=most_mb)
 
 
 class _Guard:
