@@ -71,7 +71,7 @@ def large_hub(folder: Path, schedule: Path, hub: str) -> None:
     took_s, megabytes, simpy_s = map(median, zip(*turns, strict=True))
     print(
         f"{10 * flights['passengers'].sum():,} passengers both ways, 100 runs and the report: "
-        f"{took_s:.1f} s, or {took_s / simpy_s:.1f} SimPy runs of {simpy_s:.1f} s; {megabytes:.0f} MB"
+        f"{took_s:.1f} s, where one SimPy run of the example takes {simpy_s:.1f} s; {megabytes:.0f} MB"
     )
 
 

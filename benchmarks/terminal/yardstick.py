@@ -1,4 +1,4 @@
-"""One SimPy run, the unit in which the terminal's speeds are given."""
+"""One SimPy run, to set beside the terminal's speeds."""
 
 from benchmarks.measuring import seconds
 from benchmarks.terminal.simpy_terminal import TerminalModel
