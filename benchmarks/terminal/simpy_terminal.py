@@ -1,6 +1,6 @@
 """The terminal model written plainly in SimPy: a check on the engine, and the yardstick for speed.
 
-"One SimPy run" in the docs is this model on the built-in example. Leave it unchanged, so that figures
+The docs time this model on the built-in example. Leave it unchanged, so that figures
 stay comparable. It shares only its inputs with Wayworks: the parsed terminal file and the policy table.
 It has its own passengers, shortest paths, queues and measures, on a continuous clock.
 """
